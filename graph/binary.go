@@ -1,0 +1,115 @@
+package graph
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+)
+
+var errEncoding = errors.New("not the binary form of a graph")
+
+// MarshalBinary returns the compact form in which graphs are stored. It never
+// fails. Every number in it is an unsigned varint:
+//
+//	number of distinct labels, then the length of each, then their bytes
+//	number of nodes, number of edges
+//	for each node: its label, as an index of the labels
+//	for each node u: the number of its neighbours above u, then for each of
+//	    them, rising: its gap from the one before (or u), and the edge's label
+func (g *Graph) MarshalBinary() ([]byte, error) {
+	b := make([]byte, 0, 64+2*len(g.nodes)+len(g.arcs))
+	put := func(x int) { b = binary.AppendUvarint(b, uint64(x)) }
+	put(len(g.names))
+	for _, name := range g.names {
+		put(len(name))
+	}
+	for _, name := range g.names {
+		b = append(b, name...)
+	}
+	put(g.NumNodes())
+	put(g.NumEdges())
+	for _, label := range g.nodes {
+		put(int(label))
+	}
+	for u := range g.nodes {
+		arcs := g.arcsOf(u)
+		for len(arcs) > 0 && int(arcs[0].to) < u {
+			arcs = arcs[1:]
+		}
+		put(len(arcs))
+		last := u
+		for _, a := range arcs {
+			put(int(a.to) - last)
+			put(int(a.label))
+			last = int(a.to)
+		}
+	}
+	return b, nil
+}
+
+// Decode returns the graph that [Graph.MarshalBinary] wrote. It keeps no
+// reference to data, and allocates no more than a small multiple of its length.
+func Decode(data []byte) (*Graph, error) {
+	d := decoder{rest: data}
+	names := d.names()
+	n, m := d.below(len(d.rest)), d.below(len(d.rest))
+	g := withNodes(n)
+	g.names = names
+	for v := range g.nodes {
+		g.nodes[v] = int32(d.below(len(names)))
+	}
+	links := make([]link, 0, 64)
+	for u := 0; u < n && !d.failed; u++ {
+		v := u
+		for range d.below(n - u) {
+			gap := d.below(n - v)
+			if gap == 0 {
+				return nil, errEncoding
+			}
+			v += gap
+			links = append(links, link{int32(u), int32(v), int32(d.below(len(names)))})
+		}
+	}
+	if d.failed || len(d.rest) > 0 || len(links) != m {
+		return nil, errEncoding
+	}
+	g.connect(links)
+	return g, nil
+}
+
+// A decoder reads varints, and remembers whether any was missing or too large.
+type decoder struct {
+	rest   []byte
+	failed bool
+}
+
+// below reads a number less than limit, or fails and returns 0.
+func (d *decoder) below(limit int) int {
+	x, size := binary.Uvarint(d.rest)
+	if size <= 0 || x >= uint64(min(limit, math.MaxInt32/2)) {
+		d.failed = true
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return int(x)
+}
+
+// names reads the label table into a single string.
+func (d *decoder) names() []string {
+	names := make([]string, d.below(len(d.rest)))
+	lengths, total := *d, 0
+	for range names {
+		total += d.below(len(d.rest))
+	}
+	if d.failed || total > len(d.rest) {
+		d.failed = true
+		return nil
+	}
+	text := string(d.rest[:total])
+	d.rest = d.rest[total:]
+	for i := range names {
+		length := lengths.below(total + 1)
+		names[i], text = text[:length], text[length:]
+	}
+	return names
+}

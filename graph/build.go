@@ -1,0 +1,109 @@
+package graph
+
+import "slices"
+
+// A link is an edge whose label has been interned.
+type link struct{ u, v, label int32 }
+
+// withNodes returns a graph of n nodes whose labels and arcs are yet to be set.
+func withNodes(n int) *Graph {
+	words := make([]int32, 2*n+1)
+	return &Graph{nodes: words[:n:n], start: words[n:]}
+}
+
+// connect lays out the arcs of links by a counting sort, which keeps the arcs
+// of each node in the order of links.
+func (g *Graph) connect(links []link) {
+	for _, l := range links {
+		g.start[l.u]++
+		g.start[l.v]++
+	}
+	for v := 1; v < len(g.start); v++ {
+		g.start[v] += g.start[v-1]
+	}
+	g.arcs = make([]arc, 2*len(links))
+	for _, l := range slices.Backward(links) {
+		g.start[l.u]--
+		g.arcs[g.start[l.u]] = arc{l.v, l.label}
+		g.start[l.v]--
+		g.arcs[g.start[l.v]] = arc{l.u, l.label}
+	}
+}
+
+// simplify sorts the arcs of each node, and of parallel ones keeps the least.
+func (g *Graph) simplify() {
+	kept := g.arcs[:0]
+	for v := range g.nodes {
+		arcs := g.arcsOf(v)
+		g.start[v] = int32(len(kept))
+		if !rising(arcs) {
+			slices.SortFunc(arcs, func(a, b arc) int {
+				if a.to != b.to {
+					return int(a.to - b.to)
+				}
+				return int(a.label - b.label)
+			})
+		}
+		last := int32(-1)
+		for _, a := range arcs {
+			if a.to != last {
+				kept, last = append(kept, a), a.to
+			}
+		}
+	}
+	g.start[len(g.nodes)] = int32(len(kept))
+	g.arcs = kept
+}
+
+func rising(arcs []arc) bool {
+	for i := 1; i < len(arcs); i++ {
+		if arcs[i-1].to >= arcs[i].to {
+			return false
+		}
+	}
+	return true
+}
+
+// A labelTable numbers labels in order of appearance. Most graphs have a
+// handful, for which a linear search beats a map.
+type labelTable struct {
+	names []string
+	index map[string]int32 // the names after the first fewLabels
+}
+
+const fewLabels = 12
+
+func (t *labelTable) intern(name string) int32 {
+	for i, known := range t.names[:min(len(t.names), fewLabels)] {
+		if len(known) == len(name) && (name == "" || known[0] == name[0] && (len(name) == 1 || known == name)) {
+			return int32(i)
+		}
+	}
+	id := int32(len(t.names))
+	switch {
+	case id == 0:
+		t.names = make([]string, 0, 8)
+	case id >= fewLabels:
+		if known, ok := t.index[name]; ok {
+			return known
+		}
+		if t.index == nil {
+			t.index = make(map[string]int32)
+		}
+		t.index[name] = id
+	}
+	t.names = append(t.names, name)
+	return id
+}
+
+// sorted returns the names in order, and for each number its place there.
+func (t *labelTable) sorted() (names []string, rank []int32) {
+	names = slices.Clone(t.names)
+	slices.Sort(names)
+	rank = make([]int32, len(names))
+	for id, name := range t.names {
+		place, _ := slices.BinarySearch(names, name)
+		rank[id] = int32(place)
+	}
+	return names, rank
+}
