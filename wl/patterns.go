@@ -1,0 +1,166 @@
+package wl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/simdb/graph"
+)
+
+// A Pattern is a colour in readable form: what a node sees within Round steps.
+//
+// Text gives the node's label and then, in parentheses, its neighbours in the
+// same way, leaving out the one just come from: C(-C, -O(-C), =O) is an ester's
+// carbon. The marks - = # : stand for the edge labels single, double, triple
+// and aromatic, and any other is in square brackets. A * is a node with an
+// empty label, and "3×" a branch that occurs three times. Text of more than 120
+// bytes is cut short, and ends in "…" and a hash that tells it from others.
+type Pattern struct {
+	Round int
+	Text  string
+	A, B  int // how many nodes of either graph have the pattern
+}
+
+// Patterns returns the subtree patterns that occur in a or b in rounds 0 to
+// rounds, which it keeps between 0 and 100. They are ordered by round and text.
+// The sum of A·B over them is the raw kernel of the two graphs.
+func Patterns(a, b *graph.Graph, rounds int) []Pattern {
+	var patterns []Pattern
+	places := make(map[uint64]int)
+	for side, g := range []*graph.Graph{a, b} {
+		u := unfold(g, min(max(rounds, 0), maxRounds))
+		for round, colours := range u.colours {
+			for v, colour := range colours {
+				i, known := places[colour]
+				if !known {
+					i, places[colour] = len(patterns), len(patterns)
+					patterns = append(patterns, Pattern{Round: round, Text: u.text(v, round)})
+				}
+				if side == 0 {
+					patterns[i].A++
+				} else {
+					patterns[i].B++
+				}
+			}
+		}
+	}
+	slices.SortFunc(patterns, func(p, q Pattern) int { return cmp.Or(p.Round-q.Round, strings.Compare(p.Text, q.Text)) })
+	return patterns
+}
+
+const maxText = 120
+
+// An unfolding writes out the trees that the colours of a graph stand for.
+type unfolding struct {
+	g        *graph.Graph
+	colours  [][]uint64   // by round and node
+	branches [][][]branch // by round and node: its neighbours, grouped by their colour in that round
+}
+
+// A branch is a group of a node's neighbours that look alike from it.
+type branch struct {
+	edge        string
+	node, count int // one of the neighbours, and their number
+}
+
+func unfold(g *graph.Graph, rounds int) *unfolding {
+	u := &unfolding{g: g}
+	var c colouring
+	c.reset(g)
+	u.colours = append(u.colours, slices.Clone(c.colours))
+	for range rounds {
+		branches := make([][]branch, g.NumNodes())
+		for v := range branches {
+			branches[v] = groupNeighbours(g, v, c.colours)
+		}
+		c.refine()
+		u.colours, u.branches = append(u.colours, slices.Clone(c.colours)), append(u.branches, branches)
+	}
+	return u
+}
+
+// groupNeighbours returns the branches of v, in an order that does not depend
+// on the numbering of nodes.
+func groupNeighbours(g *graph.Graph, v int, colours []uint64) []branch {
+	order := func(x, y branch) int {
+		return cmp.Or(
+			strings.Compare(g.Label(x.node), g.Label(y.node)),
+			strings.Compare(y.edge, x.edge), // single before double
+			cmp.Compare(colours[x.node], colours[y.node]))
+	}
+	var all, groups []branch
+	for w, edge := range g.Neighbors(v) {
+		all = append(all, branch{edge: edge, node: w})
+	}
+	slices.SortFunc(all, order)
+	for i, b := range all {
+		if i == 0 || order(all[i-1], b) != 0 {
+			groups = append(groups, b)
+		}
+		groups[len(groups)-1].count++
+	}
+	return groups
+}
+
+func (u *unfolding) text(v, round int) string {
+	text := u.appendTree(nil, v, round, branch{node: -1})
+	if len(text) <= maxText {
+		return string(text)
+	}
+	tail := fmt.Sprintf("… %08x", u.colours[round][v]>>32)
+	cut := maxText - len(tail)
+	for !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	return string(text[:cut]) + tail
+}
+
+// appendTree appends the tree of the given depth below v, without the branch
+// back to its parent. It gives up once the text is too long.
+func (u *unfolding) appendTree(text []byte, v, depth int, back branch) []byte {
+	text = append(text, cmp.Or(legible(u.g.Label(v)), "*")...)
+	if depth == 0 {
+		return text
+	}
+	colours, separator := u.colours[depth-1], "("
+	for _, b := range u.branches[depth-1][v] {
+		if len(text) > maxText {
+			break
+		}
+		if back.node >= 0 && b.edge == back.edge && colours[b.node] == colours[back.node] {
+			b.count--
+		}
+		if b.count == 0 {
+			continue
+		}
+		text, separator = append(text, separator...), ", "
+		if b.count > 1 {
+			text = fmt.Appendf(text, "%d×", b.count)
+		}
+		mark, known := edgeMarks[b.edge]
+		if !known {
+			mark = "[" + legible(b.edge) + "]"
+		}
+		text = u.appendTree(append(text, mark...), b.node, depth-1, branch{edge: b.edge, node: v})
+	}
+	if separator != "(" {
+		text = append(text, ')')
+	}
+	return text
+}
+
+var edgeMarks = map[string]string{"": "", "single": "-", "double": "=", "triple": "#", "aromatic": ":"}
+
+// legible quotes a label that could be taken for part of the notation, or that
+// holds control codes.
+func legible(label string) string {
+	if strings.ContainsFunc(label, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) && r != '_' && r != '.' }) {
+		return strconv.Quote(label)
+	}
+	return label
+}
