@@ -77,9 +77,10 @@ func NewHistogram(g *graph.Graph) Histogram {
 // A counter is the working memory of NewHistogram.
 type counter struct {
 	colouring
-	keys  []uint64
-	table []Bin
-	bins  Histogram
+	keys   []uint64
+	hashes []uint32
+	table  []Bin
+	bins   Histogram
 }
 
 var counters = sync.Pool{New: func() any { return new(counter) }}
@@ -90,12 +91,16 @@ func (c *counter) count(part Part, keys []uint64) {
 	slots := 2 * len(keys)
 	c.table = slices.Grow(c.table[:0], slots+len(keys))[:slots+len(keys)]
 	clear(c.table)
-	if len(keys) > 2*maxCount {
-		keys = spread(keys)
-	}
+	c.hashes = c.hashes[:0]
 	for _, key := range keys {
-		for !c.add(part, key, slots) {
-			key = mix(key)
+		c.hashes = append(c.hashes, uint32(key>>(64-hashBits)))
+	}
+	if len(keys) > 4*maxCount {
+		spread(c.hashes)
+	}
+	for _, hash := range c.hashes {
+		for !c.add(part, hash, slots) {
+			hash = overflow(hash)
 		}
 	}
 	n := 0
@@ -108,11 +113,10 @@ func (c *counter) count(part Part, keys []uint64) {
 	c.bins = append(c.bins, c.table[:n]...)
 }
 
-// add counts key once, unless its bin is full.
-func (c *counter) add(part Part, key uint64, slots int) bool {
-	hash := key >> (64 - hashBits)
+// add counts a feature once, unless its bin is full.
+func (c *counter) add(part Part, hash uint32, slots int) bool {
 	bin := Bin(part)<<(hashBits+countBits) | Bin(hash)<<countBits | 1
-	i := int(hash * uint64(slots) >> hashBits)
+	i := int(uint64(hash) * uint64(slots) >> hashBits)
 	for c.table[i] != 0 && c.table[i].feature() < bin.feature() {
 		i++
 	}
@@ -129,20 +133,23 @@ func (c *counter) add(part Part, key uint64, slots int) bool {
 	return true
 }
 
-// spread returns keys in a fixed order, with each run of maxCount equal ones
-// already moved on to the key that add would overflow into. That keeps large
-// graphs from walking long chains of full bins.
-func spread(keys []uint64) []uint64 {
-	keys = slices.Clone(keys)
-	slices.Sort(keys)
-	for i := 0; i < len(keys); {
-		first, derived := keys[i], keys[i]
-		for run := 1; i < len(keys) && keys[i] == first; i, run = i+1, run+1 {
-			keys[i] = derived
+// overflow returns the hash of the bin that takes over from a full one. The
+// step is odd, so a chain visits every hash before it repeats. As the step
+// depends on the hash alone, the order of counting cannot matter, and a
+// collision can only lower a distance.
+func overflow(hash uint32) uint32 { return (hash + 0x9e3779) & hashMask }
+
+// spread moves each run of maxCount equal hashes on to the bin that it would
+// overflow into, which keeps large graphs from walking long chains.
+func spread(hashes []uint32) {
+	slices.Sort(hashes)
+	for i := 0; i < len(hashes); {
+		first, derived := hashes[i], hashes[i]
+		for run := 1; i < len(hashes) && hashes[i] == first; i, run = i+1, run+1 {
+			hashes[i] = derived
 			if run%maxCount == 0 {
-				derived = mix(derived)
+				derived = overflow(derived)
 			}
 		}
 	}
-	return keys
 }

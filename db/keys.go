@@ -1,0 +1,65 @@
+package db
+
+import "encoding/binary"
+
+// The disk format, version 1.
+//
+// A database is a folder. The file SIMDB holds the line "simdb format 1". While
+// a database or a backup is being made, that file is called SIMDB.new, and the
+// folder holds nothing of value. LOCK carries the advisory lock. The other
+// files are Pebble's, in its format "TableFormatV6", with the default ordering
+// of keys.
+//
+// Every graph has a serial number, counted from 1 and never used twice, so that
+// a load appends to each family of keys but one. Every model has a generation,
+// counted from 1. In a key, both are 8 bytes, big-endian. A value in brackets is
+// a msgpack array.
+//
+//	key                     value
+//	"e" generation serial   the graph's embedding: see encoder.Model.Embed
+//	"h"                     serial numbers, 8 bytes each, of the graphs that the model did not learn from
+//	"i" id                  [serial, nodes, edges, digest of the content]
+//	"m"                     [next serial, graphs, nodes, edges, pairs, generation, labelling,
+//	                         normal form, WL format, node label, edge label, as drawn]: see Meta
+//	"n"                     the model: see encoder.Model.MarshalBinary
+//	"p" serial serial       [kind, lower, upper, computed], or nothing: a pair has its
+//	                        value under one order of its graphs, and an empty key under the other
+//	"r" serial              [id, graph, map of properties]: see graph.Graph.MarshalBinary
+//	"s" serial              graph.Record.Source, unless it is empty
+//	"w" serial              the WL index entry: see index.NewEntry
+//
+// The digest is the 64-bit XXH3 hash of the graph and the properties, as they
+// stand in the record, followed by the source. Embeddings of any generation but
+// the one in "m" are leftovers of an interrupted training, and are ignored.
+const (
+	formatVersion = 1
+
+	embeddingFamily = 'e'
+	heldOutFamily   = 'h'
+	idFamily        = 'i'
+	metaFamily      = 'm'
+	modelFamily     = 'n'
+	pairFamily      = 'p'
+	recordFamily    = 'r'
+	sourceFamily    = 's'
+	entryFamily     = 'w'
+)
+
+// key returns a family's letter followed by numbers.
+func key(family byte, numbers ...uint64) []byte {
+	k := append(make([]byte, 0, 17), family)
+	for _, n := range numbers {
+		k = binary.BigEndian.AppendUint64(k, n)
+	}
+	return k
+}
+
+func idKey(id string) []byte { return append(key(idFamily), id...) }
+
+// lastNumber returns the number that ends a key, or 0 if it is too short.
+func lastNumber(k []byte) uint64 {
+	if len(k) < 8 {
+		return 0
+	}
+	return binary.BigEndian.Uint64(k[len(k)-8:])
+}

@@ -1,0 +1,151 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"example.com/simdb/wl"
+)
+
+// A Builder makes an [Index] by changing a copy of another, at a cost that
+// depends on the changes and not on the size of the index.
+//
+// New rows go into the spare capacity of the last block of their shelf, which
+// the earlier index never reads. So an index may be searched while it is built
+// upon, but it may be built upon only once.
+type Builder struct {
+	x     Index
+	owned map[int]bool // the sizes whose list of blocks and last block are private copies
+}
+
+// NewBuilder returns a Builder that starts with the rows of the given indexes.
+// Every serial number of one must be below all those of the next.
+func NewBuilder(from ...*Index) *Builder {
+	b := &Builder{owned: make(map[int]bool)}
+	for _, x := range from {
+		b.x.rows += x.rows
+		for _, s := range x.shelves {
+			if i, ok := findShelf(b.x.shelves, s.nodes); ok {
+				b.x.shelves[i].blocks = slices.Concat(b.x.shelves[i].blocks, s.blocks)
+			} else {
+				b.x.shelves = slices.Insert(b.x.shelves, i, s)
+			}
+		}
+	}
+	return b
+}
+
+// Index returns the result. The Builder must not be used afterwards.
+func (b *Builder) Index() *Index { return &b.x }
+
+// Add copies in a row from the result of [NewEntry] and an embedding. Serial
+// numbers must rise from call to call, and embeddings be all of one length.
+func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
+	e, err := parseEntry(stored)
+	if err != nil {
+		return err
+	}
+	last := b.shelf(e.nodes).room(len(embedding))
+	if last.width != len(embedding) {
+		return fmt.Errorf("an embedding of %d bytes among ones of %d", len(embedding), last.width)
+	}
+	from, count := len(last.bins), len(e.bins)/4
+	last.bins = slices.Grow(last.bins, count)[:from+count]
+	for i, bins := 0, last.bins[from:]; i < len(bins); i++ {
+		bins[i] = wl.Bin(binary.LittleEndian.Uint32(e.bins[4*i:]))
+	}
+	last.add(serial, e.edges, e.id, e.sketch, embedding)
+	b.x.rows++
+	return nil
+}
+
+// Remove takes out the row with the given serial number and size, if any.
+func (b *Builder) Remove(serial uint64, nodes int) {
+	s := b.shelf(nodes)
+	at, _ := slices.BinarySearchFunc(s.blocks, serial, func(b *block, serial uint64) int {
+		return cmp.Compare(b.serials[len(b.serials)-1], serial)
+	})
+	if at == len(s.blocks) {
+		return
+	}
+	gone, ok := slices.BinarySearch(s.blocks[at].serials, serial)
+	if !ok {
+		return
+	}
+	b.x.rows--
+	if len(s.blocks[at].serials) > 1 {
+		s.blocks[at] = s.blocks[at].without(gone)
+		return
+	}
+	s.blocks = slices.Delete(s.blocks, at, at+1)
+	delete(b.owned, nodes) // its last block may now be a shared one
+}
+
+// shelf returns the shelf of a size, ready to be changed.
+func (b *Builder) shelf(nodes int) *shelf {
+	i, ok := findShelf(b.x.shelves, nodes)
+	if !ok {
+		b.x.shelves = slices.Insert(b.x.shelves, i, shelf{nodes: nodes})
+	}
+	s := &b.x.shelves[i]
+	if !b.owned[nodes] {
+		b.owned[nodes] = true
+		if s.blocks = slices.Clone(s.blocks); len(s.blocks) > 0 {
+			s.blocks[len(s.blocks)-1] = new(*s.blocks[len(s.blocks)-1])
+		}
+	}
+	return s
+}
+
+// room returns the last block, after adding an empty one if that is full. Only
+// the first block of a shelf grows by steps, so rare sizes stay small.
+func (s *shelf) room(width int) *block {
+	switch n := len(s.blocks); {
+	case n == 0:
+		s.blocks = append(s.blocks, &block{nodes: s.nodes, width: width})
+	case len(s.blocks[n-1].serials) == blockRows:
+		s.blocks = append(s.blocks, s.blocks[n-1].emptyTwin())
+	}
+	return s.blocks[len(s.blocks)-1]
+}
+
+// emptyTwin returns an empty block with room for rows like those of b.
+func (b *block) emptyTwin() *block {
+	return &block{
+		nodes:      b.nodes,
+		serials:    make([]uint64, 0, len(b.serials)),
+		extents:    make([]extent, 0, len(b.extents)),
+		sketches:   make([]byte, 0, len(b.sketches)),
+		bins:       make(wl.Histogram, 0, len(b.bins)+len(b.bins)/32),
+		ids:        make([]byte, 0, len(b.ids)),
+		embeddings: make([]byte, 0, len(b.embeddings)),
+		width:      b.width,
+	}
+}
+
+// without returns a copy of b that lacks one row.
+func (b *block) without(gone int) *block {
+	rest := b.emptyTwin()
+	for i, serial := range b.serials {
+		if r := (Row{b, i}); i != gone {
+			rest.bins = append(rest.bins, r.Histogram()...)
+			rest.add(serial, r.edges(), r.id(), r.sketch(), r.Embedding())
+		}
+	}
+	return rest
+}
+
+// add completes the row whose bins have just been appended.
+func (b *block) add(serial uint64, edges int, id, sketch, embedding []byte) {
+	var binsFrom uint32
+	if n := len(b.extents); n > 0 {
+		binsFrom = b.extents[n-1].binsTo
+	}
+	b.serials = append(b.serials, serial)
+	b.sketches = append(b.sketches, sketch...)
+	b.ids = append(b.ids, id...)
+	b.embeddings = append(b.embeddings, embedding...)
+	b.extents = append(b.extents, extent{binsFrom, uint32(len(b.bins)), uint32(len(b.ids)), uint32(edges)})
+}
