@@ -1,0 +1,153 @@
+package picture
+
+import (
+	"slices"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/similarity"
+	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
+)
+
+// Of a larger graph a picture shows an excerpt, around the edits.
+const (
+	maxNodes = 250
+	maxEdges = 1000
+)
+
+// A figure is one graph as it will be drawn.
+type figure struct {
+	*graph.Graph
+	whole   *graph.Graph // of which Graph may be an excerpt
+	numbers []int        // what the edit path calls each node
+	at      []complex128 // in bond lengths
+	edits   map[[2]int]similarity.Op
+}
+
+// nodeEdit returns what happens to node v, or 0.
+func (f *figure) nodeEdit(v int) similarity.Op { return f.edits[[2]int{f.numbers[v], -1}] }
+
+// edgeEdit returns what happens to the edge between u and v, or 0.
+func (f *figure) edgeEdit(u, v int) similarity.Op {
+	return f.edits[[2]int{min(f.numbers[u], f.numbers[v]), max(f.numbers[u], f.numbers[v])}]
+}
+
+// touched reports whether an edit names node v.
+func (f *figure) touched(v int) bool {
+	for w := range f.Neighbors(v) {
+		if f.edgeEdit(v, w) != 0 {
+			return true
+		}
+	}
+	return f.nodeEdit(v) != 0
+}
+
+// whole returns the figure of all of g, not yet laid out.
+func whole(g *graph.Graph) *figure {
+	f := &figure{Graph: g, whole: g, numbers: make([]int, g.NumNodes())}
+	for v := range f.numbers {
+		f.numbers[v] = v
+	}
+	return f
+}
+
+// portrait returns the figure of g alone.
+func portrait(g *graph.Graph, s style) *figure {
+	f := whole(g)
+	f.cut(nil)
+	f.at = s.layout(f.Graph, nil)
+	return f
+}
+
+// compare returns the figures of a and b with the edits that mapping implies,
+// and matched nodes in matching places. It reuses the layout of known, a
+// portrait of a, if that is not nil.
+func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, after *figure, err error) {
+	path, err := similarity.NewEditPath(a, b, mapping)
+	if err != nil {
+		return nil, nil, err
+	}
+	edits := make(map[[2]int]similarity.Op, len(path))
+	for _, e := range path {
+		edits[[2]int{e.U, e.V}] = e.Op
+	}
+	before, after = whole(a), whole(b)
+	before.edits, after.edits = edits, edits
+	after.numbers = slices.Repeat([]int{-1}, b.NumNodes())
+	for v, w := range mapping {
+		if w >= 0 {
+			after.numbers[w] = v
+		}
+	}
+	next := a.NumNodes()
+	for w, v := range after.numbers {
+		if v < 0 {
+			after.numbers[w] = next
+			next++
+		}
+	}
+
+	// Either excerpt starts from the nodes that edits on both sides name.
+	named := make(map[int]bool)
+	for _, e := range path {
+		named[e.U], named[e.V] = true, true
+	}
+	before.cut(named)
+	after.cut(named)
+	if known != nil && known.Graph == before.Graph {
+		before.at = known.at
+	} else {
+		before.at = s.layout(before.Graph, nil)
+	}
+	anchors := layout.Anchors{}
+	for w, number := range after.numbers {
+		if v := slices.Index(before.numbers, number); v >= 0 {
+			anchors[w] = before.at[v]
+		}
+	}
+	after.at = s.layout(after.Graph, anchors)
+	return before, after, nil
+}
+
+// cut reduces a figure that is too large to the nodes nearest to the first few
+// whose numbers are named.
+func (f *figure) cut(named map[int]bool) {
+	if f.NumNodes() <= maxNodes && f.NumEdges() <= maxEdges {
+		return
+	}
+	const maxSeeds = 12
+	byNumber := whole(f.Graph).numbers
+	slices.SortFunc(byNumber, func(v, w int) int { return f.numbers[v] - f.numbers[w] })
+	var nodes []int
+	kept, edges := make(map[int]bool), 0
+	full := func() bool { return len(nodes) == maxNodes || edges >= maxEdges }
+	keep := func(v int) {
+		if kept[v] || full() {
+			return
+		}
+		nodes, kept[v] = append(nodes, v), true
+		for w := range f.Neighbors(v) {
+			if kept[w] {
+				edges++
+			}
+		}
+	}
+	for _, v := range byNumber {
+		if named[f.numbers[v]] && len(nodes) < maxSeeds {
+			keep(v)
+		}
+	}
+	visited := 0
+	for _, v := range byNumber {
+		for ; visited < len(nodes); visited++ {
+			for w := range f.Neighbors(nodes[visited]) {
+				keep(w)
+			}
+		}
+		keep(v)
+	}
+	numbers := make([]int, len(nodes))
+	for i, v := range nodes {
+		numbers[i] = f.numbers[v]
+	}
+	f.Graph, f.numbers = layout.Induced(f.Graph, nodes), numbers
+}

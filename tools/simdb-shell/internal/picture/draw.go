@@ -1,0 +1,118 @@
+package picture
+
+import (
+	"math"
+	"strconv"
+
+	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
+)
+
+// A drawing is a figure on its way to a canvas.
+type drawing struct {
+	*canvas
+	style
+	f     *figure
+	at    []complex128 // in pixels
+	rings [][]int      // of a formula
+	inkAt []complex128 // points that numbers should keep away from
+}
+
+// draw paints f with the origin of its layout at origin.
+func draw(c *canvas, f *figure, s style, origin complex128, numbered bool) {
+	d := drawing{canvas: c, style: s, f: f}
+	for _, z := range f.at {
+		d.at = append(d.at, origin+z*complex(s.scale, 0))
+	}
+	for e := range f.Edges() {
+		a, b := d.at[e.U], d.at[e.V]
+		if m := marks[f.edgeEdit(e.U, e.V)]; m != nil {
+			m.band(c, a, b)
+		}
+		d.inkAt = append(d.inkAt, (3*a+b)/4, (a+b)/2, (a+3*b)/4)
+	}
+	d.inkAt = append(d.inkAt, d.at...)
+	if s.formula {
+		d.molecule()
+	} else {
+		d.network()
+	}
+	for v := range d.at {
+		if numbered && f.touched(v) {
+			d.number(v)
+		}
+	}
+}
+
+// network draws edges as lines and nodes as discs that hold their labels.
+func (d *drawing) network() {
+	const maxLabelledEdges = 80
+	for e := range d.f.Edges() {
+		m := marks[d.f.edgeEdit(e.U, e.V)]
+		p := m.pen()
+		if m == nil {
+			p.colour = "#8c959f"
+			if d.f.NumEdges() > 3*d.f.NumNodes() {
+				p.width = 0.7
+			}
+		}
+		d.line(d.at[e.U], d.at[e.V], p)
+	}
+	for e := range d.f.Edges() {
+		a, b, m := d.at[e.U], d.at[e.V], marks[d.f.edgeEdit(e.U, e.V)]
+		if e.Label != "" && (m != nil || d.f.NumEdges() <= maxLabelledEdges) {
+			d.text((a+b)/2, 10, m.pen().colour, outlined, shorten(e.Label, maxLabel))
+			m.tag(d.canvas, (a+b)/2-10i)
+		} else {
+			m.tag(d.canvas, (a+b)/2)
+		}
+	}
+	for v, z := range d.at {
+		label, half := d.f.Label(v), d.half(v)
+		d.printf("<g><title>%d %s</title>\n", d.f.numbers[v], escape(shorten(label, 200)))
+		if m := marks[d.f.nodeEdit(v)]; m != nil {
+			m.badge(d.canvas, z, half)
+		} else {
+			d.box(z, half, imag(half), "#eef1f4", pen{"#424a53", 1.3, ""})
+		}
+		if label != "" {
+			d.text(z, labelSize, ink, "", shorten(label, maxLabel))
+		}
+		d.WriteString("</g>\n")
+	}
+}
+
+// half returns half the diagonal of the box around node v.
+func (d *drawing) half(v int) complex128 {
+	label := shorten(d.f.Label(v), maxLabel)
+	switch {
+	case d.formula && d.bare(v):
+		return 5.5 + 5.5i
+	case d.formula:
+		return complex(max(9, textWidth(label, atomSize)/2+2), 9)
+	case label == "":
+		return 7 + 7i
+	}
+	return complex(max(10, textWidth(label, labelSize)/2+4), 10)
+}
+
+// number writes the number of node v in the clearest place beside it.
+func (d *drawing) number(v int) {
+	const size = 10
+	text := strconv.Itoa(d.f.numbers[v])
+	reach := d.half(v) + complex(textWidth(text, size)/2+4, size/2+4)
+	var best complex128
+	most := -1.0
+	for step := range 24 {
+		sin, cos := math.Sincos(float64(step) * math.Pi / 12)
+		z := d.at[v] + complex(cos*real(reach), -sin*imag(reach))
+		if room := layout.Clearance(z, d.inkAt); room > most+0.01 {
+			best, most = z, room
+		}
+	}
+	d.inkAt = append(d.inkAt, best-4, best+4)
+	colour := faint
+	if m := marks[d.f.nodeEdit(v)]; m != nil {
+		colour = m.colour
+	}
+	d.text(best, size, colour, bold+outlined, text)
+}

@@ -1,0 +1,211 @@
+package layout
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// The terms of a drawing's energy, from the strongest: atoms must not collide
+// nor bonds cross; angles should be ideal; the shape should be that of the
+// anchors; and other things being equal it should be stretched out.
+const (
+	collision     = 0.75 // the distance below which two atoms collide
+	collisionCost = 6
+	crossingCost  = 10
+	bendCost      = 0.5 // for each 15°
+	anchorCost    = 2
+	repulsion     = 0.05
+)
+
+// A move changes a drawing without changing any block.
+type move func(at []complex128)
+
+// An untangler searches for the drawing of least energy.
+type untangler struct {
+	*piece
+	skeleton
+	apart  [][]float64 // the distance between the anchors of two nodes, or 0
+	energy float64     // of at
+	trial  []complex128
+	work   int // the pairs of atoms that may still be looked at
+}
+
+// untangle flips and swaps limbs, which keeps all angles ideal, and then bends
+// those that still collide.
+func untangle(p *piece, s skeleton) []complex128 {
+	u := untangler{piece: p, skeleton: s, apart: make([][]float64, len(s.at)), work: 30e6}
+	for v := range u.apart {
+		u.apart[v] = make([]float64, v)
+		if a, ok := p.anchors[v]; ok {
+			for w := range v {
+				if b, ok := p.anchors[w]; ok {
+					u.apart[v][w] = math.Sqrt(norm(a - b))
+				}
+			}
+		}
+	}
+	u.energy = u.measure(u.at)
+	moves := u.moves(u.limbs)
+	u.descend(moves)
+
+	// Some knots open only if several limbs move at once.
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		suspects := u.moves(u.knotted())
+		if len(suspects) == 0 || u.work < 10e6 {
+			break
+		}
+		before, energy := slices.Clone(u.at), u.energy
+		for range 3 {
+			suspects[r.IntN(len(suspects))](u.at)
+		}
+		u.energy = u.measure(u.at)
+		if u.descend(suspects); u.energy < energy-tiny {
+			u.descend(moves)
+		} else {
+			u.at, u.energy = before, energy
+		}
+	}
+	for u.work = 15e6; u.bend(); {
+	}
+	return u.at
+}
+
+func (u *untangler) measure(at []complex128) float64 {
+	u.work -= len(at)*len(at)/2 + len(u.edges)*len(u.edges)/2
+	energy := crossingCost * float64(u.crossings(at))
+	for v, z := range at {
+		for w, apart := range u.apart[v] {
+			square := norm(z - at[w])
+			near := 1 / (square + 0.1)
+			energy += repulsion * near * (1 + 6*near*min(near, 1))
+			if square < collision*collision {
+				energy += collisionCost * (1 + 3*(collision-math.Sqrt(square)))
+			}
+			if apart > 0 {
+				strain := math.Sqrt(square) - apart
+				energy += anchorCost * min(strain*strain, 2) / (apart * apart)
+			}
+		}
+	}
+	return energy
+}
+
+// swing returns the move that turns l about its joint, mirrored or not.
+func swing(l limb, by complex128, mirror bool) move {
+	return func(at []complex128) {
+		heading := l.heading(at)
+		m := carry(at[l.joint], heading, at[l.joint], heading*by, mirror)
+		for _, v := range l.nodes {
+			at[v] = m.of(at[v])
+		}
+	}
+}
+
+// moves returns the flips of the limbs, and their swaps with those that share
+// their joint.
+func (u *untangler) moves(limbs []limb) []move {
+	var moves []move
+	for _, l := range slices.Backward(limbs) {
+		if len(l.nodes) > 1 {
+			moves = append(moves, swing(l, 1, true))
+		}
+		for _, other := range u.limbs {
+			if other.joint != l.joint || other.first[0] == l.first[0] || len(other.first) != len(l.first) || u.Degree(l.joint) > 6 {
+				continue
+			}
+			moves = append(moves, func(at []complex128) {
+				by := other.heading(at) / l.heading(at)
+				swing(l, by, false)(at)
+				swing(other, 1/by, false)(at)
+			})
+		}
+	}
+	return moves
+}
+
+// after returns the energy that m would lead to, and leaves its result in trial.
+func (u *untangler) after(m move) float64 {
+	if u.work < 0 {
+		return math.Inf(1)
+	}
+	u.trial = append(u.trial[:0], u.at...)
+	m(u.trial)
+	return u.measure(u.trial)
+}
+
+// descend makes moves for as long as one lowers the energy.
+func (u *untangler) descend(moves []move) {
+	for improved := true; improved; {
+		improved = false
+		for _, m := range moves {
+			if energy := u.after(m); energy < u.energy-tiny {
+				u.at, u.trial, u.energy, improved = u.trial, u.at, energy, true
+			}
+		}
+	}
+}
+
+// knotted returns the limbs that would part two atoms that collide or two bonds
+// that cross.
+func (u *untangler) knotted() []limb {
+	var pairs [][2]int
+	for v, z := range u.at {
+		for w := range v {
+			if norm(z-u.at[w]) < collision*collision {
+				pairs = append(pairs, [2]int{v, w})
+			}
+		}
+	}
+	for e, f := range u.crossed(u.at) {
+		pairs = append(pairs, [2]int{e.U, f.U}, [2]int{e.V, f.V})
+	}
+	inside := make([]bool, len(u.at))
+	return slices.DeleteFunc(slices.Clone(u.limbs), func(l limb) bool {
+		clear(inside)
+		for _, v := range l.nodes {
+			inside[v] = true
+		}
+		return !slices.ContainsFunc(pairs, func(pair [2]int) bool { return inside[pair[0]] != inside[pair[1]] })
+	})
+}
+
+// bend makes the one distortion that helps most, and reports whether any is
+// worth its cost.
+func (u *untangler) bend() bool {
+	var best move
+	least := u.energy - 1
+	consider := func(m move, cost float64) {
+		if energy := u.after(m) + cost; energy < least-tiny {
+			best, least = m, energy
+		}
+	}
+	for _, l := range u.knotted() {
+		for _, steps := range []float64{1, -1, 2, -2, 3, -3, 4, -4} {
+			for _, mirror := range []bool{false, true} {
+				consider(swing(l, turn(steps*math.Pi/12), mirror), bendCost*steps*steps/2)
+			}
+		}
+		for _, by := range []float64{-0.25, 0.4, 0.8} {
+			if len(l.first) == 1 && norm(u.at[l.first[0]]-u.at[l.joint]) < 1+tiny {
+				consider(stretch(l, by), bendCost*(1+4*math.Abs(by)))
+			}
+		}
+	}
+	if best != nil {
+		best(u.at)
+		u.energy = u.measure(u.at)
+	}
+	return best != nil
+}
+
+// stretch returns the move that lengthens the bond with which l starts.
+func stretch(l limb, by float64) move {
+	return func(at []complex128) {
+		step := scaled(l.heading(at), by)
+		for _, v := range l.nodes {
+			at[v] += step
+		}
+	}
+}
