@@ -59,7 +59,7 @@ func (c *canvas) box(centre, half complex128, radius float64, fill string, p pen
 
 // lozenge draws a diamond, drawn out sideways if half is wider than high.
 func (c *canvas) lozenge(centre, half complex128, fill string, p pen) {
-	r, flat := 1.25*imag(half), 2*(real(half)-imag(half))
+	r, flat := 1.3*imag(half), 2.6*(real(half)-imag(half))
 	c.printf(`<path d="M%.1f %.1fh%.1fl%.1[4]f %.1[4]f -%.1[4]f %.1[4]fh-%.1[3]fl-%.1[4]f -%.1[4]fz" fill="%[5]s" %[6]v/>`+"\n",
 		real(centre)-flat/2, imag(centre)-r, flat, r, fill, p)
 }

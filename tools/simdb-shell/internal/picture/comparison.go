@@ -54,13 +54,17 @@ func whole(g *graph.Graph) *figure {
 func portrait(g *graph.Graph, s style) *figure {
 	f := whole(g)
 	f.cut(nil)
-	f.at = s.layout(f.Graph, nil)
+	if s.atoms {
+		f.at = layout.Skeletal(f.Graph, nil)
+	} else {
+		f.at = layout.Stress(f.Graph, nil)
+	}
 	return f
 }
 
 // compare returns the figures of a and b with the edits that mapping implies,
-// and matched nodes in matching places. It reuses the layout of known, a
-// portrait of a, if that is not nil.
+// and matched nodes in matching places. The first follows known, a portrait of
+// a, if that is not nil.
 func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, after *figure, err error) {
 	path, err := similarity.NewEditPath(a, b, mapping)
 	if err != nil {
@@ -86,26 +90,57 @@ func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, 
 		}
 	}
 
-	// Either excerpt starts from the nodes that edits on both sides name.
+	// Both excerpts start from the same nodes, so that they show the same part.
 	named := make(map[int]bool)
 	for _, e := range path {
 		named[e.U], named[e.V] = true, true
 	}
 	before.cut(named)
 	after.cut(named)
+	if !s.atoms {
+		overlay(before, after, known)
+		return before, after, nil
+	}
 	if known != nil && known.Graph == before.Graph {
 		before.at = known.at
 	} else {
-		before.at = s.layout(before.Graph, nil)
+		before.at = layout.Skeletal(before.Graph, nil)
+	}
+	after.at = layout.Skeletal(after.Graph, before.anchors(after.numbers))
+	return before, after, nil
+}
+
+// anchors returns where f, which may be nil, has the nodes with these numbers.
+func (f *figure) anchors(numbers []int) layout.Anchors {
+	if f == nil {
+		return nil
 	}
 	anchors := layout.Anchors{}
-	for w, number := range after.numbers {
-		if v := slices.Index(before.numbers, number); v >= 0 {
-			anchors[w] = before.at[v]
+	for w, number := range numbers {
+		if v := slices.Index(f.numbers, number); v >= 0 {
+			anchors[w] = f.at[v]
 		}
 	}
-	after.at = s.layout(after.Graph, anchors)
-	return before, after, nil
+	return anchors
+}
+
+// overlay lays out the union of two figures, turned to face as known does. A
+// network has no angles to keep, so matched nodes can share their exact place.
+func overlay(before, after, known *figure) {
+	numbers := slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.numbers, after.numbers))))
+	var edges []graph.Edge
+	for _, f := range []*figure{before, after} {
+		for e := range f.Edges() {
+			edges = append(edges, graph.Edge{U: slices.Index(numbers, f.numbers[e.U]), V: slices.Index(numbers, f.numbers[e.V])})
+		}
+	}
+	union, _ := graph.New(make([]string, len(numbers)), edges) // every end is among the numbers
+	at := layout.Stress(union, known.anchors(numbers))
+	for _, f := range []*figure{before, after} {
+		for _, number := range f.numbers {
+			f.at = append(f.at, at[slices.Index(numbers, number)])
+		}
+	}
 }
 
 // cut reduces a figure that is too large to the nodes nearest to the first few

@@ -53,7 +53,13 @@ func assemble(p *piece) skeleton {
 func (a *assembler) attach(b, joint int, direction complex128, zig float64) {
 	nodes := a.blocks[b]
 	block := a.part(nodes)
-	shape, j := ringSystem(block), slices.Index(nodes, joint)
+	var bearers []int
+	for i, v := range nodes {
+		if len(a.blocksAt[v]) > 1 {
+			bearers = append(bearers, i)
+		}
+	}
+	shape, j := ringSystem(block, bearers), slices.Index(nodes, joint)
 	inward := -openings(shape, j, block.around[j], 1)[0]
 	carry(shape[j], inward, a.at[joint], direction, false).apply(shape)
 

@@ -31,7 +31,7 @@ func Skeletal(g *graph.Graph, anchors Anchors) []complex128 {
 }
 
 // Stress lays out any graph so that distances on the page follow those along
-// its edges.
+// its edges. It follows anchors only by turning and shifting.
 func Stress(g *graph.Graph, anchors Anchors) []complex128 {
 	return arrange(newPiece(g, anchors), network)
 }
@@ -146,19 +146,31 @@ func arrange(whole *piece, place func(*piece) []complex128) []complex128 {
 	return all
 }
 
-// level turns a molecule so that it lies flat, with its bonds at the usual
-// angles: upright, or 30° from the horizontal.
+// level turns a molecule so that it lies flat, with many bonds, and above all
+// those of hexagons, at the usual angles: upright, or 30° from the horizontal.
 func (p *piece) level(at []complex128) {
-	var grid complex128
+	var bonds []complex128 // their directions, to the sixth power
+	add := func(u, v int) { bonds = append(bonds, cmplx.Pow(unit(at[u]-at[v]), 6)) }
 	for _, e := range p.edges {
-		grid += cmplx.Pow(unit(at[e.U]-at[e.V]), 6) / complex(float64(len(p.edges)), 0)
+		add(e.U, e.V)
+	}
+	for _, ring := range p.rings() {
+		for i := 0; len(ring) == 6 && i < 6; i++ {
+			add(ring[i], ring[(i+1)%6])
+		}
 	}
 	axis := elongation(at)
 	best, bestScore := complex128(1), math.Inf(-1)
 	for _, e := range p.edges {
 		for step := range 6 {
 			r := turn(float64(step)*math.Pi/6) / unit(at[e.U]-at[e.V])
-			if score := real(axis*r*r) - 0.6*real(grid*cmplx.Pow(r, 6)); score > bestScore+tiny {
+			score, sixth := real(axis*r*r), cmplx.Pow(r, 6)
+			for _, bond := range bonds {
+				if real(bond*sixth) < -0.99 {
+					score += 1.5 / float64(len(bonds))
+				}
+			}
+			if score > bestScore+tiny {
 				best, bestScore = r, score
 			}
 		}

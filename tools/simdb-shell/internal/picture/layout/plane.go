@@ -133,6 +133,11 @@ func crowding(z complex128, points []complex128) float64 {
 // side is positive or negative as z lies on one side of the line ab or the other.
 func side(a, b, z complex128) float64 { return real(b-a)*imag(z-a) - imag(b-a)*real(z-a) }
 
+// cross reports whether the segments ab and cd cross, away from their ends.
+func cross(a, b, c, d complex128) bool {
+	return side(a, b, c)*side(a, b, d) < -tiny && side(c, d, a)*side(c, d, b) < -tiny
+}
+
 // offset returns the step to z from the nearest point of the segment ab.
 func offset(a, b, z complex128) complex128 {
 	along := real((z-a)*cmplx.Conj(b-a)) / (norm(b-a) + tiny)
@@ -143,10 +148,8 @@ func offset(a, b, z complex128) complex128 {
 func (p *piece) crossed(at []complex128) iter.Seq2[graph.Edge, graph.Edge] {
 	return func(yield func(e, f graph.Edge) bool) {
 		for i, e := range p.edges {
-			a, b := at[e.U], at[e.V]
 			for _, f := range p.edges[:i] {
-				c, d := at[f.U], at[f.V]
-				if side(a, b, c)*side(a, b, d) < -tiny && side(c, d, a)*side(c, d, b) < -tiny && !yield(e, f) {
+				if cross(at[e.U], at[e.V], at[f.U], at[f.V]) && !yield(e, f) {
 					return
 				}
 			}

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"math"
 	"slices"
 
 	"example.com/simdb/graph"
@@ -82,97 +81,3 @@ func (p *piece) blocks() [][]int {
 	return blocks
 }
 
-// ringSystem lays out a block. Rings are regular polygons if they can all be;
-// bridges and cages get as near to that as springs bring them.
-func ringSystem(p *piece) []complex128 {
-	if p.NumNodes() == 2 {
-		return []complex128{0, 1}
-	}
-	rings, room := p.rings(), spacing{node: 0.55, edge: 0.3}
-	if at, ok := tile(p.NumNodes(), rings); ok && p.clutter(at, room) == 0 {
-		return at
-	}
-	s := newSprings(p.NumNodes())
-	for _, e := range p.edges {
-		s.set(e.U, e.V, 1, 8)
-	}
-	for _, ring := range rings {
-		corners := polygon(len(ring))
-		for i := range ring {
-			for j := range i {
-				chord, stiffness := math.Sqrt(norm(corners[i]-corners[j])), 6.0
-				if len(ring) > 8 {
-					stiffness = 1
-				}
-				s.set(ring[i], ring[j], chord, stiffness/(chord*chord))
-			}
-		}
-	}
-	s.complete()
-	at := p.settle(s, room)
-	if len(p.anchors) == len(at) {
-		if same := p.anchored(at); s.stress(same)+p.clutter(same, room) < 1.2*(s.stress(at)+p.clutter(at, room)) {
-			return same
-		}
-	}
-	return at
-}
-
-// polygon returns the corners of a regular polygon with sides of 1.
-func polygon(n int) []complex128 {
-	corners := make([]complex128, n)
-	for i := 1; i < n; i++ {
-		corners[i] = corners[i-1] + turn(2*math.Pi*float64(i)/float64(n))
-	}
-	return corners
-}
-
-// tile joins regular polygons edge to edge, and reports whether they all fit.
-func tile(n int, rings [][]int) ([]complex128, bool) {
-	at, placed := make([]complex128, n), make([]bool, n)
-	var points []complex128
-	// Seeding one bond lets the first ring be placed like any other.
-	at[rings[0][1]], placed[rings[0][0]], placed[rings[0][1]] = 1, true, true
-	hinge := func(ring []int) int {
-		for i, v := range ring {
-			if placed[v] && placed[ring[(i+1)%len(ring)]] {
-				return i
-			}
-		}
-		return -1
-	}
-	for rings = slices.Clone(rings); len(rings) > 0; {
-		next := slices.IndexFunc(rings, func(ring []int) bool { return hinge(ring) >= 0 })
-		if next < 0 {
-			return nil, false
-		}
-		first := hinge(rings[next])
-		ring := slices.Concat(rings[next][first:], rings[next][:first])
-		rings = slices.Delete(rings, next, next+1)
-
-		var best []complex128
-		least := math.Inf(1)
-		for _, mirror := range []bool{false, true} {
-			corners, cost := polygon(len(ring)), 0.0
-			carry(0, corners[1], at[ring[0]], at[ring[1]]-at[ring[0]], mirror).apply(corners)
-			for i, v := range ring {
-				if !placed[v] {
-					cost += crowding(corners[i], points)
-				} else if norm(corners[i]-at[v]) > tiny {
-					cost = math.Inf(1)
-				}
-			}
-			if cost < least {
-				best, least = corners, cost
-			}
-		}
-		if best == nil {
-			return nil, false
-		}
-		for i, v := range ring {
-			at[v], placed[v] = best[i], true
-		}
-		points = append(points, best...)
-	}
-	return at, true
-}

@@ -66,16 +66,13 @@ func (s springs) stress(at []complex128) float64 {
 }
 
 // relax lowers the stress by majorization, one node at a time (Gansner, Koren
-// and North, Graph Drawing 2004), while anchors draw their nodes with pull.
-func (s springs) relax(at []complex128, anchors Anchors, pull float64) {
+// and North, Graph Drawing 2004).
+func (s springs) relax(at []complex128) {
 	for range 200 {
 		moved := 0.0
 		for u, z := range at {
 			var sum complex128
 			total := 0.0
-			if anchor, ok := anchors[u]; ok {
-				sum, total = scaled(anchor, pull), pull
-			}
 			for v, w := range at {
 				sum += scaled(w+scaled(unit(z-w), s.length[u][v]), s.stiffness[u][v])
 				total += s.stiffness[u][v]
@@ -99,27 +96,44 @@ func (s springs) starts() [][]complex128 {
 			starts[i] = append(starts[i], complex(r.NormFloat64(), r.NormFloat64()))
 		}
 	}
-	var axes mat.Dense
-	if k, _ := mds.TorgersonScaling(&axes, nil, mat.NewSymDense(n, slices.Concat(s.length...))); k >= 2 {
+	if axes, k := s.scaling(); k > 0 {
 		for v, jitter := range starts[0] { // parts nodes that the scaling cannot tell apart
-			starts[0][v] = complex(axes.At(v, 0), axes.At(v, 1)) + jitter/20
+			starts[0][v] = complex(axes.At(v, 0), 0) + jitter/1000
+			if k > 1 {
+				starts[0][v] += complex(0, axes.At(v, 1))
+			}
 		}
 	}
 	return starts
 }
 
+// scaling returns coordinates in k dimensions, the widest first, whose
+// distances come near the lengths.
+func (s springs) scaling() (axes *mat.Dense, k int) {
+	axes = new(mat.Dense)
+	k, _ = mds.TorgersonScaling(axes, nil, mat.NewSymDense(len(s.length), slices.Concat(s.length...)))
+	return axes, k
+}
+
 // A spacing is how near a node may come to another node, and to an edge.
 type spacing struct{ node, edge float64 }
 
-// settle returns the best drawing that the springs reach from several starts.
-func (p *piece) settle(s springs, room spacing) []complex128 {
-	var best []complex128
-	least := math.Inf(1)
-	for _, at := range s.starts() {
-		s.relax(at, nil, 0)
+// settled returns the drawings that the springs reach from several starts.
+func (p *piece) settled(s springs, room spacing) [][]complex128 {
+	drawings := s.starts()
+	for _, at := range drawings {
+		s.relax(at)
 		p.spread(at, room)
-		if cost := s.stress(at) + p.clutter(at, room); best == nil || cost < least-1e-3 {
-			best, least = at, cost
+	}
+	return drawings
+}
+
+// cheapest returns the first drawing of least cost.
+func cheapest(drawings [][]complex128, cost func([]complex128) float64) []complex128 {
+	best, least := drawings[0], math.Inf(1)
+	for _, at := range drawings {
+		if c := cost(at); c < least-1e-3 {
+			best, least = at, c
 		}
 	}
 	return best
@@ -177,34 +191,14 @@ func network(p *piece) []complex128 {
 		s.set(e.U, e.V, length, 1/(length*length))
 	}
 	s.complete()
-	free := []complex128{0}
+	at := []complex128{0}
 	if p.NumNodes() > 1 {
-		free = p.settle(s, room)
+		at = cheapest(p.settled(s, room), func(at []complex128) float64 { return s.stress(at) + p.clutter(at, room) })
 	}
-	if len(p.anchors) == 0 {
-		motion{turn: cmplx.Conj(cmplx.Sqrt(unit(elongation(free))))}.apply(free)
-		return free
-	}
-	p.fit(free).apply(free)
-
-	// Hold the nodes to their anchors as tightly as leaves the drawing clear.
-	tolerable := 1.5*(s.stress(free)+p.clutter(free, room)) + 0.2*float64(len(free))
-	for _, pull := range []float64{100, 1, 0.2} {
-		at := p.anchored(free)
-		s.relax(at, p.anchors, pull)
-		p.spread(at, room)
-		if s.stress(at)+p.clutter(at, room) <= tolerable {
-			return at
-		}
-	}
-	return free
-}
-
-// anchored returns a copy of a drawing with each node that has an anchor on it.
-func (p *piece) anchored(at []complex128) []complex128 {
-	at = slices.Clone(at)
-	for v, anchor := range p.anchors {
-		at[v] = anchor
+	if len(p.anchors) > 1 {
+		p.fit(at).apply(at)
+	} else {
+		motion{turn: cmplx.Conj(cmplx.Sqrt(unit(elongation(at))))}.apply(at)
 	}
 	return at
 }

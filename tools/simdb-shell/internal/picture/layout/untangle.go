@@ -29,6 +29,11 @@ type untangler struct {
 	energy float64     // of at
 	trial  []complex128
 	work   int // the pairs of atoms that may still be looked at
+
+	// While horizon is not 0, all that counts is the distance between atoms
+	// whose anchors are within it. Copying angles first, and then each bond's
+	// twist, leaves no limb held in a wrong place by a wrong one beyond it.
+	horizon float64
 }
 
 // untangle flips and swaps limbs, which keeps all angles ideal, and then bends
@@ -45,9 +50,15 @@ func untangle(p *piece, s skeleton) []complex128 {
 			}
 		}
 	}
-	u.energy = u.measure(u.at)
 	moves := u.moves(u.limbs)
-	u.descend(moves)
+	horizons := []float64{2.1, 2.9, 4.1, 0}
+	if len(p.anchors) == 0 {
+		horizons = []float64{0}
+	}
+	for _, u.horizon = range horizons {
+		u.energy = u.measure(u.at)
+		u.descend(moves)
+	}
 
 	// Some knots open only if several limbs move at once.
 	r := rand.New(rand.NewPCG(1, 2))
@@ -73,19 +84,28 @@ func untangle(p *piece, s skeleton) []complex128 {
 }
 
 func (u *untangler) measure(at []complex128) float64 {
-	u.work -= len(at)*len(at)/2 + len(u.edges)*len(u.edges)/2
-	energy := crossingCost * float64(u.crossings(at))
+	u.work -= len(at) * len(at) / 8
+	energy := 0.0
 	for v, z := range at {
 		for w, apart := range u.apart[v] {
-			square := norm(z - at[w])
+			if apart > 0 && (apart < u.horizon || u.horizon == 0) {
+				strain := math.Sqrt(norm(z-at[w])) - apart
+				energy += anchorCost * min(strain*strain, 2) / (apart * apart)
+			}
+		}
+	}
+	if u.horizon > 0 {
+		return energy
+	}
+	u.work -= len(at)*len(at)/2 + len(u.edges)*len(u.edges)/2
+	energy += crossingCost * float64(u.crossings(at))
+	for v, z := range at {
+		for _, w := range at[:v] {
+			square := norm(z - w)
 			near := 1 / (square + 0.1)
 			energy += repulsion * near * (1 + 6*near*min(near, 1))
 			if square < collision*collision {
 				energy += collisionCost * (1 + 3*(collision-math.Sqrt(square)))
-			}
-			if apart > 0 {
-				strain := math.Sqrt(square) - apart
-				energy += anchorCost * min(strain*strain, 2) / (apart * apart)
 			}
 		}
 	}
