@@ -1,0 +1,92 @@
+// Package graphio reads graphs from the files that people have, and writes them
+// back: SDF and MOL, SMILES, GEXF, GraphML, "t # v e" text, TU data sets and
+// JSON Lines, plain or gzipped. It also reads tables of labelled pairs and
+// lists of ids. Of simdb's public packages it imports only graph.
+//
+// A molecule becomes a graph of its heavy atoms, with the element on each node
+// and "single", "double", "triple" or "aromatic" on each edge. All the usual
+// spellings of one molecule give the same graph; docs/formats.md has the rule.
+//
+// The same input and options always give the same records, byte for byte.
+package graphio
+
+import (
+	"fmt"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio/internal/format"
+)
+
+// NormalForm is the version of the rule that turns a molecule into a graph.
+// Graphs made under different versions may differ for one molecule.
+const NormalForm = 1
+
+// Options says how to read. The zero value, or nil, suits most files.
+type Options struct {
+	// Format is "sdf", "smiles", "gexf", "graphml", "tve" or "jsonl", or an ending
+	// such as "mol" or "csv". If it is empty, a file's ending decides, and failing
+	// that its content.
+	Format string
+
+	// IDField names the property that holds a record's id. Without it the id is
+	// the record's own name, or else that of its file, with "#" and the record's
+	// number added after the first record.
+	IDField string
+
+	// NodeLabel and EdgeLabel name the attributes of GEXF and GraphML that serve
+	// as labels; empty picks a usual one. "none" drops the labels of any format
+	// but JSON Lines.
+	NodeLabel, EdgeLabel string
+
+	// AsDrawn keeps the bonds of a molecule as its file has them.
+	AsDrawn bool
+}
+
+func (o *Options) orDefault() Options {
+	if o == nil {
+		return Options{}
+	}
+	return *o
+}
+
+func (o Options) forReader() format.Options {
+	return format.Options{NodeLabel: o.NodeLabel, EdgeLabel: o.EdgeLabel, AsDrawn: o.AsDrawn}
+}
+
+// An Entry is one record of a file.
+type Entry struct {
+	graph.Record
+	File  string
+	Index int         // the record's number in its file, from 0
+	Pair  *graph.Pair // in JSON Lines only: a stored pair, in place of a graph
+	Notes Notes
+}
+
+// Notes says what the graph of an Entry leaves out of its record.
+type Notes struct {
+	// The numbers of edges that lost their direction, were merged into another,
+	// or were left out.
+	Directed, Parallel, SelfLoops int
+
+	NodeLabel, EdgeLabel string   // the attributes that served as labels, or ""
+	NodeAttrs, EdgeAttrs []string // the others, sorted
+}
+
+// A RecordError is the fault of one record or row. A stream goes on after it,
+// and later records keep their numbers. Any other error ends the stream.
+type RecordError struct {
+	File   string
+	Record int // from 0
+	Line   int // from 1, or 0 if no one line is at fault
+	Err    error
+}
+
+func (e *RecordError) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: record %d: %v", e.File, e.Record, e.Err)
+	}
+	return fmt.Sprintf("%s: record %d, line %d: %v", e.File, e.Record, e.Line, e.Err)
+}
+
+// Unwrap returns the cause.
+func (e *RecordError) Unwrap() error { return e.Err }

@@ -1,0 +1,269 @@
+// Package smiles reads SMILES strings, and files and tables of them.
+package smiles
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio/internal/format"
+	"example.com/simdb/graph/graphio/internal/molecule"
+	"example.com/simdb/graph/graphio/internal/source"
+)
+
+// Parse returns a record with the graph and the source of one SMILES string.
+func Parse(text string, o format.Options) (graph.Record, error) {
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	if err := p.parse(text); err != nil {
+		return graph.Record{}, fmt.Errorf("SMILES %s: %w", format.Excerpt(text), err)
+	}
+	return source.MoleculeRecord(&p.mol, o)
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+type parser struct {
+	text string
+	at   int // the next byte of text
+	mol  molecule.Molecule
+
+	last     int32   // the atom that the next one bonds to, or noAtom
+	bond     bond    // that was written since
+	lower    []bool  // of each atom: it was written as aromatic
+	implied  []int32 // the bonds that are aromatic only if they lie on a ring
+	branches []int32
+	rings    []openRing
+}
+
+const noAtom = -1
+
+// A bond is the symbol between two atoms. The zero value is that of none.
+type bond struct {
+	written  bool
+	order    molecule.Order
+	backward bool // a dative bond that points at the earlier atom
+}
+
+type openRing struct {
+	number int
+	atom   int32
+	bond   bond
+}
+
+func (p *parser) parse(text string) error {
+	p.mol.Reset()
+	p.text, p.at, p.last, p.bond = text, 0, noAtom, bond{}
+	p.lower, p.implied, p.branches, p.rings = p.lower[:0], p.implied[:0], p.branches[:0], p.rings[:0]
+	for p.at < len(text) {
+		start := p.at
+		if err := p.token(); err != nil {
+			return fmt.Errorf("at character %d: %w", start+1, err)
+		}
+	}
+	switch {
+	case len(p.mol.Atoms) == 0:
+		return errors.New("it has no atoms")
+	case p.bond.written:
+		return errors.New("it ends in a bond")
+	case len(p.branches) > 0:
+		return errors.New(`a "(" is not closed`)
+	case len(p.rings) > 0:
+		return fmt.Errorf("ring %d is not closed", p.rings[0].number)
+	}
+	return p.settleAromatic()
+}
+
+func (p *parser) token() error {
+	c := p.text[p.at]
+	p.at++
+	switch c {
+	case 'C', 'B', 'N', 'O', 'P', 'S', 'F', 'I', '*':
+		start := p.at - 1
+		_ = c == 'C' && p.skip('l') || c == 'B' && p.skip('r')
+		return p.addAtom(molecule.Lookup(p.text[start:p.at]), false)
+	case 'c', 'b', 'n', 'o', 'p', 's':
+		return p.addAtom(molecule.Lookup([]byte{c &^ ' '}), true)
+	case '[':
+		return p.bracketAtom()
+	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		return p.ring(int(c - '0'))
+	case '%':
+		return p.longRing()
+	case '(':
+		if p.last == noAtom || p.bond.written {
+			return errors.New("a branch must follow an atom")
+		}
+		if p.branches = append(p.branches, p.last); len(p.branches) > format.MaxDepth {
+			return fmt.Errorf("branches are nested above the limit of %d", format.MaxDepth)
+		}
+	case ')':
+		if len(p.branches) == 0 {
+			return errors.New(`")" closes no branch`)
+		}
+		if p.bond.written || p.text[p.at-2] == '(' {
+			return errors.New("the branch ends without an atom")
+		}
+		p.last, p.branches = p.branches[len(p.branches)-1], p.branches[:len(p.branches)-1]
+	case '.':
+		if p.bond.written {
+			return errors.New("a bond leads to a dot")
+		}
+		p.last = noAtom
+	default:
+		return p.bondSymbol(c)
+	}
+	return nil
+}
+
+func (p *parser) bondSymbol(c byte) error {
+	b := bond{written: true}
+	switch {
+	case c == '-' && p.skip('>'):
+		b.order = molecule.Dative
+	case c == '<' && p.skip('-'):
+		b.order, b.backward = molecule.Dative, true
+	case c == '-':
+	case c == '/' || c == '\\':
+		if p.last != noAtom && !p.bond.written {
+			return nil // stereo marks say nothing of the order
+		}
+	case c == '=':
+		b.order = molecule.Double
+	case c == '#':
+		b.order = molecule.Triple
+	case c == '$':
+		b.order = molecule.Quadruple
+	case c == ':':
+		b.order = molecule.Aromatic
+	case c == '~':
+		b.order = molecule.Query
+	case c|' '-'a' < 26:
+		return fmt.Errorf("unexpected %q: elements other than B, C, N, O, P, S and the halogens go in brackets", c)
+	default:
+		r, _ := utf8.DecodeRuneInString(p.text[p.at-1:])
+		return fmt.Errorf("unexpected %q", r)
+	}
+	if p.last == noAtom || p.bond.written {
+		return errors.New("a bond must follow an atom")
+	}
+	p.bond = b
+	return nil
+}
+
+func (p *parser) addAtom(e molecule.Element, lower bool) error {
+	v := int32(len(p.mol.Atoms))
+	if v >= format.MaxNodes {
+		return format.CheckSize(int(v)+1, 0)
+	}
+	p.mol.Atoms, p.lower = append(p.mol.Atoms, molecule.Atom{Element: e}), append(p.lower, lower)
+	if p.last != noAtom {
+		p.addBond(p.last, v, p.bond)
+	}
+	p.last, p.bond = v, bond{}
+	return nil
+}
+
+func (p *parser) addBond(u, v int32, b bond) {
+	if !b.written && p.lower[u] && p.lower[v] {
+		b.order = molecule.Aromatic
+		p.implied = append(p.implied, int32(len(p.mol.Bonds)))
+	}
+	if b.backward {
+		u, v = v, u
+	}
+	p.mol.Bonds = append(p.mol.Bonds, molecule.Bond{U: u, V: v, Order: b.order})
+}
+
+// longRing reads the rest of "%12" or "%(123)".
+func (p *parser) longRing() error {
+	if p.skip('(') {
+		if n, digits := p.number(3); digits > 0 && p.skip(')') {
+			return p.ring(n)
+		}
+	} else if n, digits := p.number(2); digits == 2 {
+		return p.ring(n)
+	}
+	return errors.New(`"%" must be followed by two digits`)
+}
+
+// ring opens or closes the ring bond of that number.
+func (p *parser) ring(number int) error {
+	if p.last == noAtom {
+		return errors.New("a ring number must follow an atom")
+	}
+	b := p.bond
+	p.bond = bond{}
+	for i, r := range p.rings {
+		if r.number != number {
+			continue
+		}
+		if b.written && r.bond.written && b.order != r.bond.order {
+			return fmt.Errorf("ring %d opens with a %v bond and closes with a %v one", number, r.bond.order, b.order)
+		}
+		if p.bonded(r.atom, p.last) {
+			return fmt.Errorf("ring %d has fewer than three atoms", number)
+		}
+		if b.backward = !b.backward && b.order == molecule.Dative; !b.written {
+			b = r.bond
+		}
+		p.addBond(r.atom, p.last, b)
+		p.rings = append(p.rings[:i], p.rings[i+1:]...)
+		return nil
+	}
+	p.rings = append(p.rings, openRing{number, p.last, b})
+	return nil
+}
+
+// bonded reports whether u is v, or one of the latest bonds joins them.
+func (p *parser) bonded(u, v int32) bool {
+	for _, b := range p.mol.Bonds[max(len(p.mol.Bonds)-4, 0):] {
+		if b.U == u && b.V == v || b.U == v && b.V == u {
+			return true
+		}
+	}
+	return u == v
+}
+
+// settleAromatic makes the unwritten bonds between aromatic atoms single where
+// they link two rings, and requires each such atom to lie on one.
+func (p *parser) settleAromatic() error {
+	ring := p.mol.RingBonds()
+	for _, i := range p.implied {
+		if !ring[i] {
+			p.mol.Bonds[i].Order = molecule.Single
+		}
+	}
+	for i, b := range p.mol.Bonds {
+		if ring[i] {
+			p.lower[b.U], p.lower[b.V] = false, false
+		}
+	}
+	for v, stray := range p.lower {
+		if stray {
+			return fmt.Errorf("atom %d is written %q, as aromatic, but is in no ring", v+1, strings.ToLower(p.mol.Atoms[v].Element.String()))
+		}
+	}
+	return nil
+}
+
+// skip passes over c if it comes next.
+func (p *parser) skip(c byte) bool {
+	if p.at < len(p.text) && p.text[p.at] == c {
+		p.at++
+		return true
+	}
+	return false
+}
+
+// number reads up to limit digits.
+func (p *parser) number(limit int) (n, digits int) {
+	for ; digits < limit && p.at < len(p.text) && p.text[p.at]-'0' < 10; digits++ {
+		n = 10*n + int(p.text[p.at]-'0')
+		p.at++
+	}
+	return n, digits
+}

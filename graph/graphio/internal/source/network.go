@@ -1,0 +1,94 @@
+package source
+
+import (
+	"encoding/binary"
+	"math"
+	"strconv"
+
+	"example.com/simdb/graph/graphio/internal/format"
+)
+
+// A Network is what a graph that is no molecule leaves out of its file.
+type Network struct {
+	IDs   []string // of the nodes; nil if they are numbered from 0
+	Edges []Edge   // all of them, as given; nil if they are those of the graph
+}
+
+// An Edge joins two nodes, which may be the same.
+type Edge struct {
+	U, V     int
+	Label    string
+	Directed bool
+}
+
+// Encode returns the source of n.
+func (n Network) Encode() []byte {
+	first, rising := firstNumber(n.IDs)
+	if rising && first == 0 {
+		n.IDs = nil
+	}
+	if len(n.IDs) == 0 && len(n.Edges) == 0 {
+		return nil
+	}
+	b := binary.AppendUvarint([]byte{kindNetwork}, uint64(len(n.IDs)))
+	switch {
+	case len(n.IDs) == 0:
+	case rising:
+		b = binary.AppendUvarint(b, first+1)
+	default:
+		b = append(b, 0)
+		for _, id := range n.IDs {
+			b = appendText(b, id)
+		}
+	}
+	b = binary.AppendUvarint(b, uint64(len(n.Edges)))
+	for _, e := range n.Edges {
+		v := uint64(e.V) << 1
+		if e.Directed {
+			v |= 1
+		}
+		b = appendText(binary.AppendUvarint(binary.AppendUvarint(b, uint64(e.U)), v), e.Label)
+	}
+	return b
+}
+
+// firstNumber reports whether ids are numbers that rise by one, and from where.
+func firstNumber(ids []string) (first uint64, rising bool) {
+	if len(ids) > 0 {
+		first, _ = strconv.ParseUint(ids[0], 10, 31)
+	}
+	var digits [20]byte
+	for i, id := range ids {
+		if id != string(strconv.AppendUint(digits[:0], first+uint64(i), 10)) {
+			return 0, false
+		}
+	}
+	return first, true
+}
+
+// DecodeNetwork is the inverse of Encode, for a graph of so many nodes.
+func DecodeNetwork(data []byte, nodes int) (Network, error) {
+	var n Network
+	if len(data) == 0 {
+		return n, nil
+	}
+	d := decoder{rest: data}
+	d.require(d.upTo(kindNetwork) == kindNetwork && nodes > 0)
+	if ids := int(d.upTo(format.MaxNodes)); ids > 0 {
+		d.require(ids == nodes)
+		n.IDs = make([]string, nodes)
+		first := d.upTo(math.MaxInt32 + 1)
+		for i := range n.IDs {
+			if first == 0 {
+				n.IDs[i] = d.text()
+			} else {
+				n.IDs[i] = strconv.FormatUint(first-1+uint64(i), 10)
+			}
+		}
+	}
+	for range d.count() {
+		u, v := d.upTo(uint64(nodes-1)), d.upTo(uint64(2*nodes-1))
+		n.Edges = append(n.Edges, Edge{int(u), int(v >> 1), d.text(), v&1 != 0})
+	}
+	return n, d.finish()
+}

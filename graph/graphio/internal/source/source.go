@@ -1,0 +1,94 @@
+// Package source is the codec of graph.Record.Source: what a file said and
+// scoring ignores. It is part of the disk format.
+//
+// Numbers are varints, zigzag-coded where marked ±; a text is its length and
+// its bytes. The first byte gives the kind and its version.
+//
+// 1, a molecule as drawn, with any hydrogen atoms:
+//
+//	number of atoms, number of bonds
+//	each atom: atomic number<<1 | has details, and if it has, a set of flags and
+//	    for each flag set: 1 charge±, 2 hydrogens, 4 isotope, 8 radical, 16 symbol
+//	each bond: (u − the v of the bond before)±<<4 | jump<<3 | order, and with
+//	    jump, (v − u)±; without, v is one above the highest atom so far, from 0
+//	a set of the axes x 1, y 2 and z 4 on which some atom is not at 0, if any is;
+//	    then a power of ten p, and for each such axis and each atom,
+//	    (position − that of the atom before)± in units of 10^p millionths
+//
+// 2, a network:
+//
+//	number of node ids, which is 0 if the nodes are numbered from 0
+//	if there are ids: 0 and the text of each, or, if they are numbers that rise
+//	    by one, the first of them plus 1
+//	number of edges, which is 0 if they are just those of the graph
+//	each edge: u, v<<1 | directed, and the text of its label
+//
+// A network that has neither ids nor edges to keep has no source. A value has
+// one encoding, so equal records are equal bytes.
+package source
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// The kinds of source.
+const (
+	kindMolecule = 1
+	kindNetwork  = 2
+)
+
+var errCorrupt = errors.New("the record's source is damaged, or comes from a later version of simdb")
+
+// IsMolecule reports whether data is the source of a molecule.
+func IsMolecule(data []byte) bool { return len(data) > 0 && data[0] == kindMolecule }
+
+func zigzag(x int64) uint64   { return uint64(x<<1 ^ x>>63) }
+func unzigzag(x uint64) int64 { return int64(x>>1) ^ -int64(x&1) }
+
+func appendText(b []byte, text string) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
+}
+
+// A decoder remembers whether anything was missing or out of range, and gives
+// zeros from then on.
+type decoder struct {
+	rest   []byte
+	failed bool
+}
+
+func (d *decoder) require(ok bool) {
+	if !ok {
+		d.rest, d.failed = nil, true
+	}
+}
+
+// upTo reads a number that is at most limit.
+func (d *decoder) upTo(limit uint64) uint64 {
+	x, size := binary.Uvarint(d.rest)
+	if d.require(size > 0 && x <= limit); d.failed {
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return x
+}
+
+// count reads the number of some things that each take a byte or more.
+func (d *decoder) count() int { return int(d.upTo(uint64(max(len(d.rest)-1, 0)))) }
+
+func (d *decoder) text() string {
+	n := d.count()
+	if d.require(n <= len(d.rest)); d.failed {
+		return ""
+	}
+	text := string(d.rest[:n])
+	d.rest = d.rest[n:]
+	return text
+}
+
+func (d *decoder) finish() error {
+	if d.failed || len(d.rest) > 0 {
+		return errCorrupt
+	}
+	return nil
+}

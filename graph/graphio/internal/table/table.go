@@ -1,0 +1,224 @@
+// Package table reads rows of cells as spreadsheets and people save them: with
+// any usual separator, quotes, a title above the header, and empty rows.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/simdb/graph/graphio/internal/format"
+)
+
+// Blanks, as a separator, stands for any run of spaces and tabs.
+const Blanks = ' '
+
+const (
+	separators  = "\t,;| " // in order of preference
+	headLines   = 50       // in which to look for the header
+	quotedLines = 1000     // that one row may span
+)
+
+// A Reader yields the rows of a table.
+type Reader struct {
+	Separator byte
+	Line      int // on which the last row began, from 1
+
+	in    *bufio.Scanner
+	ahead []string // lines read and not yet used
+	used  int      // lines
+}
+
+// ErrQuote is the error of one row. Reading may go on after it.
+var ErrQuote = errors.New("a cell opens with a quote that is never closed")
+
+// NewReader returns a Reader whose Separator is yet to be found or set.
+func NewReader(in io.Reader) *Reader {
+	r := &Reader{in: bufio.NewScanner(in), Separator: ','}
+	r.in.Buffer(make([]byte, 0, 64<<10), format.MaxLine)
+	r.in.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		// A line that an error cut short must not pass for a whole one.
+		return bufio.ScanLines(data, atEOF && r.in.Err() == nil)
+	})
+	return r
+}
+
+// peek returns the i-th line that is not yet used.
+func (r *Reader) peek(i int) (string, bool) {
+	for len(r.ahead) <= i {
+		if !r.in.Scan() {
+			return "", false
+		}
+		r.ahead = append(r.ahead, format.Text(bytes.TrimRight(r.in.Bytes(), "\r\x1a")))
+	}
+	return r.ahead[i], true
+}
+
+func (r *Reader) drop(lines int) {
+	r.used += lines
+	if lines == len(r.ahead) {
+		r.ahead = r.ahead[:0]
+	} else {
+		r.ahead = r.ahead[lines:]
+	}
+}
+
+// Find looks near the top for the first row that is wanted under some separator.
+// If there is one, it settles the separator, and Next will return that row. With
+// a choice of separators, the one that the next row also bears out wins.
+func (r *Reader) Find(wanted func(cells []string) bool) bool {
+	for i := range headLines {
+		line, ok := r.peek(i)
+		if !ok {
+			break
+		}
+		if r.choose(line, i, wanted) {
+			r.drop(i)
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Reader) choose(line string, i int, wanted func([]string) bool) (found bool) {
+	for _, separator := range []byte(separators) {
+		cells, _ := split(nil, line, separator)
+		if isBlank(cells) || strings.EqualFold(line[:min(len(line), 4)], "sep=") || !wanted(cells) {
+			continue
+		}
+		if len(cells) > 1 || !found && separator == '\t' {
+			r.Separator, found = separator, true
+		}
+		if len(cells) > 1 {
+			break
+		}
+	}
+	return found
+}
+
+// Next appends the cells of the next row that is not empty to cells. They have
+// no blanks around them. After the last row, the error is io.EOF.
+func (r *Reader) Next(cells []string) ([]string, error) {
+	for {
+		text, ok := r.peek(0)
+		if !ok {
+			return cells, r.failure()
+		}
+		r.Line = r.used + 1
+		row, open := split(cells, text, r.Separator)
+		lines := 1
+		for ; open; lines++ {
+			more, ok := r.peek(lines)
+			if !ok || lines == quotedLines || len(text) > format.MaxLine {
+				r.drop(1)
+				return cells, ErrQuote
+			}
+			if text += "\n" + more; strings.Contains(more, `"`) {
+				row, open = split(cells, text, r.Separator)
+			}
+		}
+		if lines > 1 && slices.ContainsFunc(row[len(cells):], isRunaway) {
+			r.drop(1)
+			return cells, ErrQuote
+		}
+		if r.drop(lines); !isBlank(row[len(cells):]) {
+			return row, nil
+		}
+	}
+}
+
+// isRunaway reports whether a quote that joined lines proved not to be closed.
+func isRunaway(cell string) bool { return strings.HasPrefix(cell, `"`) && strings.Contains(cell, "\n") }
+
+// Err returns the error that stopped reading, if one has.
+func (r *Reader) Err() error {
+	switch err := r.in.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return fmt.Errorf("line %d is above the limit of %d MiB", r.used+len(r.ahead)+1, format.MaxLine>>20)
+	case err != nil:
+		return fmt.Errorf("line %d: %w", r.used+len(r.ahead)+1, err)
+	}
+	return nil
+}
+
+func (r *Reader) failure() error {
+	if err := r.Err(); err != nil {
+		return err
+	}
+	return io.EOF
+}
+
+func isBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}
+
+// split appends the cells of text, and reports whether it ends inside quotes.
+// Quotes that do not enclose a whole cell are ordinary characters.
+func split(cells []string, text string, separator byte) (_ []string, open bool) {
+	for {
+		if separator == Blanks {
+			if text = strings.TrimSpace(text); text == "" {
+				return cells, false
+			}
+		}
+		quoted := 0
+		if start := strings.TrimLeft(text, " "); strings.HasPrefix(start, `"`) {
+			if quoted = closingQuote(start); quoted < 0 {
+				return cells, true
+			}
+			text = start
+		}
+		end := strings.IndexByte(text[quoted:], separator)
+		if separator == Blanks {
+			end = strings.IndexAny(text[quoted:], " \t")
+		}
+		cell := text
+		if end >= 0 {
+			cell, text = text[:quoted+end], text[quoted+end+1:]
+		}
+		if cell = strings.TrimSpace(cell); quoted > 0 && len(cell) == quoted {
+			cell = strings.TrimSpace(strings.ReplaceAll(cell[1:quoted-1], `""`, `"`))
+		}
+		if cells = append(cells, cell); end < 0 {
+			return cells, false
+		}
+	}
+}
+
+// closingQuote returns the length of the quoted start of text, or -1.
+func closingQuote(text string) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == '"' {
+			if i++; i == len(text) || text[i] != '"' {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Key reduces a column's name to its letters and digits, in lower case.
+func Key(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// Column returns the first column of a header that has the first of keys, or
+// else the second, and so on; or -1.
+func Column(header []string, keys ...string) int {
+	for _, key := range keys {
+		if i := slices.IndexFunc(header, func(name string) bool { return Key(name) == key }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}

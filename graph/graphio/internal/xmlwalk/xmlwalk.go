@@ -1,0 +1,149 @@
+// Package xmlwalk streams the elements of an XML document, within the limits on
+// input and without regard to namespaces.
+package xmlwalk
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/simdb/graph/graphio/internal/format"
+	"golang.org/x/net/html/charset"
+)
+
+// An Element is a tag that is open.
+type Element struct {
+	Name   string // without its prefix
+	Parent string // its name, or "" at the root
+	attrs  []xml.Attr
+}
+
+// Lookup returns the value of an attribute, and whether there is one.
+func (e Element) Lookup(name string) (string, bool) {
+	for _, a := range e.attrs {
+		if a.Name.Space == "" && strings.EqualFold(a.Name.Local, name) {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
+// Attr returns the value of an attribute, or "".
+func (e Element) Attr(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// A Visitor is told of each element as it opens, and again as it closes, with the
+// text that came after its last child.
+type Visitor interface {
+	Open(e Element) error
+	Close(e Element, text string) error
+}
+
+// Root returns the name of the root of a document that begins with head, or "".
+func Root(head []byte) string {
+	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
+		return ""
+	}
+	for d := newDecoder(bytes.NewReader(head)); ; {
+		token, err := d.RawToken()
+		if err != nil {
+			return ""
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			return start.Name.Local
+		}
+	}
+}
+
+func newDecoder(in io.Reader) *xml.Decoder {
+	d := xml.NewDecoder(in)
+	d.Entity = xml.HTMLEntity
+	d.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") {
+			return in, nil // its byte order mark has already been acted on
+		}
+		return charset.NewReaderLabel(label, in)
+	}
+	return d
+}
+
+// Walk visits a document whose root has the given name. If it fails, the result
+// holds the error and where it was.
+func Walk(in io.Reader, root string, v Visitor) (failure format.Result) {
+	limited := &meter{in: in}
+	d := newDecoder(bufio.NewReader(limited))
+	err := walk(d, limited, root, v)
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		err = errors.New("bad XML: " + syntax.Msg)
+	}
+	line, _ := d.InputPos()
+	return format.Result{Err: err, Line: line, Fatal: err != nil && limited.failed}
+}
+
+func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
+	var open []Element
+	var text []byte
+	for seen := false; ; {
+		limited.inToken = len(text)
+		token, err := d.Token()
+		if err == io.EOF && seen {
+			return nil
+		} else if err == io.EOF {
+			return fmt.Errorf("found no <%s> element", root)
+		} else if err != nil {
+			return err
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			e := Element{Name: t.Name.Local, attrs: t.Attr}
+			switch {
+			case len(open) >= format.MaxDepth:
+				return fmt.Errorf("elements are nested above the limit of %d", format.MaxDepth)
+			case len(open) > 0:
+				e.Parent = open[len(open)-1].Name
+			case seen:
+				return errors.New("a second document starts here: give each a file of its own")
+			case e.Name != root:
+				return fmt.Errorf("the root element is <%s>, not <%s>", e.Name, root)
+			}
+			open, text, seen = append(open, e), text[:0], true
+			err = v.Open(e)
+		case xml.EndElement:
+			err = v.Close(open[len(open)-1], string(bytes.TrimSpace(text)))
+			open, text = open[:len(open)-1], text[:0]
+		case xml.CharData:
+			text = append(text, t...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// A meter stops a document or a token that is too long, which the decoder would
+// hold in memory.
+type meter struct {
+	in             io.Reader
+	total, inToken int
+	failed         bool // the stream broke
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if m.inToken > format.MaxLine {
+		return 0, fmt.Errorf("a tag or text is above the limit of %d MiB", format.MaxLine>>20)
+	}
+	if m.total > format.MaxDocument {
+		return 0, fmt.Errorf("the document is above the limit of %d MiB", format.MaxDocument>>20)
+	}
+	n, err := m.in.Read(p)
+	m.total += n
+	m.inToken += n
+	m.failed = err != nil && err != io.EOF
+	return n, err
+}
