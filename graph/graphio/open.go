@@ -12,6 +12,8 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/gexf"
+	"example.com/simdb/graph/graphio/internal/graphml"
+	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
 	"example.com/simdb/graph/graphio/internal/smiles"
 	"example.com/simdb/graph/graphio/internal/tve"
@@ -31,6 +33,8 @@ type syntax struct {
 // syntaxes are in the order in which they are tried on a file's content.
 var syntaxes = []syntax{
 	{[]string{"gexf"}, func(head []byte) bool { return xmlwalk.Root(head) == "gexf" }, gexf.Read},
+	{[]string{"graphml"}, func(head []byte) bool { return xmlwalk.Root(head) == "graphml" }, graphml.Read},
+	{[]string{"jsonl", "ndjson"}, jsonl.Sniff, jsonl.Read},
 	{[]string{"tve"}, tve.Sniff, tve.Read},
 	{[]string{"sdf", "sd", "mol", "mdl"}, sdf.Sniff, sdf.Read},
 	{[]string{"smiles", "smi", "ism", "can", "cxsmiles", "csv", "tsv"}, smiles.Sniff, smiles.Read},

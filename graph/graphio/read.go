@@ -15,6 +15,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/smiles"
+	"example.com/simdb/graph/graphio/internal/tu"
 	"example.com/simdb/internal/parallel"
 )
 
@@ -28,6 +29,8 @@ func Read(ctx context.Context, path string, opts *Options) iter.Seq2[Entry, erro
 	return entries(ctx, o, func(yield func(task) bool) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			folderTasks(path, o, yield)
+		} else if set, ok := tu.SetOf(path); ok && o.Format == "" {
+			setTasks(&file{name: path}, set, o, yield)
 		} else {
 			fileTasks(&file{name: path}, o, yield)
 		}
@@ -98,6 +101,10 @@ func streamTasks(f *file, r io.Reader, o Options, yield func(task) bool) bool {
 			return results
 		}})
 	}
+	return f.yieldAll(jobs, yield)
+}
+
+func (f *file) yieldAll(jobs iter.Seq[format.Job], yield func(task) bool) bool {
 	for job := range jobs {
 		if !yield(task{f, job}) {
 			return false

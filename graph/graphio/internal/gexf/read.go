@@ -21,29 +21,21 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 			r.Err = errors.New("found no <graph> element")
 		}
 		if r.Err == nil {
-			var err error
-			r, err = v.Result(o)
-			r.Err = err
+			r = v.graph.Result("", o)
 		}
 		yield(format.Done(r))
 	}
 }
 
 type visitor struct {
-	network.Builder
+	graph    network.Builder
 	graphs   int
 	edgeType string              // by default
 	class    *network.Attributes // that is being declared
 	key      string              // of the attribute being declared
-	owners   []owner             // the open nodes and edges
 }
 
-type owner struct {
-	attrs  *network.Attributes
-	number int
-}
-
-func (v *visitor) Open(e xmlwalk.Element) error {
+func (v *visitor) Open(e xmlwalk.Element) (err error) {
 	switch e.Name {
 	case "graph":
 		if v.graphs++; v.graphs > 1 && e.Parent == "gexf" {
@@ -51,43 +43,28 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 		}
 		v.edgeType = e.Attr("defaultedgetype")
 	case "attributes":
-		v.class = map[string]*network.Attributes{"": &v.Nodes, "node": &v.Nodes, "edge": &v.Edges}[e.Attr("class")]
+		v.class = map[string]*network.Attributes{"": &v.graph.Nodes, "node": &v.graph.Nodes, "edge": &v.graph.Edges}[e.Attr("class")]
 	case "attribute":
 		if v.key = e.Attr("id"); v.class != nil {
 			v.class.Declare(v.key, e.Attr("title"))
 		}
 	case "node":
-		id, ok := e.Lookup("id")
-		if !ok {
-			return errors.New("a <node> has no id")
-		}
-		number, err := v.Node(id)
-		v.enter(e, owner{&v.Nodes, number})
-		return err
+		err = v.graph.OpenNode(e)
+		v.setFromTag(e)
 	case "edge":
-		from, okFrom := e.Lookup("source")
-		to, okTo := e.Lookup("target")
-		if !okFrom || !okTo {
-			return errors.New("an <edge> lacks its source or its target")
-		}
-		number, err := v.Edge(e.Attr("id"), from, to, cmp.Or(e.Attr("type"), v.edgeType) == "directed")
-		v.enter(e, owner{&v.Edges, number})
-		return err
+		err = v.graph.OpenEdge(e, cmp.Or(e.Attr("type"), v.edgeType) == "directed")
+		v.setFromTag(e)
 	case "attvalue":
-		if len(v.owners) > 0 {
-			o := v.owners[len(v.owners)-1]
-			o.attrs.Set(o.number, cmp.Or(e.Attr("for"), e.Attr("id")), e.Attr("value"))
-		}
+		v.graph.Set(cmp.Or(e.Attr("for"), e.Attr("id")), e.Attr("value"))
 	}
-	return nil
+	return err
 }
 
-// enter opens a node or an edge, and takes the values that stand in its tag.
-func (v *visitor) enter(e xmlwalk.Element, o owner) {
-	v.owners = append(v.owners, o)
-	for _, key := range [...]string{network.OwnLabel, "\x00kind", "\x00weight"} {
-		if text, ok := e.Lookup(key[1:]); ok {
-			o.attrs.Set(o.number, key, text)
+// setFromTag takes the values that stand in the tag of a node or an edge.
+func (v *visitor) setFromTag(e xmlwalk.Element) {
+	for _, key := range [...]string{network.OwnLabel, network.Own + "kind", network.Own + "weight"} {
+		if text, ok := e.Lookup(key[len(network.Own):]); ok {
+			v.graph.Set(key, text)
 		}
 	}
 }
@@ -95,7 +72,7 @@ func (v *visitor) enter(e xmlwalk.Element, o owner) {
 func (v *visitor) Close(e xmlwalk.Element, text string) error {
 	switch {
 	case e.Name == "node" || e.Name == "edge":
-		v.owners = v.owners[:len(v.owners)-1]
+		v.graph.Close()
 	case e.Name == "default" && e.Parent == "attribute" && v.class != nil:
 		v.class.Default(v.key, text)
 	}

@@ -93,3 +93,10 @@ var masses = [NumElements]uint8{0,
 
 // Mass returns the mass from which a MOL file counts an isotope, or 0 if unknown.
 func (e Element) Mass() int { return int(masses[e]) }
+
+// IsUsual reports whether any reader would work out a's hydrogens for itself,
+// given that its bonds and hydrogens add up to valence.
+func (a *Atom) IsUsual(valence int) bool {
+	organic := a.Element >= B && a.Element <= O
+	return organic && a.spare(0) == int32(valence)
+}

@@ -9,6 +9,7 @@ package molecule
 
 import (
 	"errors"
+	"slices"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
@@ -79,7 +80,13 @@ var (
 
 func (o Order) String() string { return orderNames[o] }
 
-// maxWork bounds the searches for rings and Kekulé forms. C60 needs 1/10,000.
+// ParseOrder is the inverse of String.
+func ParseOrder(name string) (Order, bool) {
+	i := slices.Index(orderNames[:], name)
+	return Order(i), i >= 0
+}
+
+// maxWork bounds the searches for rings and Kekulé forms. Real molecules need thousands of steps.
 const maxWork = 50_000_000
 
 var errTangled = errors.New("the ring system is too tangled to find its aromatic bonds: read the file with bonds as drawn")

@@ -3,29 +3,77 @@
 package network
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
+	"errors"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/graph/graphio/internal/xmlwalk"
 )
 
-// A Builder collects one graph, in any order. The zero value is empty.
+// A Builder collects one graph from the elements of an XML file, in any order.
+// The zero value is empty.
 type Builder struct {
 	Nodes, Edges Attributes
-	Props        map[string]string
 
+	props   map[string]string
 	ids     []string
 	numbers map[string]int
 	edges   []source.Edge
 	edgeIDs []string
+	open    []owner // innermost last
 }
 
-// Node returns the number of the node with an id, and adds it if it is new.
-func (b *Builder) Node(id string) (int, error) {
+// An owner is a node or an edge.
+type owner struct {
+	attrs  *Attributes
+	number int
+}
+
+// OpenNode begins a node, which may have been seen before.
+func (b *Builder) OpenNode(e xmlwalk.Element) error {
+	id, ok := e.Lookup("id")
+	if !ok {
+		return errors.New("a <node> has no id")
+	}
+	b.open = append(b.open, owner{&b.Nodes, b.node(id)})
+	return format.CheckSize(len(b.ids), 0)
+}
+
+// OpenEdge begins an edge, and adds any end that is new.
+func (b *Builder) OpenEdge(e xmlwalk.Element, directed bool) error {
+	from, okFrom := e.Lookup("source")
+	to, okTo := e.Lookup("target")
+	if !okFrom || !okTo {
+		return errors.New("an <edge> lacks its source or its target")
+	}
+	b.open = append(b.open, owner{&b.Edges, len(b.edges)})
+	b.edges = append(b.edges, source.Edge{U: b.node(from), V: b.node(to), Directed: directed})
+	b.edgeIDs = append(b.edgeIDs, e.Attr("id"))
+	return format.CheckSize(len(b.ids), len(b.edges))
+}
+
+// Set gives a value to the innermost open node or edge. Of several, the last counts.
+func (b *Builder) Set(key, text string) {
+	if len(b.open) > 0 {
+		o := b.open[len(b.open)-1]
+		a := o.attrs.at(key)
+		a.values = append(a.values, value{o.number, text})
+	}
+}
+
+// Close ends the innermost open node or edge.
+func (b *Builder) Close() { b.open = b.open[:len(b.open)-1] }
+
+// SetProp gives the whole graph a property.
+func (b *Builder) SetProp(name, text string) {
+	if b.props == nil {
+		b.props = make(map[string]string)
+	}
+	b.props[name] = text
+}
+
+func (b *Builder) node(id string) int {
 	v, known := b.numbers[id]
 	if !known {
 		if b.numbers == nil {
@@ -34,15 +82,7 @@ func (b *Builder) Node(id string) (int, error) {
 		v = len(b.ids)
 		b.numbers[id], b.ids = v, append(b.ids, id)
 	}
-	return v, format.CheckSize(len(b.ids), 0)
-}
-
-// Edge adds an edge, and any end that is new, and returns its number.
-func (b *Builder) Edge(id, from, to string, directed bool) (int, error) {
-	u, _ := b.Node(from)
-	v, _ := b.Node(to)
-	b.edges, b.edgeIDs = append(b.edges, source.Edge{U: u, V: v, Directed: directed}), append(b.edgeIDs, id)
-	return len(b.edges) - 1, format.CheckSize(len(b.ids), len(b.edges))
+	return v
 }
 
 // The attributes that serve as labels unless one is asked for, best first.
@@ -52,30 +92,30 @@ var (
 )
 
 // Result chooses the labels and returns the record.
-func (b *Builder) Result(o format.Options) (format.Result, error) {
+func (b *Builder) Result(id string, o format.Options) format.Result {
 	nodes, err := b.Nodes.choose("node", o.NodeLabel, usualNodeLabels, b.ids)
 	if err != nil {
-		return format.Result{}, err
+		return format.Result{Err: err}
 	}
 	edges, err := b.Edges.choose("edge", o.EdgeLabel, usualEdgeLabels, b.edgeIDs)
 	if err != nil {
-		return format.Result{}, err
+		return format.Result{Err: err}
 	}
 	for i, label := range edges.labels {
 		b.edges[i].Label = label
 	}
-	r, err := Assemble(b.ids, nodes.labels, b.edges)
-	r.Props = b.Props
+	r := Assemble(id, b.ids, nodes.labels, b.edges)
+	r.Props = b.props
 	r.Notes.NodeLabel, r.Notes.NodeAttrs = nodes.name, nodes.others
 	r.Notes.EdgeLabel, r.Notes.EdgeAttrs = edges.name, edges.others
-	return r, err
+	return r
 }
 
 // Assemble returns the record of a graph whose labels are settled, and notes
-// what the graph leaves out. The ids may be nil.
-func Assemble(ids, labels []string, edges []source.Edge) (r format.Result, err error) {
-	if err := format.CheckSize(len(labels), len(edges)); err != nil {
-		return r, err
+// what the graph leaves out. The node ids may be nil.
+func Assemble(id string, ids, labels []string, edges []source.Edge) (r format.Result) {
+	if r.Err = format.CheckSize(len(labels), len(edges)); r.Err != nil {
+		return r
 	}
 	plain := make([]graph.Edge, len(edges))
 	for i, e := range edges {
@@ -87,110 +127,13 @@ func Assemble(ids, labels []string, edges []source.Edge) (r format.Result, err e
 			r.Notes.Directed++
 		}
 	}
-	if r.Graph, err = graph.New(labels, plain); err != nil {
-		return r, err
+	if r.Graph, r.Err = graph.New(labels, plain); r.Err != nil {
+		return r
 	}
 	r.Notes.Parallel = len(edges) - r.Notes.SelfLoops - r.Graph.NumEdges()
 	if r.Notes.Directed+r.Notes.Parallel+r.Notes.SelfLoops == 0 {
 		edges = nil
 	}
-	r.Source = source.Network{IDs: ids, Edges: edges}.Encode()
-	return r, nil
-}
-
-// Attributes holds the values that the nodes, or the edges, have under each key.
-type Attributes struct{ byKey map[string]*attribute }
-
-type attribute struct {
-	name     string
-	fallback string
-	values   []value
-}
-
-type value struct {
-	owner int
-	text  string
-}
-
-// OwnLabel is the key of the label that a format gives outside its attributes.
-const OwnLabel = "\x00label"
-
-func (as *Attributes) at(key string) *attribute {
-	a := as.byKey[key]
-	if a == nil {
-		if as.byKey == nil {
-			as.byKey = make(map[string]*attribute)
-		}
-		a = &attribute{name: strings.TrimPrefix(key, "\x00")}
-		as.byKey[key] = a
-	}
-	return a
-}
-
-// Declare names an attribute. One that has no name goes by its key.
-func (as *Attributes) Declare(key, name string) {
-	if a := as.at(key); name != "" {
-		a.name = name
-	}
-}
-
-// Default sets the value of those that have none of their own.
-func (as *Attributes) Default(key, text string) { as.at(key).fallback = text }
-
-// Set gives a node or an edge a value. Of several, the last counts.
-func (as *Attributes) Set(owner int, key, text string) {
-	a := as.at(key)
-	a.values = append(a.values, value{owner, text})
-}
-
-type choice struct {
-	name   string
-	others []string
-	labels []string
-}
-
-// choose returns the labels that the attribute wanted gives to the owners of ids.
-func (as *Attributes) choose(owners, wanted string, usual, ids []string) (choice, error) {
-	c := choice{labels: make([]string, len(ids))}
-	keys := slices.Sorted(maps.Keys(as.byKey))
-	find := func(name string, same func(a, b string) bool) bool {
-		for _, key := range slices.Backward(keys) { // so that OwnLabel comes last
-			if a := as.byKey[key]; same(a.name, name) && (wanted != "" || a.informs(ids)) {
-				c.name = a.name
-				a.fill(c.labels)
-				return true
-			}
-		}
-		return false
-	}
-	found := wanted == format.None || len(ids) == 0
-	if wanted == "" {
-		found = slices.ContainsFunc(usual, func(name string) bool { return find(name, strings.EqualFold) }) || true
-	}
-	found = found || find(wanted, func(a, b string) bool { return a == b }) || find(wanted, strings.EqualFold)
-	for _, a := range as.byKey {
-		if a.name != c.name && (a.name != "label" || a.informs(ids)) {
-			c.others = append(c.others, a.name)
-		}
-	}
-	slices.Sort(c.others)
-	c.others = slices.Compact(c.others)
-	if !found {
-		return c, fmt.Errorf("the %ss have no attribute %q: choose from %q", owners, wanted, append(c.others, format.None))
-	}
-	return c, nil
-}
-
-// informs reports whether a does more than repeat the ids.
-func (a *attribute) informs(ids []string) bool {
-	return a.fallback != "" || slices.ContainsFunc(a.values, func(v value) bool { return v.text != "" && v.text != ids[v.owner] })
-}
-
-func (a *attribute) fill(labels []string) {
-	for i := range labels {
-		labels[i] = a.fallback
-	}
-	for _, v := range a.values {
-		labels[v.owner] = v.text
-	}
+	r.ID, r.Source = id, source.Network{IDs: ids, Edges: edges}.Encode()
+	return r
 }

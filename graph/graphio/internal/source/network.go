@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 )
 
@@ -64,6 +65,18 @@ func firstNumber(ids []string) (first uint64, rising bool) {
 		}
 	}
 	return first, true
+}
+
+// EdgesOf returns the edges of g as its file gave them.
+func (n Network) EdgesOf(g *graph.Graph) []Edge {
+	if n.Edges != nil {
+		return n.Edges
+	}
+	edges := make([]Edge, 0, g.NumEdges())
+	for e := range g.Edges() {
+		edges = append(edges, Edge{U: e.U, V: e.V, Label: e.Label})
+	}
+	return edges
 }
 
 // DecodeNetwork is the inverse of Encode, for a graph of so many nodes.

@@ -108,9 +108,7 @@ func (p *parser) record() (r format.Result, ok bool) {
 	if len(p.ids) == 0 && (!titled || id == "-1") { // "t # -1" ends a file of gSpan
 		return r, false
 	}
-	r, err := network.Assemble(p.ids, p.labels, p.edges)
-	r.ID, r.Err = id, err
-	return r, true
+	return network.Assemble(id, p.ids, p.labels, p.edges), true
 }
 
 func (p *parser) statement(tag, rest []byte) error {

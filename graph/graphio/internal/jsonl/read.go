@@ -1,0 +1,157 @@
+package jsonl
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strings"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio/internal/format"
+	"example.com/simdb/graph/graphio/internal/molecule"
+	"example.com/simdb/graph/graphio/internal/network"
+	"example.com/simdb/graph/graphio/internal/smiles"
+	"example.com/simdb/graph/graphio/internal/source"
+)
+
+// Read is the format.Reader of JSON Lines. The options apply only to a line that
+// gives a molecule and leaves its nodes to be worked out.
+func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
+	wholeLines := func(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
+	return format.Blocks(in, wholeLines, func(lines format.Lines) (results []format.Result) {
+		for lines.More() {
+			if data := strings.Trim(format.Text(lines.Next()), " \t\x1a\uFEFF"); data != "" {
+				r := parse([]byte(data), o)
+				r.Line = lines.Number
+				results = append(results, r)
+			}
+		}
+		return results
+	})
+}
+
+// Sniff reports whether a file that begins with head looks like JSON Lines.
+func Sniff(head []byte) bool {
+	rest, ok := bytes.CutPrefix(bytes.TrimSpace(head), []byte("{"))
+	return ok && bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte(`"`))
+}
+
+func parse(data []byte, o format.Options) (r format.Result) {
+	var l line
+	switch err := decodeStrictly(data, &l); {
+	case err != nil:
+		r.Err = explain(err)
+	case l.A != "" || l.B != "":
+		r.Pair, r.Err = l.pair()
+	case l.Nodes != nil:
+		r = l.network()
+		if r.Err == nil && l.Atoms != nil {
+			var m *molecule.Molecule
+			if m, r.Err = l.molecule(); r.Err == nil {
+				r.Source = source.EncodeMolecule(m)
+			}
+		}
+	case l.SMILES != "":
+		r.Record, r.Err = smiles.Parse(l.SMILES, o)
+	case l.Atoms != nil:
+		var m *molecule.Molecule
+		if m, r.Err = l.molecule(); r.Err == nil {
+			r.Record, r.Err = source.MoleculeRecord(m, o)
+		}
+	default:
+		r.Err = errors.New(`expected a graph, with "nodes" or "smiles", or a pair, with "a" and "b"`)
+	}
+	r.ID = string(l.ID)
+	if len(l.Props) > 0 {
+		r.Props = make(map[string]string, len(l.Props))
+		for name, value := range l.Props {
+			r.Props[name] = string(value)
+		}
+	}
+	return r
+}
+
+// explain rewords the errors of package json that speak of Go.
+func explain(err error) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "a line"), mismatch.Value)
+	}
+	if err == io.ErrUnexpectedEOF {
+		return errors.New("the JSON ends early: each object must stand on one line")
+	}
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return fmt.Errorf(`unknown field %s: your own fields go in "props"`, name)
+	}
+	return err
+}
+
+func (l *line) pair() (*graph.Pair, error) {
+	if (l.GED == nil) == (l.Similarity == nil) || l.Nodes != nil {
+		return nil, errors.New(`a pair needs either "ged" or "similarity", and has no "nodes"`)
+	}
+	value := cmp.Or(l.GED, l.Similarity)
+	p := &graph.Pair{A: string(l.A), B: string(l.B), Lower: *cmp.Or(l.Lower, value), Upper: *value, Computed: l.Computed}
+	if l.Similarity != nil {
+		p.Kind = graph.Similarity
+	}
+	return p, p.Validate()
+}
+
+func (l *line) network() format.Result {
+	if l.NodeIDs != nil && len(l.NodeIDs) != len(l.Nodes) {
+		return format.Result{Err: fmt.Errorf("there are %d node ids for %d nodes", len(l.NodeIDs), len(l.Nodes))}
+	}
+	edges := make([]source.Edge, len(l.Edges))
+	for i, e := range l.Edges {
+		edges[i] = source.Edge{U: e.u, V: e.v, Label: string(e.label), Directed: e.directed}
+	}
+	return network.Assemble("", convert[string](l.NodeIDs), convert[string](l.Nodes), edges)
+}
+
+func (l *line) molecule() (*molecule.Molecule, error) {
+	if err := format.CheckSize(len(l.Atoms), len(l.Bonds)); err != nil {
+		return nil, err
+	}
+	m := &molecule.Molecule{Atoms: make([]molecule.Atom, len(l.Atoms)), Bonds: make([]molecule.Bond, len(l.Bonds))}
+	for i, given := range l.Atoms {
+		a := &m.Atoms[i]
+		*a = molecule.Atom{Element: molecule.Lookup(given.Element), Symbol: given.Symbol, Charge: given.Charge, Isotope: given.Isotope, Radical: given.Radical}
+		if given.Hydrogens != nil {
+			a.Counted, a.Hydrogens = true, *given.Hydrogens
+		}
+		ok := a.Element.String() == given.Element && a.Radical <= 3
+		for axis, x := range given.XYZ {
+			a.Position[axis] = int64(math.Round(x * molecule.Unit))
+			ok = ok && math.Abs(x*molecule.Unit) <= molecule.MaxPosition
+		}
+		if !ok {
+			return nil, fmt.Errorf("atom %d has an unknown element or radical, or is too far out", i)
+		}
+	}
+	for i, given := range l.Bonds {
+		order, ok := molecule.ParseOrder(cmp.Or(string(given.label), "single"))
+		if !ok || min(given.u, given.v) < 0 || max(given.u, given.v) >= len(m.Atoms) {
+			return nil, fmt.Errorf("bond %d has an unknown order, or joins atoms that are not among the %d", i, len(m.Atoms))
+		}
+		m.Bonds[i] = molecule.Bond{U: int32(given.u), V: int32(given.v), Order: order}
+	}
+	return m, nil
+}
+
+// convert keeps nil apart from empty.
+func convert[To, From ~string](from []From) []To {
+	if from == nil {
+		return nil
+	}
+	to := make([]To, len(from))
+	for i, s := range from {
+		to[i] = To(s)
+	}
+	return to
+}

@@ -1,0 +1,110 @@
+package network
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/simdb/graph/graphio/internal/format"
+)
+
+// Attributes holds the values that the nodes, or the edges, have under each key.
+type Attributes struct{ byKey map[string]*attribute }
+
+type attribute struct {
+	name     string
+	fallback string
+	values   []value
+}
+
+type value struct {
+	owner int
+	text  string
+}
+
+// Own starts the key of a value that a format gives outside its declared
+// attributes, such as OwnLabel. No key in an XML file can start so.
+const (
+	Own      = "\x00"
+	OwnLabel = Own + "label"
+)
+
+func (as *Attributes) at(key string) *attribute {
+	a := as.byKey[key]
+	if a == nil {
+		if as.byKey == nil {
+			as.byKey = make(map[string]*attribute)
+		}
+		a = &attribute{name: strings.TrimPrefix(key, Own)}
+		as.byKey[key] = a
+	}
+	return a
+}
+
+// Declare names an attribute. One that has no name goes by its key.
+func (as *Attributes) Declare(key, name string) {
+	if a := as.at(key); name != "" {
+		a.name = name
+	}
+}
+
+// Default sets the value of those that have none of their own.
+func (as *Attributes) Default(key, text string) { as.at(key).fallback = text }
+
+type choice struct {
+	name   string
+	others []string
+	labels []string
+}
+
+// choose returns the labels that the attribute wanted gives to the owners of ids.
+func (as *Attributes) choose(owners, wanted string, usual, ids []string) (choice, error) {
+	c := choice{labels: make([]string, len(ids))}
+	keys := slices.Sorted(maps.Keys(as.byKey))
+	find := func(name string, same func(a, b string) bool) bool {
+		for _, key := range slices.Backward(keys) { // so that OwnLabel comes last
+			if a := as.byKey[key]; same(a.name, name) && (wanted != "" || a.informs(ids)) {
+				c.name = a.name
+				a.fill(c.labels)
+				return true
+			}
+		}
+		return false
+	}
+	found := true
+	switch {
+	case wanted == format.None || len(ids) == 0:
+	case wanted == "":
+		for i := 0; i < len(usual) && !find(usual[i], strings.EqualFold); {
+			i++
+		}
+	default:
+		found = find(wanted, func(a, b string) bool { return a == b }) || find(wanted, strings.EqualFold)
+	}
+	for _, a := range as.byKey {
+		if a.name != c.name && (a.name != "label" || a.informs(ids)) {
+			c.others = append(c.others, a.name)
+		}
+	}
+	slices.Sort(c.others)
+	c.others = slices.Compact(c.others)
+	if !found {
+		return c, fmt.Errorf("the %ss have no attribute %q: choose from %q", owners, wanted, append(c.others, format.None))
+	}
+	return c, nil
+}
+
+// informs reports whether a does more than repeat the ids.
+func (a *attribute) informs(ids []string) bool {
+	return a.fallback != "" || slices.ContainsFunc(a.values, func(v value) bool { return v.text != "" && v.text != ids[v.owner] })
+}
+
+func (a *attribute) fill(labels []string) {
+	for i := range labels {
+		labels[i] = a.fallback
+	}
+	for _, v := range a.values {
+		labels[v.owner] = v.text
+	}
+}

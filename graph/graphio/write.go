@@ -1,0 +1,76 @@
+package graphio
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio/internal/gexf"
+	"example.com/simdb/graph/graphio/internal/jsonl"
+	"example.com/simdb/graph/graphio/internal/sdf"
+)
+
+// A Writer writes records in one format. A record that the format cannot hold
+// is an error that writes nothing, and the Writer can go on. It is not safe for
+// concurrent use.
+type Writer struct {
+	out     *bufio.Writer
+	format  string
+	encode  func([]byte, graph.Record) ([]byte, error)
+	written int
+}
+
+var encoders = map[string]func([]byte, graph.Record) ([]byte, error){
+	"jsonl": jsonl.Append,
+	"sdf":   sdf.Append,
+	"gexf":  gexf.Append,
+}
+
+// NewWriter returns a Writer of one of these formats:
+//
+//   - "jsonl" holds records and pairs, and loses nothing.
+//   - "sdf" holds molecules, without stereo, and their properties.
+//   - "gexf" holds one graph, without its properties.
+func NewWriter(w io.Writer, format string) (*Writer, error) {
+	if encoders[format] == nil {
+		return nil, fmt.Errorf("cannot write the format %q: use jsonl, sdf or gexf", format)
+	}
+	return &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, encode: encoders[format]}, nil
+}
+
+// Write writes a record.
+func (w *Writer) Write(r graph.Record) error {
+	switch {
+	case r.Graph == nil:
+		return fmt.Errorf("record %q has no graph", r.ID)
+	case w.format == "gexf" && w.written > 0:
+		return errors.New("a GEXF file holds one graph: give each a file of its own, or write JSON Lines")
+	}
+	data, err := w.encode(w.out.AvailableBuffer(), r)
+	if err != nil {
+		return fmt.Errorf("record %q: %w", r.ID, err)
+	}
+	w.written++
+	_, err = w.out.Write(data)
+	return err
+}
+
+// WritePair writes a labelled pair, which only JSON Lines can hold.
+func (w *Writer) WritePair(p graph.Pair) error {
+	if w.format != "jsonl" {
+		return fmt.Errorf("the format %s cannot hold pairs: write JSON Lines", w.format)
+	}
+	if err := p.Validate(); err != nil {
+		return err
+	}
+	data, err := jsonl.AppendPair(w.out.AvailableBuffer(), p)
+	if err == nil {
+		_, err = w.out.Write(data)
+	}
+	return err
+}
+
+// Close writes out what is buffered. It does not close the underlying writer.
+func (w *Writer) Close() error { return w.out.Flush() }
