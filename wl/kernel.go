@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"sync"
-
-	"gonum.org/v1/gonum/floats"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/vec"
 )
 
 // LabelsOnly is the value of [KernelOptions.Rounds] that asks for no round of
@@ -43,14 +43,14 @@ type KernelOptions struct {
 type Kernel struct {
 	rows      sparse      // Φ
 	columns   sparse      // Φᵀ: the graphs that have each colour
-	dense     [][]float64 // the columns of common colours in full; nil for others
+	dense     [][]float32 // the columns of common colours in full; nil for others
 	self      []float64   // k(a, a)
 	normalize bool
 }
 
 // A colour is common if more than one graph in commonShare has it. Vector
 // instructions then add its whole column faster than a loop adds its entries.
-const commonShare = 4
+const commonShare = 12
 
 // NewKernel relabels each of the graphs once, and keeps no reference to them.
 func NewKernel(ctx context.Context, graphs []*graph.Graph, opts *KernelOptions) (*Kernel, error) {
@@ -73,7 +73,7 @@ func NewKernel(ctx context.Context, graphs []*graph.Graph, opts *KernelOptions) 
 	k := &Kernel{
 		rows:      rows,
 		columns:   rows.transposed(colours),
-		dense:     make([][]float64, colours),
+		dense:     make([][]float32, colours),
 		self:      make([]float64, len(graphs)),
 		normalize: opts.Normalize,
 	}
@@ -82,9 +82,14 @@ func NewKernel(ctx context.Context, graphs []*graph.Graph, opts *KernelOptions) 
 			k.self[a] += float64(e.count) * float64(e.count)
 		}
 	}
+	// No value exceeds the largest on the diagonal (Cauchy-Schwarz), and float32
+	// holds every whole number up to 2²⁴.
+	if slices.ContainsFunc(k.self, func(self float64) bool { return self > 1<<24 }) {
+		return k, nil
+	}
 	for colour := range k.dense {
 		if column := k.columns.line(colour); len(column)*commonShare > len(graphs) {
-			k.dense[colour] = make([]float64, len(graphs))
+			k.dense[colour] = make([]float32, len(graphs))
 			addScaled(k.dense[colour], 1, column)
 		}
 	}
@@ -127,6 +132,12 @@ func countColours(ctx context.Context, graphs []*graph.Graph, rounds int) (spars
 	return rows, len(latest), nil
 }
 
+// A block is the memory in which one goroutine computes a few rows.
+type block struct {
+	rows    []float64
+	scratch []float32
+}
+
 // Rows yields the number of each graph, in order, with its row of the Gram
 // matrix. The row's memory is reused: clone it to keep it.
 //
@@ -137,39 +148,45 @@ func (k *Kernel) Rows(ctx context.Context) iter.Seq2[int, []float64] {
 		const blockValues = 1 << 15 // few enough to stay in a core's cache
 		n := len(k.self)
 		height := min(n, blockValues/max(n, 1)+1)
-		blocks := sync.Pool{New: func() any { return new(make([]float64, height*n)) }}
+		blocks := sync.Pool{New: func() any { return &block{make([]float64, height*n), make([]float32, n)} }}
 		firsts := func(yield func(int) bool) {
 			for first := 0; first < n && yield(first); first += height {
 			}
 		}
-		compute := func(first int) *[]float64 {
-			block := blocks.Get().(*[]float64)
+		compute := func(first int) *block {
+			b := blocks.Get().(*block)
 			for i := range min(height, n-first) {
-				k.row((*block)[i*n:][:n], first+i)
+				k.row(b.rows[i*n:][:n], b.scratch, first+i)
 			}
-			return block
+			return b
 		}
 		a := 0
-		for block := range parallel.Map(firsts, compute) {
+		for b := range parallel.Map(firsts, compute) {
 			for i := range min(height, n-a) {
-				if ctx.Err() != nil || !yield(a, (*block)[i*n:][:n:n]) {
+				if ctx.Err() != nil || !yield(a, b.rows[i*n:][:n:n]) {
 					return
 				}
 				a++
 			}
-			blocks.Put(block)
+			blocks.Put(b)
 		}
 	}
 }
 
 // row sets dst to row a of ΦΦᵀ: the sum of the columns of a's colours, each
 // times its count. The sums are of whole numbers, so their order is immaterial.
-func (k *Kernel) row(dst []float64, a int) {
-	clear(dst)
+func (k *Kernel) row(dst []float64, scratch []float32, a int) {
+	clear(scratch)
 	for _, e := range k.rows.line(a) {
 		if column := k.dense[e.index]; column != nil {
-			floats.AddScaled(dst, float64(e.count), column)
-		} else {
+			vec.AddScaled(scratch, column, float32(e.count))
+		}
+	}
+	for b, sum := range scratch[:len(dst)] {
+		dst[b] = float64(sum)
+	}
+	for _, e := range k.rows.line(a) {
+		if k.dense[e.index] == nil {
 			addScaled(dst, float64(e.count), k.columns.line(int(e.index)))
 		}
 	}

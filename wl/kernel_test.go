@@ -91,6 +91,22 @@ func TestKernelMatchesTextbook(t *testing.T) {
 	}
 }
 
+func TestKernelIsExactOnLargeCounts(t *testing.T) {
+	const n = 4099 // n² is no float32
+	g := graphtest.Must(make([]string, n), nil)
+	k, err := wl.NewKernel(t.Context(), []*graph.Graph{g}, &wl.KernelOptions{Rounds: wl.LabelsOnly})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []float64
+	for _, row := range k.Rows(t.Context()) {
+		got = append(got, row...)
+	}
+	if !slices.Equal(got, []float64{n * n}) {
+		t.Errorf("got %v, want %d", got, n*n)
+	}
+}
+
 func TestKernelStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -33,8 +33,8 @@ func (s sparse) transposed(width int) sparse {
 }
 
 // addScaled adds factor times a sparse line to dst.
-func addScaled(dst []float64, factor float64, line []entry) {
+func addScaled[F float32 | float64](dst []F, factor F, line []entry) {
 	for _, e := range line {
-		dst[e.index] += factor * float64(e.count)
+		dst[e.index] += factor * F(e.count)
 	}
 }
