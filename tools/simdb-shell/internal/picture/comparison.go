@@ -54,11 +54,7 @@ func whole(g *graph.Graph) *figure {
 func portrait(g *graph.Graph, s style) *figure {
 	f := whole(g)
 	f.cut(nil)
-	if s.atoms {
-		f.at = layout.Skeletal(f.Graph, nil)
-	} else {
-		f.at = layout.Stress(f.Graph, nil)
-	}
+	f.at = s.layout(f.Graph, nil)
 	return f
 }
 
@@ -97,16 +93,15 @@ func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, 
 	}
 	before.cut(named)
 	after.cut(named)
-	if !s.atoms {
-		overlay(before, after, known)
+	if !s.atoms && overlay(before, after, known) {
 		return before, after, nil
 	}
 	if known != nil && known.Graph == before.Graph {
 		before.at = known.at
 	} else {
-		before.at = layout.Skeletal(before.Graph, nil)
+		before.at = s.layout(before.Graph, nil)
 	}
-	after.at = layout.Skeletal(after.Graph, before.anchors(after.numbers))
+	after.at = s.layout(after.Graph, before.anchors(after.numbers))
 	return before, after, nil
 }
 
@@ -126,7 +121,8 @@ func (f *figure) anchors(numbers []int) layout.Anchors {
 
 // overlay lays out the union of two figures, turned to face as known does. A
 // network has no angles to keep, so matched nodes can share their exact place.
-func overlay(before, after, known *figure) {
+// It reports false if the two differ so much that the union would be a tangle.
+func overlay(before, after, known *figure) bool {
 	numbers := slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.numbers, after.numbers))))
 	var edges []graph.Edge
 	for _, f := range []*figure{before, after} {
@@ -135,12 +131,16 @@ func overlay(before, after, known *figure) {
 		}
 	}
 	union, _ := graph.New(make([]string, len(numbers)), edges) // every end is among the numbers
+	if larger := max(before.NumEdges(), after.NumEdges()); union.NumEdges() > larger+larger/5+8 {
+		return false
+	}
 	at := layout.Stress(union, known.anchors(numbers))
 	for _, f := range []*figure{before, after} {
 		for _, number := range f.numbers {
 			f.at = append(f.at, at[slices.Index(numbers, number)])
 		}
 	}
+	return true
 }
 
 // cut reduces a figure that is too large to the nodes nearest to the first few

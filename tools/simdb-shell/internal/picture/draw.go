@@ -60,8 +60,7 @@ func (d *drawing) network() {
 	for e := range d.f.Edges() {
 		a, b, m := d.at[e.U], d.at[e.V], marks[d.f.edgeEdit(e.U, e.V)]
 		if e.Label != "" && (m != nil || d.f.NumEdges() <= maxLabelledEdges) {
-			d.text((a+b)/2, 10, m.pen().colour, outlined, shorten(e.Label, maxLabel))
-			m.tag(d.canvas, (a+b)/2-10i)
+			d.edgeLabel((a+b)/2, shorten(e.Label, maxLabel), m)
 		} else {
 			m.tag(d.canvas, (a+b)/2)
 		}
@@ -79,6 +78,18 @@ func (d *drawing) network() {
 		}
 		d.WriteString("</g>\n")
 	}
+}
+
+// edgeLabel writes a label over its edge, which has the mark m or nil.
+func (d *drawing) edgeLabel(at complex128, label string, m *mark) {
+	const size = 10
+	half := complex(max(textWidth(label, size)/2+1, 6), 6)
+	if m == relabelled {
+		m.badge(d.canvas, at, half)
+	} else {
+		d.box(at, half, 3, paper, pen{colour: "none"})
+	}
+	d.text(at, size, m.pen().colour, "", label)
 }
 
 // half returns half the diagonal of the box around node v.
@@ -99,12 +110,14 @@ func (d *drawing) half(v int) complex128 {
 func (d *drawing) number(v int) {
 	const size = 10
 	text := strconv.Itoa(d.f.numbers[v])
-	reach := d.half(v) + complex(textWidth(text, size)/2+4, size/2+4)
+	half := d.half(v)
+	reach := complex(imag(half)+textWidth(text, size)/2+4, imag(half)+size/2+4)
+	flat := 1.3 * (real(half) - imag(half)) // of the outline of a long label
 	var best complex128
 	most := -1.0
 	for step := range 24 {
 		sin, cos := math.Sincos(float64(step) * math.Pi / 12)
-		z := d.at[v] + complex(cos*real(reach), -sin*imag(reach))
+		z := d.at[v] + complex(cos*real(reach)+flat*min(max(2*cos, -1), 1), -sin*imag(reach))
 		if room := layout.Clearance(z, d.inkAt); room > most+0.01 {
 			best, most = z, room
 		}

@@ -67,7 +67,7 @@ func newPlate(s style, panels ...panel) plate {
 		}
 	}
 	p.frame = layout.Bounds(points)
-	width := max(least, p.frame.Width()*s.scale+max(64, s.scale+16))
+	width := max(least, p.frame.Width()*s.scale+max(72, 1.3*s.scale))
 	height := p.frame.Height()*s.scale + 64 + p.header
 	p.size, p.stacked = complex(width, height), width > 520 && width > 1.5*height
 	return p

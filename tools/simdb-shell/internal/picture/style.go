@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
 )
 
 // A style is how graphs that are seen together are drawn.
@@ -53,4 +54,11 @@ func styleOf(graphs ...*graph.Graph) style {
 		atoms: elements == nodes && 3*carbons >= nodes && degree <= 6,
 		scale: max(44, 24+labelSize*charWidth*float64(nodeColumns+edgeColumns)),
 	}
+}
+
+func (s style) layout(g *graph.Graph, anchors layout.Anchors) []complex128 {
+	if s.atoms {
+		return layout.Skeletal(g, anchors)
+	}
+	return layout.Stress(g, anchors)
 }

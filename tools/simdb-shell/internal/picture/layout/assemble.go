@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -14,13 +15,19 @@ type skeleton struct {
 
 // A limb is a block with all that lies beyond it. It can swing about its joint.
 type limb struct {
-	joint int
-	first []int // the joint's neighbours in the block
-	nodes []int // all but the joint
+	joint  int
+	flanks [2]int // the joint's outermost neighbours in the block; for a bond, its end twice
+	nodes  []int  // all but the joint
 }
 
-// heading returns the direction in which a limb leaves its joint.
-func (l limb) heading(at []complex128) complex128 { return unit(mean(pick(at, l.first)) - at[l.joint]) }
+// bond reports whether l starts with a plain bond.
+func (l limb) bond() bool { return l.flanks[0] == l.flanks[1] }
+
+// heading returns the direction of the line that halves l at its joint.
+func (l limb) heading(at []complex128) complex128 {
+	left, right := unit(at[l.flanks[0]]-at[l.joint]), unit(at[l.flanks[1]]-at[l.joint])
+	return left * cmplx.Sqrt(right/left)
+}
 
 // An assembler grows a skeleton outward, block by block.
 type assembler struct {
@@ -83,11 +90,10 @@ func (a *assembler) attach(b, joint int, direction complex128, zig float64) {
 			a.attach(next, v, directions[k], -math.Copysign(1, imag(directions[k]/direction)+zig*tiny))
 		}
 	}
-	l := limb{joint: joint, nodes: a.order[from:]}
-	for _, i := range block.around[j] {
-		l.first = append(l.first, nodes[i])
-	}
-	a.limbs = append(a.limbs, l)
+	ahead := func(i int) float64 { return real(unit(shape[i]-shape[j]) / direction) }
+	around := slices.SortedFunc(slices.Values(block.around[j]), func(x, y int) int { return cmp.Compare(ahead(x), ahead(y)) })
+	flanks := [2]int{nodes[around[0]], nodes[around[min(1, len(around)-1)]]}
+	a.limbs = append(a.limbs, limb{joint, flanks, a.order[from:]})
 }
 
 // beyond returns the blocks of v other than b.
@@ -129,7 +135,7 @@ func (a *assembler) chain(v int, ahead complex128, branches []int, zig float64) 
 	for k := range angles {
 		angles[k] = 2*math.Pi*float64(k+1)/float64(len(branches)+1) - math.Pi
 	}
-	slices.SortFunc(angles, func(x, y float64) int { return int(1e3 * (math.Abs(x-0.01) - math.Abs(y-0.01))) })
+	slices.SortFunc(angles, func(x, y float64) int { return cmp.Compare(math.Abs(x-tiny), math.Abs(y-tiny)) })
 	directions := make([]complex128, len(branches))
 	for k, angle := range angles {
 		directions[k] = ahead * turn(zig*angle)

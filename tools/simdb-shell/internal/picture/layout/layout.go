@@ -22,6 +22,7 @@ type Anchors map[int]complex128
 // chains.
 func Skeletal(g *graph.Graph, anchors Anchors) []complex128 {
 	return arrange(newPiece(g, anchors), func(p *piece) []complex128 {
+		p.dropStrays()
 		at := untangle(p, assemble(p))
 		if !p.superpose(at) {
 			p.level(at)
@@ -76,6 +77,23 @@ func (p *piece) part(nodes []int) *piece {
 		}
 	}
 	return newPiece(Induced(p.Graph, nodes), anchors)
+}
+
+// bonded reports whether u and v have anchors about a bond apart.
+func (a Anchors) bonded(u, v int) bool {
+	y, hasU := a[u]
+	z, hasV := a[v]
+	return hasU && hasV && cmplx.Abs(y-z) < 1.5
+}
+
+// dropStrays forgets the anchors of atoms that have kept none of their bonds.
+// They would curl a chain up to reach a place that means nothing.
+func (p *piece) dropStrays() {
+	for v, around := range p.around {
+		if len(around) > 0 && !slices.ContainsFunc(around, func(w int) bool { return p.anchors.bonded(v, w) }) {
+			delete(p.anchors, v)
+		}
+	}
 }
 
 // reach returns the nodes that are connected with v, nearest first.
@@ -187,9 +205,7 @@ func (p *piece) superpose(at []complex128) bool {
 	}
 	var motions []motion
 	for _, e := range p.edges {
-		u, hasU := p.anchors[e.U]
-		v, hasV := p.anchors[e.V]
-		if hasU && hasV && cmplx.Abs(u-v) < 1.5 {
+		if u, v := p.anchors[e.U], p.anchors[e.V]; p.anchors.bonded(e.U, e.V) {
 			for _, mirror := range []bool{false, true} {
 				motions = append(motions, carry(at[e.U], at[e.V]-at[e.U], u, v-u, mirror))
 			}

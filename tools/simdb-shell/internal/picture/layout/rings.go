@@ -80,4 +80,3 @@ func (p *piece) blocks() [][]int {
 	visit(0, 1)
 	return blocks
 }
-

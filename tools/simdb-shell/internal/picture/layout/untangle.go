@@ -126,13 +126,14 @@ func swing(l limb, by complex128, mirror bool) move {
 // moves returns the flips of the limbs, and their swaps with those that share
 // their joint.
 func (u *untangler) moves(limbs []limb) []move {
+	const maxSwapped = 6 // bonds at one atom; the pairs of more would take too long
 	var moves []move
 	for _, l := range slices.Backward(limbs) {
 		if len(l.nodes) > 1 {
 			moves = append(moves, swing(l, 1, true))
 		}
 		for _, other := range u.limbs {
-			if other.joint != l.joint || other.first[0] == l.first[0] || len(other.first) != len(l.first) || u.Degree(l.joint) > 6 {
+			if other.joint != l.joint || other.flanks == l.flanks || !l.bond() || !other.bond() || u.Degree(l.joint) > maxSwapped {
 				continue
 			}
 			moves = append(moves, func(at []complex128) {
@@ -208,7 +209,7 @@ func (u *untangler) bend() bool {
 			}
 		}
 		for _, by := range []float64{-0.25, 0.4, 0.8} {
-			if len(l.first) == 1 && norm(u.at[l.first[0]]-u.at[l.joint]) < 1+tiny {
+			if l.bond() && norm(u.at[l.flanks[0]]-u.at[l.joint]) < 1+tiny {
 				consider(stretch(l, by), bendCost*(1+4*math.Abs(by)))
 			}
 		}
