@@ -2,24 +2,20 @@ package graphio
 
 import (
 	"cmp"
-	"errors"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/tu"
 )
 
-// folderTasks yields the tasks of everything in and below dir. It follows links
-// to files, but not to folders, which could lead in a circle.
-func folderTasks(dir string, o Options, yield func(task) bool) bool {
+// folder plans everything in and below dir. It follows links to files, but not
+// to folders, which could lead in a circle.
+func (p planner) folder(dir string) bool {
 	list, err := os.ReadDir(dir)
 	if err != nil {
-		return yield(task{&file{name: dir, inFolder: true}, format.Fail(err)})
+		return p.fail(&file{name: dir, inFolder: true}, err)
 	}
 	slices.SortFunc(list, func(a, b os.DirEntry) int { return naturalOrder(a.Name(), b.Name()) })
 	var sets []string
@@ -29,45 +25,23 @@ func folderTasks(dir string, o Options, yield func(task) bool) bool {
 		}
 	}
 	for _, item := range list {
-		path, more := filepath.Join(dir, item.Name()), true
+		f, more := &file{name: filepath.Join(dir, item.Name()), inFolder: true}, true
 		switch {
 		case isClutter(item.Name()):
-		case !item.IsDir() && tu.Owns(sets, item.Name()):
-			if set, ok := tu.SetOf(path); ok {
-				more = setTasks(&file{name: path, inFolder: true}, set, o, yield)
-			}
 		case item.IsDir():
-			more = folderTasks(path, o, yield)
-		case item.Type().IsRegular() || leadsToFile(path):
-			more = fileTasks(&file{name: path, inFolder: true}, o, yield)
+			more = p.folder(f.name)
+		case tu.Owns(sets, item.Name()):
+			if set, ok := tu.SetOf(f.name); ok {
+				more = p.set(f, set)
+			}
+		case item.Type().IsRegular() || leadsToFile(f.name):
+			more = p.file(f)
 		}
 		if !more {
 			return false
 		}
 	}
 	return true
-}
-
-// setTasks yields the tasks of the TU data set whose files' paths start with set.
-func setTasks(f *file, set string, o Options, yield func(task) bool) bool {
-	var opened []*os.File
-	defer func() {
-		for _, r := range opened {
-			r.Close()
-		}
-	}()
-	open := func(path string) (io.Reader, error) {
-		r, err := os.Open(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			r, err = os.Open(path + ".gz")
-		}
-		if err != nil {
-			return nil, err
-		}
-		opened = append(opened, r)
-		return openText(r)
-	}
-	return f.yieldAll(tu.Read(set, open, o.forReader()), yield)
 }
 
 // leadsToFile is also true of a broken link, which deserves an error.

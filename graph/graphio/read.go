@@ -1,7 +1,7 @@
 package graphio
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -25,14 +25,13 @@ import (
 // In a folder, names are in natural order (2 before 10), hidden files and
 // READMEs are passed over, and a file that cannot be read is a [*RecordError].
 func Read(ctx context.Context, path string, opts *Options) iter.Seq2[Entry, error] {
-	o := opts.orDefault()
-	return entries(ctx, o, func(yield func(task) bool) {
+	return entries(ctx, opts.orDefault(), func(p planner) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			folderTasks(path, o, yield)
-		} else if set, ok := tu.SetOf(path); ok && o.Format == "" {
-			setTasks(&file{name: path}, set, o, yield)
+			p.folder(path)
+		} else if set, ok := tu.SetOf(path); ok && p.Format == "" {
+			p.set(&file{name: path}, set)
 		} else {
-			fileTasks(&file{name: path}, o, yield)
+			p.file(&file{name: path})
 		}
 	})
 }
@@ -40,17 +39,13 @@ func Read(ctx context.Context, path string, opts *Options) iter.Seq2[Entry, erro
 // ReadStream is [Read] for a stream. The name stands for that of a file: it
 // hints at the format and gives records their default id. Empty means "stdin".
 func ReadStream(ctx context.Context, r io.Reader, name string, opts *Options) iter.Seq2[Entry, error] {
-	o := opts.orDefault()
-	if name == "" {
-		name = "stdin"
-	}
-	return entries(ctx, o, func(yield func(task) bool) { streamTasks(&file{name: name}, r, o, yield) })
+	return entries(ctx, opts.orDefault(), func(p planner) { p.stream(&file{name: cmp.Or(name, "stdin")}, r) })
 }
 
 // ParseSMILES returns the record of one molecule. Its id is the word that follows
 // the SMILES, if one does.
 func ParseSMILES(s string, opts *Options) (graph.Record, error) {
-	words := append(strings.Fields(s), "", "")
+	words := append(smiles.Words(append(strings.Fields(s), "")), "")
 	r, err := smiles.Parse(words[0], opts.orDefault().forReader())
 	r.ID = words[1]
 	return r, err
@@ -61,65 +56,18 @@ type file struct {
 	name     string
 	inFolder bool
 	next     int  // the number of the next record
-	sawField bool // some record had the IDField
+	sawField bool // some record had the IDField, or none needs it
 	failed   bool
 }
 
-// A task is a job and the file that it is a part of.
-type task struct {
-	file *file
-	job  format.Job
-}
-
-func fileTasks(f *file, o Options, yield func(task) bool) bool {
-	r, err := os.Open(f.name)
-	if err != nil {
-		return yield(task{f, format.Fail(err.(*os.PathError).Err)})
-	}
-	defer r.Close()
-	return streamTasks(f, r, o, yield)
-}
-
-func streamTasks(f *file, r io.Reader, o Options, yield func(task) bool) bool {
-	in, err := openText(r)
-	if err != nil {
-		return yield(task{f, format.Fail(err)})
-	}
-	if in.whole && len(bytes.TrimSpace(in.head)) == 0 {
-		return true
-	}
-	s, err := chooseSyntax(o.Format, f.name, in.head)
-	if err != nil {
-		return yield(task{f, format.Fail(err)})
-	}
-	jobs := s.read(in.Reader, o.forReader())
-	if in.whole { // a small file is one job, so that a folder of them uses all cores
-		return yield(task{f, func() (results []format.Result) {
-			for job := range jobs {
-				results = append(results, job()...)
-			}
-			return results
-		}})
-	}
-	return f.yieldAll(jobs, yield)
-}
-
-func (f *file) yieldAll(jobs iter.Seq[format.Job], yield func(task) bool) bool {
-	for job := range jobs {
-		if !yield(task{f, job}) {
-			return false
-		}
-	}
-	return true
-}
-
-// entries runs the tasks, and numbers and names their results.
-func entries(ctx context.Context, o Options, tasks iter.Seq[task]) iter.Seq2[Entry, error] {
+// entries runs the tasks that plan yields, and numbers and names their results.
+func entries(ctx context.Context, o Options, plan func(planner)) iter.Seq2[Entry, error] {
 	type batch struct {
 		file    *file
 		results []format.Result
 	}
 	return func(yield func(Entry, error) bool) {
+		tasks := func(yield func(task) bool) { plan(planner{ctx, o, yield}) }
 		for b := range parallel.Map(tasks, func(t task) batch { return batch{t.file, t.job()} }) {
 			f := b.file
 			if err := f.checkIDField(b.results, o.IDField); err != nil {

@@ -10,28 +10,27 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
-	"unicode/utf8"
 
 	"example.com/simdb/graph/graphio/internal/format"
 )
 
 // A line has the fields of either a graph or a pair.
 type line struct {
-	ID      text            `json:"id,omitzero"`
-	Nodes   []text          `json:"nodes,omitzero"`
-	Edges   []edge          `json:"edges,omitzero"`
-	Props   map[string]text `json:"props,omitempty"`
-	NodeIDs []text          `json:"node_ids,omitzero"`
-	SMILES  string          `json:"smiles,omitzero"` // only read
-	Atoms   []atom          `json:"atoms,omitzero"`
-	Bonds   []edge          `json:"bonds,omitzero"`
+	ID      text            `json:"id"`
+	Nodes   []text          `json:"nodes"`
+	Edges   []edge          `json:"edges"`
+	Props   map[string]text `json:"props"`
+	NodeIDs []text          `json:"node_ids"`
+	SMILES  string          `json:"smiles"`
+	Atoms   []atom          `json:"atoms"`
+	Bonds   []edge          `json:"bonds"`
 
-	A          text     `json:"a,omitzero"`
-	B          text     `json:"b,omitzero"`
-	GED        *float64 `json:"ged,omitzero"`
-	Similarity *float64 `json:"similarity,omitzero"`
-	Lower      *float64 `json:"lower,omitzero"`
-	Computed   bool     `json:"computed,omitzero"`
+	A          text     `json:"a"`
+	B          text     `json:"b"`
+	GED        *float64 `json:"ged"`
+	Similarity *float64 `json:"similarity"`
+	Lower      *float64 `json:"lower"`
+	Computed   bool     `json:"computed"`
 }
 
 // A text is a string that may be written as a number or a boolean.
@@ -42,22 +41,16 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	case data[0] == '"' && bytes.IndexByte(data, '\\') < 0:
 		*t = text(data[1 : len(data)-1])
 	case data[0] == '"':
-		return json.Unmarshal(data, (*string)(t))
+		var unescaped string
+		err := json.Unmarshal(data, &unescaped)
+		*t = text(unescaped)
+		return err
 	case data[0] == '[' || data[0] == '{':
 		return errors.New("expected a string or a number, but found " + format.Excerpt(data))
 	case data[0] != 'n':
 		*t = text(data)
 	}
 	return nil
-}
-
-var errNotUTF8 = errors.New("JSON cannot hold text that is not UTF-8")
-
-func (t text) MarshalText() ([]byte, error) {
-	if !utf8.ValidString(string(t)) {
-		return nil, errNotUTF8
-	}
-	return []byte(t), nil
 }
 
 // An edge is [u, v], [u, v, label] or [u, v, label, "directed"].
@@ -68,8 +61,7 @@ type edge struct {
 }
 
 func (e *edge) UnmarshalJSON(data []byte) error {
-	parts := make([]text, 0, 4)
-	if json.Unmarshal(data, &parts) == nil && len(parts) >= 2 && len(parts) <= 4 {
+	if parts := splitList(data, make([]text, 0, 6)); len(parts) >= 2 && len(parts) <= 4 {
 		u, errU := strconv.Atoi(string(parts[0]))
 		v, errV := strconv.Atoi(string(parts[1]))
 		given := len(parts)
@@ -82,31 +74,39 @@ func (e *edge) UnmarshalJSON(data []byte) error {
 	return errors.New(`expected an edge such as [0, 1] or [0, 1, "label"], with nodes numbered from 0, but found ` + format.Excerpt(data))
 }
 
-func (e edge) MarshalJSON() ([]byte, error) {
-	b := strconv.AppendInt([]byte{'['}, int64(e.u), 10)
-	b = strconv.AppendInt(append(b, ','), int64(e.v), 10)
-	if e.label != "" || e.directed {
-		label, err := json.Marshal(e.label)
-		if err != nil {
-			return nil, err
+// splitList appends the items of valid JSON to parts, if it is a list of texts.
+// Package json would take several times as long over the many short lists.
+func splitList(data []byte, parts []text) []text {
+	if data[0] != '[' {
+		return nil
+	}
+	start, quoted := 1, false
+	for i := 1; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == ']'):
+			var part text
+			if item := bytes.TrimSpace(data[start:i]); len(item) == 0 || part.UnmarshalJSON(item) != nil {
+				return nil
+			}
+			parts, start = append(parts, part), i+1
 		}
-		b = append(append(b, ','), label...)
 	}
-	if e.directed {
-		b = append(b, `,"directed"`...)
-	}
-	return append(b, ']'), nil
+	return parts
 }
 
 // An atom is its element, or an object if there is more to say.
 type atom struct {
 	Element   string     `json:"element"`
-	Symbol    string     `json:"symbol,omitzero"`
-	Charge    int8       `json:"charge,omitzero"`
-	Hydrogens *uint8     `json:"hydrogens,omitzero"`
-	Isotope   uint16     `json:"isotope,omitzero"`
-	Radical   uint8      `json:"radical,omitzero"`
-	XYZ       [3]float64 `json:"xyz,omitzero"`
+	Symbol    string     `json:"symbol"`
+	Charge    int8       `json:"charge"`
+	Hydrogens *uint8     `json:"hydrogens"`
+	Isotope   uint16     `json:"isotope"`
+	Radical   uint8      `json:"radical"`
+	XYZ       [3]float64 `json:"xyz"`
 }
 
 // atomObject is an atom without its methods.
@@ -117,13 +117,6 @@ func (a *atom) UnmarshalJSON(data []byte) error {
 		return (*text)(&a.Element).UnmarshalJSON(data)
 	}
 	return decodeStrictly(data, (*atomObject)(a))
-}
-
-func (a atom) MarshalJSON() ([]byte, error) {
-	if a == (atom{Element: a.Element}) {
-		return []byte(`"` + a.Element + `"`), nil
-	}
-	return json.Marshal(atomObject(a))
 }
 
 // decodeStrictly refuses unknown fields, and anything after the value.

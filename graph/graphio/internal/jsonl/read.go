@@ -10,7 +10,9 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
@@ -26,8 +28,8 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 	wholeLines := func(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
 	return format.Blocks(in, wholeLines, func(lines format.Lines) (results []format.Result) {
 		for lines.More() {
-			if data := strings.Trim(format.Text(lines.Next()), " \t\x1a\uFEFF"); data != "" {
-				r := parse([]byte(data), o)
+			if data := bytes.Trim(lines.Next(), " \t\x1a\uFEFF"); len(data) > 0 {
+				r := parse(data, o)
 				r.Line = lines.Number
 				results = append(results, r)
 			}
@@ -45,6 +47,8 @@ func Sniff(head []byte) bool {
 func parse(data []byte, o format.Options) (r format.Result) {
 	var l line
 	switch err := decodeStrictly(data, &l); {
+	case !utf8.Valid(data):
+		r.Err = errors.New("the line is not UTF-8, as JSON must be: save the file in that encoding")
 	case err != nil:
 		r.Err = explain(err)
 	case l.A != "" || l.B != "":
@@ -107,11 +111,14 @@ func (l *line) network() format.Result {
 	if l.NodeIDs != nil && len(l.NodeIDs) != len(l.Nodes) {
 		return format.Result{Err: fmt.Errorf("there are %d node ids for %d nodes", len(l.NodeIDs), len(l.Nodes))}
 	}
+	if len(slices.Compact(slices.Sorted(slices.Values(l.NodeIDs)))) < len(l.NodeIDs) {
+		return format.Result{Err: errors.New("two nodes have the same id")}
+	}
 	edges := make([]source.Edge, len(l.Edges))
 	for i, e := range l.Edges {
 		edges[i] = source.Edge{U: e.u, V: e.v, Label: string(e.label), Directed: e.directed}
 	}
-	return network.Assemble("", convert[string](l.NodeIDs), convert[string](l.Nodes), edges)
+	return network.Assemble("", plain(l.NodeIDs), plain(l.Nodes), edges)
 }
 
 func (l *line) molecule() (*molecule.Molecule, error) {
@@ -144,14 +151,10 @@ func (l *line) molecule() (*molecule.Molecule, error) {
 	return m, nil
 }
 
-// convert keeps nil apart from empty.
-func convert[To, From ~string](from []From) []To {
-	if from == nil {
-		return nil
+func plain(texts []text) []string {
+	list := make([]string, len(texts))
+	for i, t := range texts {
+		list[i] = string(t)
 	}
-	to := make([]To, len(from))
-	for i, s := range from {
-		to[i] = To(s)
-	}
-	return to
+	return list
 }

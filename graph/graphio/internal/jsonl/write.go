@@ -1,9 +1,11 @@
 package jsonl
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"example.com/simdb/graph"
@@ -13,74 +15,133 @@ import (
 
 // Append appends the line of a record to b.
 func Append(b []byte, r graph.Record) ([]byte, error) {
-	l := line{ID: text(r.ID), Nodes: convert[text](r.Graph.Labels()), Edges: []edge{}, Props: make(map[string]text, len(r.Props))}
-	for name, value := range r.Props {
-		if !utf8.ValidString(name) {
-			return nil, errNotUTF8
-		}
-		l.Props[name] = text(value)
-	}
+	var m *molecule.Molecule
 	var n source.Network
 	var err error
 	if source.IsMolecule(r.Source) {
-		err = l.setMolecule(r.Source)
+		m, err = source.DecodeMolecule(r.Source)
 	} else {
 		n, err = source.DecodeNetwork(r.Source, r.Graph.NumNodes())
 	}
 	if err != nil {
 		return nil, err
 	}
-	l.NodeIDs = convert[text](n.IDs)
-	for _, e := range n.EdgesOf(r.Graph) {
-		l.Edges = append(l.Edges, edge{e.U, e.V, text(e.Label), e.Directed})
+	start := len(b)
+	b = appendString(append(b, `{"id":`...), r.ID)
+	b = appendList(append(b, `,"nodes":`...), r.Graph.Labels(), appendString)
+	b = appendList(append(b, `,"edges":`...), n.EdgesOf(r.Graph), appendEdge)
+	if len(r.Props) > 0 {
+		b = append(b, `,"props":{`...)
+		for _, name := range slices.Sorted(maps.Keys(r.Props)) {
+			b = append(appendString(append(appendString(b, name), ':'), r.Props[name]), ',')
+		}
+		b[len(b)-1] = '}'
 	}
-	return l.appendTo(b)
+	if n.IDs != nil {
+		b = appendList(append(b, `,"node_ids":`...), n.IDs, appendString)
+	}
+	if m != nil {
+		b = appendList(append(b, `,"atoms":`...), m.Atoms, appendAtom)
+		b = appendList(append(b, `,"bonds":`...), m.Bonds, appendBond)
+	}
+	return endLine(b, start)
 }
 
-func (l *line) setMolecule(data []byte) error {
-	m, err := source.DecodeMolecule(data)
-	if err != nil {
-		return err
-	}
-	l.Atoms, l.Bonds = make([]atom, len(m.Atoms)), make([]edge, len(m.Bonds))
-	for i := range m.Atoms {
-		a := &m.Atoms[i]
-		l.Atoms[i] = atom{Element: a.Element.String(), Symbol: a.Symbol, Charge: a.Charge, Isotope: a.Isotope, Radical: a.Radical}
-		if a.Counted {
-			l.Atoms[i].Hydrogens = &a.Hydrogens
-		}
-		for axis, x := range a.Position {
-			l.Atoms[i].XYZ[axis] = float64(x) / molecule.Unit
-		}
-	}
-	for i, b := range m.Bonds {
-		l.Bonds[i] = edge{u: int(b.U), v: int(b.V)}
-		if b.Order != molecule.Single {
-			l.Bonds[i].label = text(b.Order.String())
-		}
-	}
-	return nil
-}
-
-// AppendPair appends the line of a pair to b.
+// AppendPair appends the line of a valid pair to b.
 func AppendPair(b []byte, p graph.Pair) ([]byte, error) {
-	l := line{A: text(p.A), B: text(p.B), GED: &p.Upper, Computed: p.Computed}
+	start, value := len(b), `,"ged":`
 	if p.Kind == graph.Similarity {
-		l.GED, l.Similarity = nil, &p.Upper
+		value = `,"similarity":`
 	}
+	b = appendString(append(appendString(append(b, `{"a":`...), p.A), `,"b":`...), p.B)
+	b = appendFloat(append(b, value...), p.Upper)
 	if p.Lower != p.Upper {
-		l.Lower = &p.Lower
+		b = appendFloat(append(b, `,"lower":`...), p.Lower)
 	}
-	return l.appendTo(b)
+	if p.Computed {
+		b = append(b, `,"computed":true`...)
+	}
+	return endLine(b, start)
 }
 
-func (l *line) appendTo(b []byte) ([]byte, error) {
-	out := bytes.NewBuffer(b)
-	e := json.NewEncoder(out)
-	e.SetEscapeHTML(false)
-	err := e.Encode(l)
-	if errors.Is(err, errNotUTF8) {
-		err = errNotUTF8
+func endLine(b []byte, start int) ([]byte, error) {
+	if !utf8.Valid(b[start:]) {
+		return nil, errors.New("JSON cannot hold text that is not UTF-8")
 	}
-	return out.Bytes(), err
+	return append(b, "}\n"...), nil
+}
+
+func appendList[T any](b []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	b = append(b, '[')
+	for i, item := range items {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendItem(b, item)
+	}
+	return append(b, ']')
+}
+
+func appendEdge(b []byte, e source.Edge) []byte {
+	b = strconv.AppendInt(append(b, '['), int64(e.U), 10)
+	b = strconv.AppendInt(append(b, ','), int64(e.V), 10)
+	if e.Label != "" || e.Directed {
+		b = appendString(append(b, ','), e.Label)
+	}
+	if e.Directed {
+		b = append(b, `,"directed"`...)
+	}
+	return append(b, ']')
+}
+
+func appendBond(b []byte, bond molecule.Bond) []byte {
+	e := source.Edge{U: int(bond.U), V: int(bond.V)}
+	if bond.Order != molecule.Single {
+		e.Label = bond.Order.String()
+	}
+	return appendEdge(b, e)
+}
+
+func appendAtom(b []byte, a molecule.Atom) []byte {
+	if a == (molecule.Atom{Element: a.Element}) {
+		return appendString(b, a.Element.String())
+	}
+	b = appendString(append(b, `{"element":`...), a.Element.String())
+	put := func(present bool, key string, n int64) {
+		if present {
+			b = strconv.AppendInt(append(b, key...), n, 10)
+		}
+	}
+	if a.Symbol != "" {
+		b = appendString(append(b, `,"symbol":`...), a.Symbol)
+	}
+	put(a.Charge != 0, `,"charge":`, int64(a.Charge))
+	put(a.Counted, `,"hydrogens":`, int64(a.Hydrogens))
+	put(a.Isotope != 0, `,"isotope":`, int64(a.Isotope))
+	put(a.Radical != 0, `,"radical":`, int64(a.Radical))
+	if a.Position != [3]int64{} {
+		b = appendList(append(b, `,"xyz":`...), a.Position[:], func(b []byte, x int64) []byte {
+			return appendFloat(b, float64(x)/molecule.Unit)
+		})
+	}
+	return append(b, '}')
+}
+
+func appendFloat(b []byte, x float64) []byte { return strconv.AppendFloat(b, x, 'f', -1, 64) }
+
+func appendString(b []byte, s string) []byte {
+	b = append(b, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c == '\n':
+			b = append(b, `\n`...)
+		case c < ' ' || c == 0x7f:
+			b = fmt.Appendf(b, `\u%04x`, c)
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
 }

@@ -94,8 +94,11 @@ var errTangled = errors.New("the ring system is too tangled to find its aromatic
 // Reset empties m and keeps its memory.
 func (m *Molecule) Reset() {
 	m.Atoms, m.Bonds = m.Atoms[:0], m.Bonds[:0]
-	m.linked, m.work = false, 0
+	m.Changed()
 }
+
+// Changed makes m forget what it has worked out from its lists.
+func (m *Molecule) Changed() { m.linked, m.work = false, 0 }
 
 // Graph returns the graph of m's heavy atoms, in their order.
 func (m *Molecule) Graph(o format.Options) (*graph.Graph, error) {

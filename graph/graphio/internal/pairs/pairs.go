@@ -37,21 +37,25 @@ var (
 // NewReader reads up to the header.
 func NewReader(in io.Reader) (*Reader, error) {
 	r := &Reader{table: table.NewReader(in)}
-	if !r.table.Find(r.isHeader) {
-		if err := r.table.Err(); err != nil {
-			return nil, err
+	for _, named := range []bool{true, false} {
+		for row := range r.table.Head() {
+			if r.isHeader(row, named) {
+				r.table.StartAfter(row)
+				r.header = row.Cells
+				return r, r.checkHeader()
+			}
 		}
-		return nil, errors.New(`found no header that says whether the values are distances or similarities: start the file with "a,b,ged", "a,b,ged,lower" or "a,b,similarity"`)
 	}
-	var err error
-	if r.header, err = r.table.Next(nil); err != nil {
+	if err := r.table.Err(); err != nil {
 		return nil, err
 	}
-	return r, nil
+	return nil, errors.New(`found no header that says whether the values are distances or similarities: start the file with "a,b,ged", "a,b,ged,lower" or "a,b,similarity"`)
 }
 
-// isHeader reports whether cells name the columns, and if so notes them.
-func (r *Reader) isHeader(cells []string) bool {
+// isHeader reports whether a row names the columns, and if so notes them. Unless
+// they must be named, the ids are in the only two columns that are left over.
+func (r *Reader) isHeader(row table.Row, named bool) bool {
+	cells := row.Cells
 	r.kind, r.value, r.lower = graph.Distance, table.Column(cells, distanceKeys...), table.Column(cells, "lower", "lowerbound")
 	if r.value < 0 {
 		r.kind, r.value, r.lower = graph.Similarity, table.Column(cells, similarityKeys...), -1
@@ -59,10 +63,11 @@ func (r *Reader) isHeader(cells []string) bool {
 	if r.value < 0 {
 		return false
 	}
-	for _, keys := range idKeys {
-		if r.a, r.b = table.Column(cells, keys[0]), table.Column(cells, keys[1]); r.a >= 0 && r.b >= 0 {
-			return true
-		}
+	if named {
+		return slices.ContainsFunc(idKeys, func(keys [2]string) bool {
+			r.a, r.b = table.Column(cells, keys[0]), table.Column(cells, keys[1])
+			return r.a >= 0 && r.b >= 0
+		})
 	}
 	var others []int
 	for i, name := range cells {
@@ -70,11 +75,24 @@ func (r *Reader) isHeader(cells []string) bool {
 			others = append(others, i)
 		}
 	}
-	if len(others) != 2 || r.table.Separator == table.Blanks {
+	if len(others) != 2 || len(row.Below) <= r.value || !strings.ContainsAny(row.Below[r.value], "0123456789") {
 		return false
 	}
 	r.a, r.b = others[0], others[1]
 	return true
+}
+
+// checkHeader refuses a header that leaves a choice of columns.
+func (r *Reader) checkHeader() error {
+	if other := table.Column(r.header, similarityKeys...); other >= 0 && other != r.value {
+		return fmt.Errorf("line %d: the header has both %q and %q: keep the one to learn from", r.Line(), r.header[r.value], r.header[other])
+	}
+	for _, i := range []int{r.a, r.b, r.value, r.lower} {
+		if i >= 0 && table.Column(r.header[i+1:], table.Key(r.header[i])) >= 0 {
+			return fmt.Errorf("line %d: the header has %q twice", r.Line(), r.header[i])
+		}
+	}
+	return nil
 }
 
 // Line returns the line of the last row.
@@ -93,7 +111,7 @@ func (r *Reader) Next() (p graph.Pair, err error) {
 		if p, err = r.pair(); err == nil {
 			return p, nil
 		}
-		if !slices.Equal(r.cells, r.header) && !strings.HasPrefix(r.cells[0], "#") {
+		if !slices.Equal(r.cells, r.header) && !table.IsComment(r.cells) {
 			return p, RowError{err}
 		}
 	}
@@ -101,11 +119,8 @@ func (r *Reader) Next() (p graph.Pair, err error) {
 
 func (r *Reader) pair() (p graph.Pair, err error) {
 	cells := r.cells
-	for len(cells) > len(r.header) && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) > len(r.header) {
-		return p, fmt.Errorf("the row has %d cells and the header %d: put quotes around a value that holds %q", len(cells), len(r.header), r.table.Separator)
+	if err := table.CheckWidth(cells, len(r.header), r.table.Separator); err != nil {
+		return p, err
 	}
 	if len(cells) <= max(r.a, r.b, r.value) {
 		return p, fmt.Errorf("the row has %d cells and the header %d", len(cells), len(r.header))

@@ -83,7 +83,9 @@ type parser struct {
 	mol      molecule.Molecule
 	valences []valence         // that the record states
 	names    map[string]string // of data fields, which records share
-	value    []byte
+	text     []byte            // of the value being read
+
+	inFields, inMolField bool
 }
 
 type valence struct{ atom, total int }
@@ -92,7 +94,7 @@ var parsers = sync.Pool{New: func() any { return &parser{names: make(map[string]
 
 func (p *parser) record(o format.Options) (r format.Result) {
 	p.mol.Reset()
-	p.valences = p.valences[:0]
+	p.valences, p.inFields, p.inMolField = p.valences[:0], false, false
 	title, counts, err := p.header()
 	if err == nil {
 		err = p.table(counts)
@@ -125,47 +127,46 @@ func (p *parser) header() (title, counts []byte, err error) {
 	title = p.Next()
 	p.Next()
 	p.Next()
-	fourth := p.Lines
 	counts = p.Next()
 	if hasVersion(counts) && isCounts(counts) {
 		return title, counts, nil
 	}
-	for _, versioned := range []bool{true, false} {
-		if !versioned && isCounts(counts) {
-			p.Lines = fourth
-			return title, p.Next(), nil
-		}
-		var above [][]byte
-		for p.Lines = start; p.More(); {
-			line := p.Next()
-			if isCounts(line) && (hasVersion(line) || !versioned && len(above) >= 3) {
-				return titleOf(above), line, nil
-			}
-			if len(above) > 0 || len(bytes.TrimSpace(line)) > 0 || p.Number > start.Number+maxBlankLines {
-				if above = append(above, line); len(above) > maxHeaderLines {
-					break
-				}
-			}
-		}
+	if t, c, ok := p.findCounts(start, true); ok {
+		return t, c, nil
 	}
-	p.Lines = fourth
-	if p.Next(); counts == nil {
+	if isCounts(counts) {
+		return title, counts, nil
+	}
+	if t, c, ok := p.findCounts(start, false); ok {
+		return t, c, nil
+	}
+	if counts == nil {
 		return nil, nil, errors.New("the record ends before its counts line, the fourth")
 	}
 	return nil, nil, errors.New("expected the counts line, with the numbers of atoms and bonds, but found " + format.Excerpt(counts))
 }
 
-const (
-	maxBlankLines  = 1000
-	maxHeaderLines = 8
-)
-
-// titleOf picks the title from the lines of a header, less its leading blank ones.
-func titleOf(header [][]byte) []byte {
-	if len(header) < 3 {
-		return nil
+// findCounts looks for a counts line that is out of place, and if it finds one,
+// goes on from there. The title is the first line that is not blank, if it has
+// room for the two other lines of a header below it.
+func (p *parser) findCounts(lines format.Lines, versioned bool) (title, counts []byte, ok bool) {
+	const longestHeader = 8
+	for above := 0; lines.More() && above < longestHeader; {
+		line := lines.Next()
+		if isCounts(line) && (hasVersion(line) || !versioned && above >= 3) {
+			if p.Lines = lines; above < 3 {
+				title = nil
+			}
+			return title, line, true
+		}
+		if above == 0 {
+			title = line
+		}
+		if above > 0 || len(bytes.TrimSpace(line)) > 0 {
+			above++
+		}
 	}
-	return header[0]
+	return nil, nil, false
 }
 
 func hasVersion(line []byte) bool {
@@ -188,66 +189,7 @@ func (p *parser) countHydrogens() {
 		a := &p.mol.Atoms[v.atom]
 		a.Counted, a.Hydrogens = true, uint8(max(v.total-total[v.atom]+hydrogens[v.atom], 0))
 	}
-	atoms, bonds := p.mol.Atoms, p.mol.Bonds
-	p.mol.Reset()
-	p.mol.Atoms, p.mol.Bonds = atoms, bonds
-}
-
-// fields reads the data fields. A value runs to the next field, so it may hold
-// blank lines; the values of a repeated field are joined as lines.
-func (p *parser) fields() (props map[string]string, err error) {
-	name, named := "", false
-	value := p.value[:0]
-	flush := func() {
-		if !named {
-			return
-		}
-		if props == nil {
-			props = make(map[string]string)
-		}
-		text := string(bytes.TrimSpace(value))
-		if before := props[name]; before != "" && len(before) < format.MaxLine {
-			text = strings.TrimSpace(before + "\n" + text)
-		}
-		props[name], value = text, value[:0]
-	}
-	for afterBlank := true; p.More(); {
-		line := bytes.TrimRight(p.Next(), " \t")
-		if next, ok := p.fieldName(line, afterBlank || !named); ok {
-			flush()
-			name, named = next, true
-		} else if hasVersion(line) && isCounts(line) && !named || string(line) == "M  END" && !named && false {
-			return nil, errors.New("a second molecule starts here: a $$$$ line is missing before it")
-		} else if named {
-			value = append(append(value, format.Text(line)...), '\n')
-		}
-		afterBlank = len(line) == 0
-	}
-	flush()
-	p.value = value
-	return props, nil
-}
-
-// fieldName returns the name in a field's header, such as "> <name> (1)". A value
-// may start with ">" too, so a header with no <name> counts only where expected.
-func (p *parser) fieldName(line []byte, expected bool) (string, bool) {
-	line = bytes.TrimLeft(line, " \t")
-	if len(line) == 0 || line[0] != '>' {
-		return "", false
-	}
-	name := bytes.TrimSpace(line[1:])
-	if open, end := bytes.IndexByte(name, '<'), bytes.LastIndexByte(name, '>'); open >= 0 && end > open {
-		name = bytes.TrimSpace(name[open+1 : end])
-	} else if !expected {
-		return "", false
-	}
-	text, ok := p.names[string(name)]
-	if !ok {
-		if text = format.Text(name); len(p.names) < 1000 && len(name) < 100 {
-			p.names[string(name)] = text
-		}
-	}
-	return text, true
+	p.mol.Changed()
 }
 
 // number reads a whole number with blanks around it. All blank is 0.

@@ -118,10 +118,9 @@ func (p *parser) atom3000(fields []string, places map[int]int) error {
 	if !ok {
 		return errors.New("expected an atom, but found " + format.Excerpt(strings.Join(fields, " ")))
 	}
-	if _, taken := places[id]; taken {
-		return fmt.Errorf("two atoms have the id %d", id)
+	if _, taken := places[id]; !taken { // bonds go to the first atom of an id
+		places[id] = len(p.mol.Atoms)
 	}
-	places[id] = len(p.mol.Atoms)
 	setSymbol(&a, []byte(fields[1]))
 	for _, field := range fields[5:] {
 		key, value, _ := strings.Cut(field, "=")

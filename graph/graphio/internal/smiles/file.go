@@ -3,24 +3,15 @@ package smiles
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/table"
 )
-
-// A layout says what the columns of a file hold.
-type layout struct {
-	names      []string // from the header; nil without one
-	smiles, id int      // columns; id may be -1
-	words      bool     // columns are separated by blanks
-}
 
 // A batch is the rows of one job.
 type batch struct {
@@ -36,14 +27,20 @@ type row struct {
 
 const batchRows, batchBytes = 256, 256 << 10
 
-// Read is the format.Reader of SMILES files and of tables with a SMILES column.
-func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
+// ReadTable is the format.Reader of files that may turn out to hold no SMILES.
+func ReadTable(in *bufio.Reader, o format.Options) iter.Seq[format.Job] { return read(in, o, false) }
+
+// ReadList is the format.Reader of files that are meant to hold SMILES, so that a
+// line with none is a bad record.
+func ReadList(in *bufio.Reader, o format.Options) iter.Seq[format.Job] { return read(in, o, true) }
+
+func read(in *bufio.Reader, o format.Options, meant bool) iter.Seq[format.Job] {
 	return func(yield func(format.Job) bool) {
 		t := table.NewReader(in)
-		l, err := findLayout(t)
+		l, err := findLayout(t, meant)
 		for err == nil {
 			b := batch{cells: make([]string, 0, 4*batchRows), rows: make([]row, 0, batchRows)}
-			err = b.fill(t)
+			err = b.fill(t, l)
 			if !yield(func() []format.Result { return l.parse(b, o) }) {
 				return
 			}
@@ -56,17 +53,17 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 
 // Sniff reports whether a file that begins with head looks like one of SMILES.
 func Sniff(head []byte) bool {
-	_, err := findLayout(table.NewReader(bytes.NewReader(head)))
+	_, err := findLayout(table.NewReader(bytes.NewReader(head)), false)
 	return err == nil
 }
 
-func (b *batch) fill(t *table.Reader) error {
+func (b *batch) fill(t *table.Reader, l *layout) error {
 	for len(b.rows) < batchRows && b.bytes < batchBytes {
 		cells, err := t.Next(b.cells)
 		if err != nil && err != table.ErrQuote {
 			return err
 		}
-		if err == nil && strings.HasPrefix(cells[len(b.cells)], "#") && t.Separator != ',' && t.Separator != ';' {
+		if err == nil && l.isFiller(cells[len(b.cells):]) {
 			continue
 		}
 		for _, cell := range cells[len(b.cells):] {
@@ -75,42 +72,6 @@ func (b *batch) fill(t *table.Reader) error {
 		b.cells, b.rows = cells, append(b.rows, row{len(cells), t.Line, err})
 	}
 	return nil
-}
-
-func findLayout(t *table.Reader) (*layout, error) {
-	l := new(layout)
-	if t.Find(func(cells []string) bool { return smilesColumn(cells) >= 0 }) {
-		header, err := t.Next(nil)
-		if err != nil {
-			return nil, err
-		}
-		l.names, l.smiles = header, smilesColumn(header)
-		l.id = table.Column(header, "id", "name", "title")
-		l.words = t.Separator == table.Blanks
-		return l, nil
-	}
-	if t.Find(func(cells []string) bool { return valid(cells[0]) }) {
-		l.id, l.words = 1, t.Separator == table.Blanks
-		return l, nil
-	}
-	if err := t.Err(); err != nil {
-		return nil, err
-	}
-	return nil, errors.New(`found no SMILES: name their column "smiles", or start each line with one`)
-}
-
-func smilesColumn(header []string) int {
-	if i := table.Column(header, "smiles", "canonicalsmiles", "isomericsmiles"); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(header, func(name string) bool {
-		return strings.Contains(table.Key(name), "smiles") && !strings.ContainsAny(name, ",;| ")
-	})
-}
-
-func valid(text string) bool {
-	_, err := Parse(text, format.Options{AsDrawn: true})
-	return err == nil
 }
 
 func (l *layout) parse(b batch, o format.Options) []format.Result {
@@ -130,7 +91,15 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 	if l.smiles >= len(cells) || cells[l.smiles] == "" {
 		return fmt.Errorf("the SMILES, in column %d, is missing", l.smiles+1)
 	}
-	if r.Record, err = Parse(cells[l.smiles], o); err != nil {
+	if l.names != nil && l.separator != table.Blanks {
+		if err := table.CheckWidth(cells, len(l.names), l.separator); err != nil {
+			return err
+		}
+	}
+	if l.smiles == 0 && (l.names == nil || l.separator == table.Blanks) {
+		cells = Words(cells)
+	}
+	if r.Record, err = Parse(withoutExtension(cells[l.smiles]), o); err != nil {
 		return err
 	}
 	for i, cell := range cells {
@@ -148,9 +117,23 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 	return nil
 }
 
-func (l *layout) name(column int) string {
-	if column < len(l.names) && l.names[column] != "" {
-		return l.names[column]
+// Words ends a row's first cell, the SMILES, at a blank, and drops the "|...|"
+// that extended SMILES put between it and the name.
+func Words(cells []string) []string {
+	if strings.IndexByte(cells[0], ' ') >= 0 {
+		cells = append(strings.Fields(cells[0]), cells[1:]...)
 	}
-	return "column" + strconv.Itoa(column+1)
+	if len(cells) > 1 && strings.HasPrefix(cells[1], "|") {
+		if end := slices.IndexFunc(cells, func(cell string) bool { return strings.HasSuffix(cell, "|") }); end > 0 {
+			return slices.Concat(cells[:1], cells[end+1:])
+		}
+	}
+	return cells
+}
+
+func withoutExtension(cell string) string {
+	if strings.HasSuffix(cell, "|") {
+		cell, _, _ = strings.Cut(cell, " |")
+	}
+	return cell
 }

@@ -1,25 +1,101 @@
 package table
 
 import (
+	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
 )
 
-var idKeys = []string{"id", "ids", "query", "name"}
-
-// IDs returns the first column of a table or a list.
+// IDs returns the lines of a list, or the first column of a table.
 func IDs(in io.Reader) (ids []string, err error) {
 	r := NewReader(in)
-	if r.Find(func(cells []string) bool { return slices.Contains(idKeys, Key(cells[0])) }) {
-		r.Next(nil)
+	column := 0
+	if header, ok := r.idHeader(); ok {
+		r.StartAfter(header)
+		column = firstNamed(header.Cells)
+	} else {
+		r.Separator = r.commonSeparator()
 	}
 	for {
 		cells, err := r.Next(nil)
-		if err == io.EOF {
+		switch {
+		case err == io.EOF:
 			return ids, nil
-		} else if err != nil {
+		case err == ErrQuote:
+			return nil, fmt.Errorf("line %d: %w", r.Line, err)
+		case err != nil:
 			return nil, err
+		case column < len(cells) && cells[column] != "" && cells[0] != "#" && !strings.HasPrefix(cells[0], "# "):
+			ids = append(ids, cells[column])
 		}
-		ids = append(ids, cells[0])
 	}
+}
+
+// idHeader finds a header by the name of its first column, or else by a word that
+// stands above a column of numbers.
+func (r *Reader) idHeader() (Row, bool) {
+	for row := range r.Head() {
+		name := row.Cells[firstNamed(row.Cells)]
+		plain := slices.Contains([]string{"id", "ids", "query", "queries", "name"}, Key(name))
+		if row.Separator == Blanks && (!plain || len(row.Below) != len(row.Cells)) || strings.ContainsAny(name, "\t,;|") {
+			continue
+		}
+		if plain || NamesIDs(name) && !strings.Contains(name, ":") && (row.First || len(row.Cells) > 1) && !r.isTitle(row) {
+			return row, true
+		}
+	}
+	separator := r.commonSeparator()
+	for row := range r.Head() {
+		if row.First && row.Separator == separator && separator != Whole && headsNumbers(r.Sample(separator)) {
+			return row, true
+		}
+	}
+	return Row{}, false
+}
+
+// isTitle reports whether the row below is a better header, as in "Query ids", "id".
+func (r *Reader) isTitle(row Row) bool {
+	if len(row.Below) == 0 {
+		return false
+	}
+	words := strings.FieldsFunc(row.Below[0], func(c rune) bool { return strings.ContainsRune("\t,;|", c) })
+	return len(words) > 0 && (NamesIDs(words[0]) || Key(words[0]) == "query")
+}
+
+// firstNamed passes over the unnamed column of row numbers that R and pandas write.
+func firstNamed(header []string) int {
+	return max(slices.IndexFunc(header, func(name string) bool { return name != "" }), 0)
+}
+
+// commonSeparator returns the one that all the first rows have, or Whole. An id may
+// hold commas, as "1,2-diol" does, and so they count only if every row has as many.
+func (r *Reader) commonSeparator() byte {
+	for _, separator := range []byte("\t;,") {
+		rows := r.Sample(separator)
+		split := func(row []string) bool { return len(row) > 1 }
+		uneven := func(row []string) bool { return len(row) != len(rows[0]) }
+		if slices.ContainsFunc(rows, split) && (separator == '\t' || len(rows) > 1 && !slices.ContainsFunc(rows, uneven)) {
+			return separator
+		}
+	}
+	return Whole
+}
+
+// headsNumbers reports whether some column has only numbers, but for its first row.
+func headsNumbers(rows [][]string) bool {
+	for column := 0; len(rows) > 1 && column < len(rows[0]); column++ {
+		isText := func(row []string) bool {
+			if column >= len(row) {
+				return true
+			}
+			_, err := strconv.ParseFloat(row[column], 64)
+			return err != nil
+		}
+		if rows[0][column] != "" && isText(rows[0]) && !slices.ContainsFunc(rows[1:], isText) {
+			return true
+		}
+	}
+	return false
 }

@@ -10,19 +10,18 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"example.com/simdb/graph/graphio/internal/format"
 )
 
-// Blanks, as a separator, stands for any run of spaces and tabs.
-const Blanks = ' '
-
+// Two separators have a meaning of their own.
 const (
-	separators  = "\t,;| " // in order of preference
-	headLines   = 50       // in which to look for the header
-	quotedLines = 1000     // that one row may span
+	Blanks = ' '  // any run of spaces and tabs
+	Whole  = '\n' // none: a row is one cell
 )
+
+// quotedLines is how many lines one row may span.
+const quotedLines = 1000
 
 // A Reader yields the rows of a table.
 type Reader struct {
@@ -37,9 +36,9 @@ type Reader struct {
 // ErrQuote is the error of one row. Reading may go on after it.
 var ErrQuote = errors.New("a cell opens with a quote that is never closed")
 
-// NewReader returns a Reader whose Separator is yet to be found or set.
+// NewReader returns a Reader of one column, until it is told of a separator.
 func NewReader(in io.Reader) *Reader {
-	r := &Reader{in: bufio.NewScanner(in), Separator: ','}
+	r := &Reader{in: bufio.NewScanner(in), Separator: Whole}
 	r.in.Buffer(make([]byte, 0, 64<<10), format.MaxLine)
 	r.in.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		// A line that an error cut short must not pass for a whole one.
@@ -54,7 +53,7 @@ func (r *Reader) peek(i int) (string, bool) {
 		if !r.in.Scan() {
 			return "", false
 		}
-		r.ahead = append(r.ahead, format.Text(bytes.TrimRight(r.in.Bytes(), "\r\x1a")))
+		r.ahead = append(r.ahead, strings.TrimPrefix(format.Text(bytes.TrimRight(r.in.Bytes(), "\r\x1a")), "\uFEFF"))
 	}
 	return r.ahead[i], true
 }
@@ -66,39 +65,6 @@ func (r *Reader) drop(lines int) {
 	} else {
 		r.ahead = r.ahead[lines:]
 	}
-}
-
-// Find looks near the top for the first row that is wanted under some separator.
-// If there is one, it settles the separator, and Next will return that row. With
-// a choice of separators, the one that the next row also bears out wins.
-func (r *Reader) Find(wanted func(cells []string) bool) bool {
-	for i := range headLines {
-		line, ok := r.peek(i)
-		if !ok {
-			break
-		}
-		if r.choose(line, i, wanted) {
-			r.drop(i)
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Reader) choose(line string, i int, wanted func([]string) bool) (found bool) {
-	for _, separator := range []byte(separators) {
-		cells, _ := split(nil, line, separator)
-		if isBlank(cells) || strings.EqualFold(line[:min(len(line), 4)], "sep=") || !wanted(cells) {
-			continue
-		}
-		if len(cells) > 1 || !found && separator == '\t' {
-			r.Separator, found = separator, true
-		}
-		if len(cells) > 1 {
-			break
-		}
-	}
-	return found
 }
 
 // Next appends the cells of the next row that is not empty to cells. They have
@@ -176,6 +142,8 @@ func split(cells []string, text string, separator byte) (_ []string, open bool) 
 		end := strings.IndexByte(text[quoted:], separator)
 		if separator == Blanks {
 			end = strings.IndexAny(text[quoted:], " \t")
+		} else if separator == Whole {
+			end = -1
 		}
 		cell := text
 		if end >= 0 {
@@ -197,27 +165,6 @@ func closingQuote(text string) int {
 			if i++; i == len(text) || text[i] != '"' {
 				return i
 			}
-		}
-	}
-	return -1
-}
-
-// Key reduces a column's name to its letters and digits, in lower case.
-func Key(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// Column returns the first column of a header that has the first of keys, or
-// else the second, and so on; or -1.
-func Column(header []string, keys ...string) int {
-	for _, key := range keys {
-		if i := slices.IndexFunc(header, func(name string) bool { return Key(name) == key }); i >= 0 {
-			return i
 		}
 	}
 	return -1

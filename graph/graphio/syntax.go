@@ -1,11 +1,8 @@
 package graphio
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,9 +15,6 @@ import (
 	"example.com/simdb/graph/graphio/internal/smiles"
 	"example.com/simdb/graph/graphio/internal/tve"
 	"example.com/simdb/graph/graphio/internal/xmlwalk"
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // A syntax is a format that can be read.
@@ -37,10 +31,20 @@ var syntaxes = []syntax{
 	{[]string{"jsonl", "ndjson"}, jsonl.Sniff, jsonl.Read},
 	{[]string{"tve"}, tve.Sniff, tve.Read},
 	{[]string{"sdf", "sd", "mol", "mdl"}, sdf.Sniff, sdf.Read},
-	{[]string{"smiles", "smi", "ism", "can", "cxsmiles", "csv", "tsv"}, smiles.Sniff, smiles.Read},
+	{[]string{"csv", "tsv"}, smiles.Sniff, smiles.ReadTable},
+	{[]string{"smiles", "smi", "ism", "can", "cxsmiles"}, smiles.Sniff, smiles.ReadList},
 }
 
 var errUnknownFormat = errors.New("unknown format: expected SDF, MOL, SMILES, a table with a SMILES column, GEXF, GraphML, \"t # v e\" text, JSON Lines or a TU folder")
+
+// archives are the files that hold text, but in which a sniff must not find it.
+var archives = map[struct {
+	at   int
+	text string
+}]string{
+	{0, "PK\x03\x04"}: "a zip archive or a workbook",
+	{257, "ustar"}:    "a tar archive",
+}
 
 func syntaxNamed(name string) *syntax {
 	for i, s := range syntaxes {
@@ -62,6 +66,11 @@ func chooseSyntax(asked, file string, head []byte) (*syntax, error) {
 	if _, ending := splitName(file); syntaxNamed(ending) != nil {
 		return syntaxNamed(ending), nil
 	}
+	for magic, kind := range archives {
+		if strings.HasPrefix(string(head[min(magic.at, len(head)):]), magic.text) {
+			return nil, fmt.Errorf("unknown format: this is %s; unpack it, or save it as text, first", kind)
+		}
+	}
 	for i, s := range syntaxes {
 		if s.sniff(head) {
 			return &syntaxes[i], nil
@@ -81,70 +90,4 @@ func splitName(file string) (stem, ending string) {
 		return stem, ""
 	}
 	return strings.TrimSuffix(stem, ending), strings.TrimPrefix(ending, ".")
-}
-
-// headSize is how much of a file is looked at to tell its format.
-const headSize = 32 << 10
-
-// An input is the text of a stream.
-type input struct {
-	*bufio.Reader
-	head  []byte // its start, valid until the first read
-	whole bool   // the head is all of it, so the stream is no longer needed
-}
-
-// openText undoes gzip and a byte order mark.
-func openText(r io.Reader) (*input, error) {
-	raw := bufio.NewReaderSize(r, headSize)
-	r = raw
-	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
-		z, err := gzip.NewReader(raw)
-		if err != nil {
-			return nil, gzipError(err)
-		}
-		r = gunzipped{z}
-	}
-	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	in := &input{Reader: bufio.NewReaderSize(r, headSize)}
-	var err error
-	in.head, err = in.Peek(headSize)
-	if in.whole = err == io.EOF; err != nil && len(in.head) == 0 && !in.whole {
-		return nil, err
-	}
-	if bytes.IndexByte(in.head, '\n') < 0 && bytes.IndexByte(in.head, '\r') >= 0 {
-		in.Reader = bufio.NewReaderSize(carriageReturns{in.Reader}, headSize)
-		in.head, _ = in.Peek(headSize)
-	}
-	return in, nil
-}
-
-// gunzipped says in its errors that the compression is at fault.
-type gunzipped struct{ *gzip.Reader }
-
-func (z gunzipped) Read(p []byte) (int, error) {
-	n, err := z.Reader.Read(p)
-	if err != nil && err != io.EOF {
-		err = gzipError(err)
-	}
-	return n, err
-}
-
-func gzipError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || err == io.EOF {
-		return fmt.Errorf("the gzip data is truncated: %w", io.ErrUnexpectedEOF)
-	}
-	return fmt.Errorf("the gzip data is damaged: %w", err)
-}
-
-// carriageReturns reads text whose lines end in CR as if they ended in LF.
-type carriageReturns struct{ io.Reader }
-
-func (c carriageReturns) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	for i := range p[:n] {
-		if p[i] == '\r' {
-			p[i] = '\n'
-		}
-	}
-	return n, err
 }

@@ -1,0 +1,110 @@
+package graphio
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+
+	"example.com/simdb/graph/graphio/internal/format"
+	"example.com/simdb/graph/graphio/internal/tu"
+)
+
+// A task is a job and the file that it is a part of.
+type task struct {
+	file *file
+	job  format.Job
+}
+
+// A planner cuts inputs into tasks. Its methods report whether more are wanted.
+type planner struct {
+	ctx context.Context
+	Options
+	yield func(task) bool
+}
+
+func (p planner) fail(f *file, err error) bool { return p.yield(task{f, format.Fail(err)}) }
+
+func (p planner) all(f *file, jobs iter.Seq[format.Job]) bool {
+	for job := range jobs {
+		if !p.yield(task{f, job}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p planner) file(f *file) bool {
+	r, err := os.Open(f.name)
+	if err != nil {
+		return p.fail(f, errors.Unwrap(err)) // without the path, which the caller adds
+	}
+	defer r.Close()
+	return p.stream(f, r)
+}
+
+func (p planner) stream(f *file, r io.Reader) bool {
+	in, err := openText(cancellable{p.ctx, r})
+	if err != nil {
+		return p.fail(f, err)
+	}
+	if in.whole && len(bytes.TrimSpace(in.head)) == 0 {
+		return true
+	}
+	s, err := chooseSyntax(p.Format, f.name, in.head)
+	if err != nil {
+		return p.fail(f, cmp.Or(in.broken, err))
+	}
+	f.sawField = s.names[0] == "jsonl" // an export loads under any options
+	jobs := s.read(in.Reader, p.forReader())
+	if !in.whole {
+		return p.all(f, jobs)
+	}
+	// A small file is one task, so that a folder of them uses all cores.
+	return p.yield(task{f, func() (results []format.Result) {
+		for job := range jobs {
+			results = append(results, job()...)
+		}
+		return results
+	}})
+}
+
+// set plans the TU data set whose files' paths start with path.
+func (p planner) set(f *file, path string) bool {
+	var opened []*os.File
+	defer func() {
+		for _, r := range opened {
+			r.Close()
+		}
+	}()
+	open := func(path string) (io.Reader, error) {
+		r, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			r, err = os.Open(path + ".gz")
+		}
+		if err != nil {
+			return nil, err
+		}
+		opened = append(opened, r)
+		return openText(cancellable{p.ctx, r})
+	}
+	return p.all(f, tu.Read(path, open, p.forReader()))
+}
+
+// A cancellable stream fails once its context has ended, which stops a reader in
+// the middle of a large record.
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
