@@ -22,10 +22,10 @@ func (d *drawing) molecule() {
 	for _, ring := range d.rings {
 		if radius, ok := d.circle(ring); ok {
 			d.box(d.centre(ring), complex(radius, radius), radius, "none", pen{ink, 1.2, ""})
-			d.inkAt = append(d.inkAt, d.centre(ring))
 			for i, v := range ring {
 				w := ring[(i+1)%len(ring)]
 				circled[[2]int{min(v, w), max(v, w)}] = true
+				d.inkAt = append(d.inkAt, (d.at[v]+d.centre(ring))/2)
 			}
 		}
 	}
