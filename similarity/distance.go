@@ -1,11 +1,16 @@
 // Package similarity measures how alike two graphs are by their graph edit
 // distance (GED): the least number of nodes and edges to insert, delete or
-// relabel in order to turn one into the other. Of simdb it imports only graph.
+// relabel in order to turn one into the other.
+//
+// [Distance] and [Solver] prove bounds on the distance, which meet if they are
+// given the time, and [NewEditPath] spells out the edits behind the upper one.
+// Of simdb the package imports only graph.
 package similarity
 
 import (
 	"context"
 	"math"
+	"slices"
 
 	"example.com/simdb/graph"
 )
@@ -35,17 +40,22 @@ func (r Result) Exact() bool { return r.Lower == r.Upper }
 // goes on until it has the exact distance or its context ends.
 type Options struct {
 	// Below, if positive, says that only distances less than it matter. The
-	// solver stops as soon as Lower reaches it.
+	// solver stops as soon as Lower reaches it, and Upper may then be far off.
 	Below int
 
-	// Budget, if positive, limits the work. The same budget gives the same
-	// result on every machine.
+	// Budget, if positive, limits the work. A unit is about a microsecond on a
+	// fast core, whatever the graphs, but no clock is read: a budget gives the
+	// same result on every machine. Reading the graphs and finding a first
+	// mapping, in nearly linear time, are done however small it is.
 	Budget int
 
-	// MaxMemory, if positive, limits the bytes that the search takes on top of
-	// a few copies of the graphs.
+	// MaxMemory limits the bytes that the solver takes on top of a few copies
+	// of the graphs; 64 MiB if it is not positive. With too little for its
+	// tables the solver turns to a method that needs none, and is slower.
 	MaxMemory int
 }
+
+const defaultMemory = 64 << 20
 
 // Distance bounds the edit distance between a and b. The result is valid
 // whenever it stops, also when ctx ends: only the bounds are wider.
@@ -54,24 +64,40 @@ func Distance(ctx context.Context, a, b *graph.Graph, opts *Options) Result {
 }
 
 // A Solver compares one graph with many others, and reuses its memory. It
-// serves one goroutine at a time.
+// serves one goroutine at a time. A result never depends on earlier calls.
 type Solver struct {
-	nodeIDs, edgeIDs map[string]int32
-	a, b             side
-	q, g             *side
+	nodeLabels, edgeLabels alphabet
+	a, b                   side
+	pair                   pair
+
+	brancher brancher
+	grower   grower
+	improver improver
+	walker   walker
 }
 
 // NewSolver returns a solver for the distances from a.
 func NewSolver(a *graph.Graph) *Solver {
-	s := &Solver{nodeIDs: map[string]int32{}, edgeIDs: map[string]int32{}}
-	s.load(&s.a, a)
+	s := new(Solver)
+	for v := range a.NumNodes() {
+		s.nodeLabels.learn(a.Label(v))
+	}
+	for e := range a.Edges() {
+		s.edgeLabels.learn(e.Label)
+	}
+	s.a.load(a, &s.nodeLabels, &s.edgeLabels)
 	return s
 }
 
-// LowerBound returns a quick bound that the distance to b is not below.
+// LowerBound returns a quick bound that the distance to b is not below. It
+// takes a few microseconds for molecules, and linear time for large graphs.
 func (s *Solver) LowerBound(b *graph.Graph) int {
-	s.pair(b)
-	return s.root().bound()
+	p := s.begin(context.Background(), b, Options{Budget: 1})
+	if _, ok := forestRoom(p, defaultMemory); ok {
+		s.brancher.start(p)
+		p.limitGain(s.brancher.solve() / one)
+	}
+	return p.lower
 }
 
 // Distance is the function [Distance] from the solver's graph to b.
@@ -80,56 +106,59 @@ func (s *Solver) Distance(ctx context.Context, b *graph.Graph, opts *Options) Re
 	if opts != nil {
 		o = *opts
 	}
-	s.pair(b)
-	n := len(s.q.label)
-	lower := s.root().bound()
-	if o.Below <= 0 {
-		o.Below = math.MaxInt
+	if o.MaxMemory <= 0 {
+		o.MaxMemory = defaultMemory
 	}
-	if o.Budget <= 0 {
-		o.Budget = math.MaxInt / 64
+	p := s.begin(ctx, b, o)
+	if room, ok := forestRoom(p, o.MaxMemory); ok && !p.settled() {
+		s.brancher.run(p, room)
 	}
-	best := s.beam(1)
-	left := o.Budget * 20
-	for width := 8; width <= 128 && lower < min(best.bound(), o.Below) && left > width*n*n/2 && ctx.Err() == nil; width *= 4 {
-		left -= width * n * n / 2
-		if p := s.beam(width); p.bound() < best.bound() {
-			best = p
-		}
+	if !p.settled() && (len(p.best) == 0 || !p.spent()) {
+		image := s.grower.grow(p)
+		p.offer(image, s.improver.improve(p, image, p.cost(image)))
+		s.walker.run(p, &s.improver)
 	}
-	p, order := s.root(), s.order()
-	var dive func(depth int) bool
-	dive = func(depth int) bool {
-		if depth == n {
-			best = p.clone()
-			return true
-		}
-		for v := range p.source {
-			if left--; left%1024 == 0 && ctx.Err() != nil {
-				left = 0
-			}
-			if p.source[v] < 0 && left > 0 {
-				p.assign(order[depth], int32(v))
-				found := p.bound() <= lower && dive(depth+1)
-				p.unassign(order[depth], int32(v))
-				if found {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	for lower < min(best.bound(), o.Below) && !dive(0) && left > 0 {
-		lower++
-	}
-	return s.result(lower, best)
+	return s.result()
 }
 
-// Hungarian bounds the distance by one assignment of nodes.
-func Hungarian(a, b *graph.Graph) Result { return Beam(a, b, 1) }
+// begin makes the pair of the solver's graph and b.
+func (s *Solver) begin(ctx context.Context, b *graph.Graph, o Options) *pair {
+	p := &s.pair
+	p.meter, p.below = newMeter(ctx, o.Budget), math.MaxInt
+	if o.Below > 0 {
+		p.below = o.Below
+	}
+	s.b.load(b, &s.nodeLabels, &s.edgeLabels)
+	p.reset(&s.a, &s.b)
+	p.spend(5 * (s.b.nodes() + len(s.b.arcs)))
+	return p
+}
 
-// Beam bounds the distance by a beam search of the given width.
-func Beam(a, b *graph.Graph, width int) Result {
-	s := NewSolver(a)
-	return s.result(s.LowerBound(b), s.beam(max(width, 1)))
+// forestRoom reports whether the forest relaxation suits the pair and what is
+// left of its budget, and how many bytes it leaves of the given memory.
+func forestRoom(p *pair, memory int) (room int64, ok bool) {
+	const (
+		alwaysWorth = 10_000     // the work of a pass that any budget allows
+		longestPass = 10_000_000 // a pass cannot be interrupted
+	)
+	if p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
+		return 0, false
+	}
+	work, bytes := forestCost(p)
+	room = min(int64(memory), math.MaxInt32) - bytes
+	return room, room > bytes && work <= min(max(alwaysWorth, p.left/4), longestPass)
+}
+
+// result returns what is known of the pair, as seen from the solver's graph.
+func (s *Solver) result() Result {
+	p := &s.pair
+	mapping := slices.Repeat([]int{-1}, s.a.nodes())
+	for u, v := range p.best {
+		if p.q == &s.a {
+			mapping[u] = int(v)
+		} else {
+			mapping[v] = u
+		}
+	}
+	return Result{p.lower, p.upper, mapping}
 }

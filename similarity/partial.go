@@ -1,203 +1,166 @@
 package similarity
 
-import (
-	"slices"
-
-	"example.com/simdb/graph"
-)
-
-type arc struct{ to, label int32 }
-
-type side struct {
-	label []int32
-	arcs  [][]arc
-	edges int
-}
-
-func intern(ids map[string]int32, name string) int32 {
-	id, ok := ids[name]
-	if !ok {
-		id = int32(len(ids))
-		ids[name] = id
-	}
-	return id
-}
-
-func (s *Solver) load(d *side, g *graph.Graph) {
-	*d = side{edges: g.NumEdges()}
-	for v := range g.NumNodes() {
-		var arcs []arc
-		for w, label := range g.Neighbors(v) {
-			arcs = append(arcs, arc{int32(w), intern(s.edgeIDs, label)})
-		}
-		d.label, d.arcs = append(d.label, intern(s.nodeIDs, g.Label(v))), append(d.arcs, arcs)
-	}
-}
-
-func (s *Solver) pair(b *graph.Graph) {
-	s.load(&s.b, b)
-	if s.q, s.g = &s.a, &s.b; len(s.q.label) > len(s.g.label) {
-		s.q, s.g = s.g, s.q
-	}
-}
-
-func (s *Solver) result(lower int, p *partial) Result {
-	r := Result{Lower: lower, Upper: p.bound()}
-	from := p.image
-	if s.q != &s.a {
-		from = p.source
-	}
-	for _, v := range from {
-		r.Mapping = append(r.Mapping, int(v))
-	}
-	return r
-}
-
-type star [4]int32
-
-func (s *star) add(label, d int32) { s[3] += d; s[label%3] += d }
-func (s *star) common(t *star) int32 {
-	return min(s[0], t[0]) + min(s[1], t[1]) + min(s[2], t[2]) + min(s[3], t[3])
-}
-
+// A partial maps some nodes of q, and limits the gain of any way to map the
+// rest. Free nodes can at best match by label, the edges from a mapped node to
+// free ones with those of its image, and the edges among free nodes with their
+// like (the anchor-aware bound of Chang et al., ICDE 2020).
 type partial struct {
-	q, g           *side
-	image, source  []int32
-	freeQ, freeG   []star
-	innerQ, innerG star
-	countQ, countG []int32
-	hope           int32
+	*pair
+	sides [2]half // of q and of g
+	hope  int32   // the gain so far, and the limit on the rest but for inner edges
 }
 
-func (p *partial) clone() *partial {
-	c := *p
-	c.image, c.source, c.freeQ, c.freeG = slices.Clone(p.image), slices.Clone(p.source), slices.Clone(p.freeQ), slices.Clone(p.freeG)
-	c.countQ, c.countG = slices.Clone(p.countQ), slices.Clone(p.countG)
-	return &c
+type half struct {
+	mate   []int32 // of each node, or -1
+	free   []star  // the edges from each node to free ones
+	inner  star    // the edges among free nodes
+	labels []int32 // the number of free nodes with each label
 }
 
-func (s *Solver) root() *partial {
-	p := &partial{q: s.q, g: s.g}
-	start := func(d *side, inner *star) (none []int32, free []star, count []int32) {
-		free, count = make([]star, len(d.label)), make([]int32, len(s.nodeIDs))
-		for v, arcs := range d.arcs {
-			count[d.label[v]]++
-			for _, a := range arcs {
-				if free[v].add(a.label, 1); int(a.to) > v {
-					inner.add(a.label, 1)
+// add counts d more edges of a label, and returns the change in s.common(t).
+func (s *star) add(label, d int32, t *star) int32 {
+	c := class(label) & 7
+	before := min(s[c], t[c]) + min(s[anyEdge], t[anyEdge])
+	s[c] += d
+	s[anyEdge] += d
+	return min(s[c], t[c]) + min(s[anyEdge], t[anyEdge]) - before
+}
+
+// common returns the most that the edges of s can gain on those of t.
+func (s *star) common(t *star) (gain int32) {
+	for c := range s {
+		gain += min(s[c], t[c])
+	}
+	return gain
+}
+
+// reset makes m the mapping of no nodes.
+func (m *partial) reset(p *pair) {
+	m.pair, m.hope = p, 0
+	for i, s := range [2]*side{p.q, p.g} {
+		h := &m.sides[i]
+		h.mate, h.free, h.inner = unmapped(h.mate, s.nodes()), zeroed(h.free, s.nodes()), star{}
+		h.labels = append(h.labels[:0], s.labelCount...)
+		for v := range int32(s.nodes()) {
+			for _, a := range s.arcsOf(v) {
+				if h.free[v].add(a.label, 1, &h.inner); a.to > v {
+					h.inner.add(a.label, 1, &h.inner)
 				}
 			}
 		}
-		return slices.Repeat([]int32{-1}, len(d.label)), free, count
+		p.spend(3 * (s.nodes() + len(s.arcs)))
 	}
-	p.image, p.freeQ, p.countQ = start(s.q, &p.innerQ)
-	p.source, p.freeG, p.countG = start(s.g, &p.innerG)
-	for l := range p.countQ {
-		p.hope += min(p.countQ[l], p.countG[l])
+	for label, count := range p.q.labelCount {
+		m.hope += min(count, p.g.labelCount[label])
 	}
-	return p
 }
 
-func (p *partial) bound() int {
-	return len(p.source) + p.q.edges + p.g.edges - int(p.hope+p.innerQ.common(&p.innerG))
-}
-
-func (p *partial) assign(u, v int32) {
-	p.shift(u, v, -1)
-	p.image[u], p.source[v] = v, u
-	p.hope += p.freeQ[u].common(&p.freeG[v])
-}
-
-func (p *partial) unassign(u, v int32) {
-	p.hope -= p.freeQ[u].common(&p.freeG[v])
-	p.image[u], p.source[v] = -1, -1
-	p.shift(u, v, 1)
-}
-
-func (p *partial) shift(u, v, d int32) {
-	lu, lv := p.q.label[u], p.g.label[v]
-	if lu == lv {
-		p.countQ[lu] += d
-		p.countG[lu] += d
-	} else {
-		p.hope -= min(p.countQ[lu], p.countG[lu]) + min(p.countQ[lv], p.countG[lv])
-		p.countQ[lu] += d
-		p.countG[lv] += d
-		p.hope += min(p.countQ[lu], p.countG[lu]) + min(p.countQ[lv], p.countG[lv])
+// set makes m a copy of other.
+func (m *partial) set(other *partial) {
+	m.pair, m.hope = other.pair, other.hope
+	for i := range m.sides {
+		h, from := &m.sides[i], &other.sides[i]
+		*h = half{append(h.mate[:0], from.mate...), append(h.free[:0], from.free...), from.inner, append(h.labels[:0], from.labels...)}
 	}
-	for _, a := range p.q.arcs[u] {
-		if w := p.image[a.to]; w >= 0 {
-			p.hope -= p.freeQ[a.to].common(&p.freeG[w])
-			p.freeQ[a.to].add(a.label, d)
-			p.hope += p.freeQ[a.to].common(&p.freeG[w])
-			for _, b := range p.g.arcs[v] {
-				if b.to == w {
-					if p.hope -= d; a.label == b.label {
-						p.hope -= d
-					}
-				}
-			}
+}
+
+func (m *partial) image() []int32      { return m.sides[0].mate }
+func (m *partial) isFree(v int32) bool { return m.sides[1].mate[v] < 0 }
+
+// bound returns a cost that no completion is below, and the cost of a complete mapping.
+func (m *partial) bound() int {
+	return m.ceiling() - int(m.hope+m.sides[0].inner.common(&m.sides[1].inner))
+}
+
+// boundWith returns the bound with u mapped to v.
+func (m *partial) boundWith(u, v int32) int {
+	m.assign(u, v)
+	bound := m.bound()
+	m.unassign(u, v)
+	return bound
+}
+
+func (m *partial) assign(u, v int32) {
+	q, g := &m.sides[0], &m.sides[1]
+	m.shift(u, v, -1)
+	q.mate[u], g.mate[v] = v, u
+	m.hope += q.free[u].common(&g.free[v])
+}
+
+func (m *partial) unassign(u, v int32) {
+	q, g := &m.sides[0], &m.sides[1]
+	m.hope -= q.free[u].common(&g.free[v])
+	q.mate[u], g.mate[v] = -1, -1
+	m.shift(u, v, 1)
+}
+
+// shift adds u and v to the free nodes if d is 1, and takes them away if it is -1.
+func (m *partial) shift(u, v, d int32) {
+	m.hope -= d * nodeGain(m.q.label[u], m.g.label[v])
+	m.mark(v)
+	for _, a := range m.q.arcsOf(u) {
+		if w := m.image()[a.to]; w >= 0 && m.edgeTo[w] != 0 {
+			m.hope -= d * edgeGain(a.label+1, m.edgeTo[w])
+		}
+	}
+	m.unmark(v)
+	m.hope += m.sides[0].shift(m.q, u, d, &m.sides[1])
+	m.hope += m.sides[1].shift(m.g, v, d, &m.sides[0])
+	m.spend(12 + 4*int(m.q.degree(u)+m.g.degree(v)))
+}
+
+// shift is partial.shift for one side. It returns the change in hope.
+func (h *half) shift(s *side, v, d int32, other *half) int32 {
+	label := s.label[v]
+	change := min(h.labels[label]+d, other.labels[label]) - min(h.labels[label], other.labels[label])
+	h.labels[label] += d
+	for _, a := range s.arcsOf(v) {
+		if mate := h.mate[a.to]; mate >= 0 {
+			change += h.free[a.to].add(a.label, d, &other.free[mate])
 		} else {
-			p.freeQ[a.to].add(a.label, d)
-			p.innerQ.add(a.label, d)
+			h.free[a.to].add(a.label, d, &h.inner)
+			h.inner.add(a.label, d, &h.inner)
 		}
 	}
-	for _, b := range p.g.arcs[v] {
-		if x := p.source[b.to]; x >= 0 {
-			p.hope -= p.freeQ[x].common(&p.freeG[b.to])
-			p.freeG[b.to].add(b.label, d)
-			p.hope += p.freeQ[x].common(&p.freeG[b.to])
-		} else {
-			p.freeG[b.to].add(b.label, d)
-			p.innerG.add(b.label, d)
-		}
-	}
+	return change
 }
 
-func (s *Solver) order() []int32 {
-	count := s.root().countG
-	var order []int32
-	pull := make([]int32, len(s.q.label))
-	for range pull {
-		best, score := 0, int32(-1<<30)
-		for u, links := range pull {
-			if x := links<<16 + int32(len(s.q.arcs[u])) - count[s.q.label[u]]; links >= 0 && x > score {
-				best, score = u, x
-			}
-		}
-		order, pull[best] = append(order, int32(best)), -1<<20
-		for _, a := range s.q.arcs[best] {
-			pull[a.to]++
+// searchOrder lists the nodes of q so that each, where it can, follows a
+// neighbour, starting from a rare label and a high degree.
+func searchOrder(p *pair) []int32 {
+	q := p.q
+	first, rank := int32(0), int64(-1<<62)
+	for u, label := range q.label {
+		if r := int64(q.degree(int32(u))) - int64(p.g.labelCount[label]); r > rank {
+			first, rank = int32(u), r
 		}
 	}
+	// A node is filed anew each time that one of its neighbours is listed, in
+	// the bucket of the number of its listed neighbours.
+	const listed = -1
+	order, links := make([]int32, 0, q.nodes()), make([]int32, q.nodes())
+	buckets := make([][]int32, q.maxDegree+1)
+	for u := range int32(q.nodes()) {
+		buckets[0] = append(buckets[0], (first+u)%int32(q.nodes()))
+	}
+	for top := int32(0); len(order) < q.nodes(); {
+		if len(buckets[top]) == 0 {
+			top--
+			continue
+		}
+		u := buckets[top][0]
+		if buckets[top] = buckets[top][1:]; links[u] == listed {
+			continue
+		}
+		order, links[u] = append(order, u), listed
+		for _, a := range q.arcsOf(u) {
+			if links[a.to] != listed {
+				links[a.to]++
+				buckets[links[a.to]] = append(buckets[links[a.to]], a.to)
+				top = max(top, links[a.to])
+			}
+		}
+	}
+	p.spend(10 * (q.nodes() + len(q.arcs)))
 	return order
-}
-
-func (s *Solver) beam(width int) *partial {
-	type child struct {
-		from     *partial
-		v, bound int32
-	}
-	level := []*partial{s.root()}
-	var children []child
-	for _, u := range s.order() {
-		children = children[:0]
-		for _, p := range level {
-			for v, x := range p.source {
-				if x < 0 {
-					p.assign(u, int32(v))
-					children = append(children, child{p, int32(v), int32(p.bound())})
-					p.unassign(u, int32(v))
-				}
-			}
-		}
-		slices.SortStableFunc(children, func(x, y child) int { return int(x.bound - y.bound) })
-		level = level[:0]
-		for _, c := range children[:min(width, len(children))] {
-			p := c.from.clone()
-			p.assign(u, c.v)
-			level = append(level, p)
-		}
-	}
-	return level[0]
 }
