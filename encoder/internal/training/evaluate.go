@@ -1,0 +1,129 @@
+package training
+
+import (
+	"context"
+	"math"
+
+	"example.com/simdb/encoder/internal/network"
+	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/vec"
+	"example.com/simdb/similarity"
+)
+
+// An encoded is a network with its embeddings of some graphs of a set.
+type encoded struct {
+	network.Trained
+	embeddings vec.Matrix // a row for every graph of the set
+}
+
+// encode sets the embeddings of graphs.
+func (e *encoded) encode(ctx context.Context, s *Set, graphs []int32, shards []shard) error {
+	const chunk = 16
+	if width := e.EmbeddingWidth(); e.embeddings.Data == nil {
+		e.embeddings = vec.Dense(len(s.inputs), width, make([]float32, len(s.inputs)*width))
+	}
+	return parallel.ForWorkers(ctx, len(shards), (len(graphs)+chunk-1)/chunk, func(worker, i int) error {
+		h := &shards[worker]
+		h.reset(s)
+		for _, g := range graphs[i*chunk : min((i+1)*chunk, len(graphs))] {
+			h.add(s, g)
+		}
+		h.tape.Reset(e.Weights, nil)
+		embeddings := e.Encode(&h.tape, h.inputs)
+		for row, g := range h.graphs {
+			copy(e.embeddings.Row(int(g)), embeddings.Row(row))
+		}
+		return nil
+	})
+}
+
+// fuse resets t and fuses pairs, whose A and B are places in graphs.
+func (e *encoded) fuse(t *nn.Tape, graphs []int32, pairs []network.Pair) (joint, outputs *nn.Tensor) {
+	t.Reset(e.Weights, nil)
+	return e.Fuse(t, t.Sum(t.Lookup(graphs, 1), t.Wrap(e.embeddings), nil), pairs)
+}
+
+// validate returns the mean loss on the validation pairs, and their rankings.
+func (r *run) validate(ctx context.Context) (float64, []similarity.Ranking, error) {
+	r.calibrate()
+	if err := r.current.encode(ctx, r.set, r.validationGraphs, r.shards); err != nil {
+		return 0, nil, err
+	}
+	rankings, losses := make([]similarity.Ranking, len(r.set.queries)), make([]float64, len(r.set.queries))
+	err := parallel.ForWorkers(ctx, len(r.shards), len(rankings), func(worker, q int) error {
+		rankings[q], losses[q] = r.rank(&r.shards[worker], r.set.queries[q])
+		return nil
+	})
+	var sum float64
+	for _, loss := range losses {
+		sum += loss
+	}
+	return sum / float64(r.set.ValidationPairs), rankings, err
+}
+
+// rank scores the pairs of one validation graph, and sums their loss.
+func (r *run) rank(h *shard, examples []example) (ranking similarity.Ranking, sum float64) {
+	const chunk = 256
+	for ; len(examples) > 0; examples = examples[len(h.pairs):] {
+		h.reset(r.set)
+		h.pairs = h.pairs[:0]
+		for _, e := range examples[:min(chunk, len(examples))] {
+			e.A, e.B = h.add(r.set, e.A), h.add(r.set, e.B)
+			h.pairs = append(h.pairs, e.Pair)
+		}
+		_, outputs := r.current.fuse(&h.tape, h.graphs, h.pairs)
+		for i, output := range outputs.Data {
+			e := &examples[i]
+			exponent, _ := r.net.Exponent(&e.Pair, output)
+			if e.A == e.B && r.net.Fusion == network.Symmetric {
+				exponent = 0
+			}
+			loss, _ := r.loss(e, exponent)
+			sum += loss
+			truth := target(r.kind, e)
+			ranking.Predicted = append(ranking.Predicted, math.Exp(-exponent))
+			ranking.True = append(ranking.True, math.Exp(-truth))
+			if r.kind == graph.Distance {
+				// Rounding restores the ties that single precision broke.
+				ranking.Distance = append(ranking.Distance, math.Round(64*truth*e.MeanNodes())/64)
+			}
+		}
+	}
+	return ranking, sum
+}
+
+// calibrate measures the statistics of the batch normalisation, if there is
+// one, on training graphs that are spread over the whole set.
+func (r *run) calibrate() {
+	if r.net.Residual {
+		return
+	}
+	const graphs = 1024
+	h, anchors := &r.shards[0], r.set.anchors
+	h.reset(r.set)
+	for i := 0; i < graphs && h.nodes < 4*maxSampleNodes; i++ {
+		g := anchors[r.random.IntN(len(anchors))]
+		h.inputs, h.nodes = append(h.inputs, &r.set.inputs[g]), h.nodes+len(r.set.inputs[g].Labels)
+	}
+	if h.nodes > 0 {
+		var t nn.Tape
+		t.Reset(r.weights, nil)
+		t.Calibrate()
+		r.net.Encode(&t, h.inputs)
+	}
+}
+
+// graphsOf returns the distinct graphs of the examples in lists.
+func graphsOf(s *Set, lists ...[]example) []int32 {
+	var all sample
+	all.reset(s)
+	for _, examples := range lists {
+		for i := range examples {
+			all.add(s, examples[i].A)
+			all.add(s, examples[i].B)
+		}
+	}
+	return all.graphs
+}

@@ -1,0 +1,124 @@
+package training
+
+import (
+	"math"
+
+	"example.com/simdb/encoder/internal/network"
+	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/graph"
+)
+
+// An objective is the loss of a predicted exponent on one example.
+type objective struct {
+	*Recipe
+	kind      graph.PairKind
+	meanNodes float64
+}
+
+// target returns the best guess at the true exponent. An upper bound on a
+// distance comes from a real edit path and is seldom far off, while a lower
+// bound often is.
+func target(kind graph.PairKind, e *example) float64 {
+	if kind == graph.Similarity {
+		return float64(e.lower+e.upper) / 2
+	}
+	return float64(e.upper)
+}
+
+// loss returns the squared error of the similarity (equation 5) and its
+// derivative by the exponent. An error counts for less while it stays within
+// the bounds, but not for nothing: that would leave the model undetermined.
+func (o *objective) loss(e *example, exponent float64) (loss, slope float64) {
+	scale := 1.0
+	if o.SizePower != 0 {
+		scale = math.Pow(e.MeanNodes()/o.meanNodes, o.SizePower)
+	}
+	p := o.Power
+	s := math.Exp(-p * exponent)
+	residual := scale * (s - math.Exp(-p*target(o.kind, e))) / p
+	weight := 1.0
+	if exponent > float64(e.lower) && exponent < float64(e.upper) {
+		weight = o.WithinBounds
+	}
+	clipped := min(max(residual, -o.Huber), o.Huber)
+	return weight * clipped * (2*residual - clipped), -2 * weight * clipped * s * scale
+}
+
+// decompose returns the pseudo-individual embeddings a = J(A,B) − J(A,A) and
+// b = J(A,B) − J(B,B). The rows of joint are the examples, and then each graph
+// with itself.
+func decompose(t *nn.Tape, joint *nn.Tensor, examples []example) (a, b *nn.Tensor) {
+	n := len(examples)
+	toA, toB := t.Sparse(n, 2*n), t.Sparse(n, 2*n)
+	for i := range int32(n) {
+		toA.Add(i, i, 0, 1)
+		toA.Add(i, int32(n)+examples[i].A, 0, -1)
+		toB.Add(i, i, 0, 1)
+		toB.Add(i, int32(n)+examples[i].B, 0, -1)
+	}
+	return t.Sum(toA, joint, nil), t.Sum(toB, joint, nil)
+}
+
+// regress adds the gradient of weight times the loss of the first rows of
+// outputs, one for each example, and returns that loss unweighted.
+func (o *objective) regress(t *nn.Tape, outputs *nn.Tensor, examples []example, weight float64, exponentOf func(*network.Pair, float32) (float64, float64)) (sum float64) {
+	grad := t.Grad(outputs).Data
+	for i := range examples {
+		exponent, byOutput := exponentOf(&examples[i].Pair, outputs.Data[i])
+		loss, byExponent := o.loss(&examples[i], exponent)
+		grad[i] += flushed(weight * byExponent * byOutput)
+		sum += loss
+	}
+	return sum
+}
+
+// flushed drops a gradient so small that it would breed subnormal numbers.
+func flushed(grad float64) float32 {
+	if math.Abs(grad) > 1e-12 {
+		return float32(grad)
+	}
+	return 0
+}
+
+func sigmoidExponent(_ *network.Pair, output float32) (exponent, slope float64) {
+	return network.SigmoidExponent(float64(output))
+}
+
+// huber returns the Huber loss of a residual, with δ = 1, and its derivative.
+func huber(residual float32) (loss, slope float32) {
+	if slope = residual; slope > 1 {
+		slope = 1
+	} else if slope < -1 {
+		slope = -1
+	}
+	return slope * (residual - slope/2), slope
+}
+
+// match adds the gradient of weight times the sum, over the first rows, of the
+// mean Huber loss between student and teacher, and returns that loss. On a and b
+// it is the first-order term of equation 7, smoothed at zero.
+func match(t *nn.Tape, student, teacher *nn.Tensor, rows int, weight float32) (sum float64) {
+	weight /= float32(student.Cols)
+	grad := t.Grad(student).Data
+	for i, value := range student.Data[:rows*student.Cols] {
+		loss, slope := huber(value - teacher.Data[i])
+		grad[i] += weight * slope
+		sum += float64(loss)
+	}
+	return float64(weight) * sum
+}
+
+// relate is like match for the second-order term of equation 7: the Huber loss
+// between the student's ‖a − b‖₁ and the teacher's, each over its width.
+func relate(t *nn.Tape, student, teacher *nn.Tensor, examples []example, weight float32) float64 {
+	n := int32(len(examples))
+	a, b := t.Indexes(len(examples)), t.Indexes(len(examples))
+	for i := range examples {
+		a[i], b[i] = n+examples[i].A, n+examples[i].B
+	}
+	// J(A,B) cancels in a − b, which leaves the rows of the graphs with themselves.
+	potential := func(joint *nn.Tensor) *nn.Tensor {
+		return t.Affine(t.AbsDiff(joint, a, b), t.Filled(joint.Cols, 1, 1/float32(joint.Cols)), nil)
+	}
+	return match(t, potential(student), potential(teacher), len(examples), weight)
+}

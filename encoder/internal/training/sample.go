@@ -1,0 +1,72 @@
+package training
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"example.com/simdb/encoder/internal/network"
+)
+
+// A sample is some graphs with every labelled pair among them. Encoding a graph
+// costs as much as scoring a hundred pairs, so each is encoded once for all.
+type sample struct {
+	graphs   []int32
+	inputs   []*network.Input
+	examples []example // whose A and B are places in graphs
+
+	place []int32 // of each graph of the set, plus one; 0 if it is absent
+	nodes int
+}
+
+// maxSampleNodes keeps a sample of large graphs within the cache.
+const maxSampleNodes = 4096
+
+func (m *sample) reset(s *Set) {
+	if m.place == nil {
+		m.place = make([]int32, len(s.inputs))
+	}
+	for _, g := range m.graphs {
+		m.place[g] = 0
+	}
+	m.graphs, m.inputs, m.examples, m.nodes = m.graphs[:0], m.inputs[:0], m.examples[:0], 0
+}
+
+// add returns the place of graph g, adding it if need be.
+func (m *sample) add(s *Set, g int32) int32 {
+	if m.place[g] == 0 {
+		m.graphs, m.inputs = append(m.graphs, g), append(m.inputs, &s.inputs[g])
+		m.place[g] = int32(len(m.graphs))
+		m.nodes += len(s.inputs[g].Labels)
+	}
+	return m.place[g] - 1
+}
+
+// draw fills m with anchors, each followed by some of its partners.
+func (m *sample) draw(s *Set, stage *Stage, random *rand.Rand) {
+	m.reset(s)
+	full := func() bool { return len(m.graphs) >= stage.Graphs || m.nodes > maxSampleNodes }
+	for tries := 0; tries < stage.Graphs && !full(); tries++ {
+		anchor := s.anchors[random.IntN(len(s.anchors))]
+		m.add(s, anchor)
+		partners := s.partners[anchor]
+		for range stage.Partners {
+			rank := math.Pow(random.Float64(), stage.Nearness) * float64(len(partners))
+			if m.add(s, partners[int(rank)].graph); full() {
+				break
+			}
+		}
+	}
+	for _, g := range m.graphs {
+		for _, p := range s.partners[g] {
+			if m.place[p.graph] < m.place[g] {
+				continue
+			}
+			e := s.examples[p.example]
+			if e.A == e.B && stage.Design.Fusion == network.Symmetric {
+				continue // its answer is known
+			}
+			e.A, e.B = m.place[e.A]-1, m.place[e.B]-1
+			m.examples = append(m.examples, e)
+		}
+	}
+}

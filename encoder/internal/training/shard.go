@@ -1,0 +1,117 @@
+package training
+
+import (
+	"math/rand/v2"
+
+	"example.com/simdb/encoder/internal/network"
+	"example.com/simdb/encoder/internal/nn"
+)
+
+// A shard is one core's part of a step: a sample and the gradient on it. Shards
+// share nothing that they write and are summed in order, so a seed repeats a run.
+type shard struct {
+	sample
+	random      *rand.Rand
+	pairs       []network.Pair
+	tape, tutor nn.Tape
+	grads       []float32
+	regression  float64 // the loss of equation 5, summed over the examples
+	copies      []network.Input
+}
+
+// differentiate sets the gradient of the stage's whole loss, summed over the
+// examples of the sample, and returns that loss.
+func (h *shard) differentiate(r *run) float64 {
+	clear(h.grads)
+	if h.regression = 0; len(h.examples) == 0 {
+		return 0
+	}
+	t, stage := &h.tape, r.stage
+	t.Reset(r.weights, h.grads)
+	h.pairs = h.pairs[:0]
+	for i := range h.examples {
+		h.pairs = append(h.pairs, h.examples[i].Pair)
+	}
+	decomposing := stage.Decomposition+stage.FirstOrder+stage.SecondOrder > 0
+	if decomposing {
+		for i, in := range h.inputs {
+			h.pairs = append(h.pairs, network.Pair{A: int32(i), B: int32(i), SizeA: in.Size(), SizeB: in.Size()})
+		}
+	}
+	h.augment(r)
+	joint, outputs := r.net.Fuse(t, r.net.Encode(t, h.inputs), h.pairs)
+	h.regression = r.regress(t, outputs, h.examples, 1, r.net.Exponent)
+	loss := h.regression
+	if weight := float64(stage.Decomposition); weight > 0 {
+		// Equation 6: the two parts must still tell the similarity.
+		a, b := decompose(t, joint, h.examples)
+		loss += weight * r.regress(t, r.decomposed.Apply(t, t.Concat(a, b)), h.examples, weight, sigmoidExponent)
+	}
+	if r.tutor != nil {
+		loss += h.distil(r, joint, outputs)
+	}
+	t.Backward()
+	return loss
+}
+
+// distil adds the gradient of the losses that hold the student to its teacher.
+func (h *shard) distil(r *run, joint, outputs *nn.Tensor) (loss float64) {
+	t, stage, n := &h.tape, r.stage, len(h.examples)
+	taught, answers := r.tutor.fuse(&h.tutor, h.graphs, h.pairs)
+	if stage.FirstOrder > 0 {
+		a, b := decompose(t, joint, h.examples)
+		taughtA, taughtB := decompose(&h.tutor, taught, h.examples)
+		loss += match(t, a, taughtA, n, stage.FirstOrder/2) + match(t, b, taughtB, n, stage.FirstOrder/2)
+	}
+	if stage.SecondOrder > 0 {
+		loss += relate(t, joint, t.Wrap(taught.Matrix), h.examples, stage.SecondOrder)
+	}
+	if stage.JointFeature > 0 {
+		loss += match(t, joint, taught, n, stage.JointFeature)
+	}
+	if stage.Answers > 0 {
+		loss += match(t, outputs, answers, n, stage.Answers)
+	}
+	return loss
+}
+
+func (h *shard) augment(r *run) {
+	if h.random.Float64() >= r.stage.Relabel {
+		return
+	}
+	n := len(r.set.Vocabulary.NodeLabels)
+	var to [256]uint8
+	for i := range to {
+		to[i] = uint8(i)
+	}
+	if n < 3 {
+		return
+	}
+	for range r.stage.Swaps {
+		pick := func() uint8 {
+			for range 20 {
+				in := h.inputs[h.random.IntN(len(h.inputs))]
+				if len(in.Labels) > 0 {
+					if l := in.Labels[h.random.IntN(len(in.Labels))]; l != 1 {
+						return l
+					}
+				}
+			}
+			return 0
+		}
+		i, j := pick(), pick()
+		to[i], to[j] = to[j], to[i]
+	}
+	for len(h.copies) < len(h.inputs) {
+		h.copies = append(h.copies, network.Input{})
+	}
+	for i, in := range h.inputs {
+		labels := h.copies[i].Labels[:0]
+		for _, l := range in.Labels {
+			labels = append(labels, to[l])
+		}
+		h.copies[i] = *in
+		h.copies[i].Labels = labels
+		h.inputs[i] = &h.copies[i]
+	}
+}

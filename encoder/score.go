@@ -1,0 +1,88 @@
+package encoder
+
+import (
+	"math"
+
+	"example.com/simdb/encoder/internal/network"
+	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/graph"
+	"example.com/simdb/wl"
+)
+
+// A Candidate is what a [Scorer] needs to know of a stored graph.
+type Candidate struct {
+	Embedding []byte // from the scorer's model
+	Nodes     int
+	WL        wl.Distances // from the query
+}
+
+// A Scorer compares one query with stored embeddings. It is safe for concurrent use.
+type Scorer struct {
+	student network.Trained
+	query   []float32
+	size    network.Size
+}
+
+// NewScorer encodes query. Its embedding is rounded as a stored one is, so that
+// a pair's score does not depend on which of the two was stored.
+func (m *Model) NewScorer(query *graph.Graph) *Scorer {
+	return m.scorerOf(m.Embed(nil, []*graph.Graph{query}), query.NumNodes())
+}
+
+func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
+	s := &Scorer{student: m.student, query: make([]float32, m.student.EmbeddingWidth())}
+	s.size = network.Size{Nodes: int32(nodes), Edges: readEmbedding(s.query, embedding)}
+	return s
+}
+
+// scoreChunk is how many pairs are fused at once: enough to fill the tiles of
+// the matrix product, and few enough to stay in the nearest caches.
+const scoreChunk = 128
+
+// Score sets scores[i] to the similarity that the student predicts between the
+// query and candidates[i]. That is above 0, at most 1, and independent of the
+// other candidates. Score panics if scores or an embedding is too short.
+func (s *Scorer) Score(candidates []Candidate, scores []float64) {
+	w := newWorkspace()
+	defer w.release()
+	for first := 0; first < len(candidates); first += scoreChunk {
+		chunk := candidates[first:min(first+scoreChunk, len(candidates))]
+		w.tape.Reset(s.student.Weights, nil)
+		embeddings := w.tape.Constant(len(chunk)+1, len(s.query))
+		copy(embeddings.Row(0), s.query)
+		w.pairs = w.pairs[:0]
+		for i := range chunk {
+			c := &chunk[i]
+			size := network.Size{Nodes: int32(c.Nodes), Edges: readEmbedding(embeddings.Row(i+1), c.Embedding)}
+			w.pairs = append(w.pairs, network.Pair{A: 0, B: int32(i + 1), SizeA: s.size, SizeB: size, WL: c.WL})
+		}
+		w.score(s.student, embeddings, scores[first:])
+	}
+}
+
+// score sets the similarities of w.pairs, whose embeddings are on w's tape.
+func (w *workspace) score(net network.Trained, embeddings *nn.Tensor, scores []float64) {
+	_, outputs := net.Fuse(&w.tape, embeddings, w.pairs)
+	for i, output := range outputs.Data {
+		p := &w.pairs[i]
+		exponent, _ := net.Exponent(p, output)
+		switch {
+		case net.Fusion == network.Symmetric && p.WL == (wl.Distances{}) && alike(embeddings.Row(int(p.A)), embeddings.Row(int(p.B))):
+			exponent = 0
+		case !(exponent >= 0 && exponent < network.MaxExponent):
+			exponent = network.MaxExponent
+		}
+		scores[i] = math.Exp(-exponent)
+	}
+}
+
+// alike reports whether two embeddings differ by no more than the order of a
+// graph's nodes can explain: that changes the last bits of sums, and so may tip
+// the rounding of a stored value by one step.
+func alike(u, v []float32) bool {
+	var largest, gap float32
+	for i := range u {
+		largest, gap = max(largest, u[i], -u[i], v[i], -v[i]), max(gap, u[i]-v[i], v[i]-u[i])
+	}
+	return gap <= 1.5*largest/math.MaxInt8
+}
