@@ -1,6 +1,6 @@
 // Package wl is the Weisfeiler-Lehman subtree relabelling and what is built on
 // it: the [Histogram] that simdb indexes, and the subtree kernel of
-// Shervashidze and Borgwardt (NIPS 2009). It imports only package graph.
+// Shervashidze and Borgwardt (NIPS 2009). Of the public packages it imports only graph.
 //
 // In round 0 a node's colour stands for its label. In each later round it
 // stands for its former colour together with the multiset of its neighbours'
