@@ -57,8 +57,8 @@ func (b *Batch) Find(id string) Ref {
 	}
 	if value, found := b.lookUp(idKey(id)); found {
 		b.keep(ref.decode(value))
-		b.ids[id] = ref
 	}
+	b.ids[id] = ref
 	return ref
 }
 

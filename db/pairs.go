@@ -19,8 +19,13 @@ func (b *Batch) PutPair(p Pair) bool {
 	return true
 }
 
-// DeletePair removes the pair of two graphs, if they have one.
-func (b *Batch) DeletePair(x, y uint64) {
+// ClearPairs removes every pair. It must be the batch's only change.
+func (b *Batch) ClearPairs() {
+	b.meta.Pairs, b.meta.Labelling = 0, false
+	b.clear(key(pairFamily), key(pairFamily+1))
+}
+
+func (b *Batch) deletePair(x, y uint64) {
 	if b.findPair(x, y) == nil {
 		return
 	}
@@ -60,10 +65,10 @@ func (b *Batch) deletePairsOf(serial uint64) {
 		return
 	}
 	for _, partner := range b.partners[serial] {
-		b.DeletePair(serial, partner)
+		b.deletePair(serial, partner)
 	}
 	b.keep(scan(b.store.pebble, key(pairFamily, serial), key(pairFamily, serial+1), func(k, _ []byte) error {
-		b.DeletePair(serial, lastNumber(k))
+		b.deletePair(serial, lastNumber(k))
 		return nil
 	}))
 }

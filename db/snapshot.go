@@ -38,6 +38,22 @@ func (s *Snapshot) Find(id string) (ref Ref, err error) {
 	return ref, err
 }
 
+// IDs yields the ids that start with prefix, in order.
+func (s *Snapshot) IDs(prefix string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		from := idKey(prefix)
+		err := scan(s.pebble, from, key(idFamily+1), func(k, _ []byte) error {
+			if !bytes.HasPrefix(k, from) || !yield(string(k[1:]), nil) {
+				return errStop
+			}
+			return nil
+		})
+		if err != nil {
+			yield("", err)
+		}
+	}
+}
+
 // Record returns the record with a serial number that the snapshot is known to hold.
 func (s *Snapshot) Record(serial uint64, fields Fields) (r graph.Record, err error) {
 	found, err := get(s.pebble, key(recordFamily, serial), func(value []byte) (err error) {

@@ -138,12 +138,16 @@ func (l pebbleLogger) Fatalf(format string, args ...any) {
 // failure returns the reason why the store takes no more writes, if any.
 func (s *Store) failure() error { return classify(s.fuse.Err()) }
 
-// Reclaim frees the space of the embeddings of earlier models.
-func (s *Store) Reclaim(ctx context.Context) error {
+// Reclaim frees the space of the embeddings of the generations before the given
+// one. It may run beside a batch.
+func (s *Store) Reclaim(ctx context.Context, generation uint64) error {
+	if generation <= 1 {
+		return nil
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer s.fuse.AfterBlown(cancel)()
-	err := s.pebble.Compact(ctx, key(embeddingFamily), key(embeddingFamily, s.meta.Generation), false)
+	err := s.pebble.Compact(ctx, key(embeddingFamily), key(embeddingFamily, generation), false)
 	return cmp.Or(s.failure(), ctx.Err(), classify(err))
 }
 
@@ -165,3 +169,6 @@ func (s *Store) release() (err error) {
 	}
 	return errors.Join(err, s.lock.Close())
 }
+
+// DiskBytes returns the size of the store's files. It may run beside a batch.
+func (s *Store) DiskBytes() int64 { return int64(s.pebble.Metrics().DiskSpaceUsage()) }

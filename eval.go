@@ -1,0 +1,218 @@
+package simdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+	"example.com/simdb/similarity"
+	"example.com/simdb/wl"
+)
+
+// EvalOptions give the pairs on which to judge the model. Without any, it is
+// judged on the stored pairs of the graphs that were excluded from its training,
+// or that served only to validate it.
+type EvalOptions struct {
+	// Queries are graphs that need not be stored.
+	Queries []graph.Record
+	// Truth labels pairs of a query and a stored graph, and may hold others,
+	// which are ignored. The upper of two bounds is taken for the truth.
+	Truth []graph.Pair
+}
+
+// An EvalReport holds the accuracy of each way of scoring.
+type EvalReport struct {
+	Queries, Pairs       int
+	Teacher, Student, WL similarity.Metrics
+}
+
+// Eval scores each query against all the stored graphs that its labels name,
+// with no prefilter and no solver, and compares the scores with the labels.
+func (d *DB) Eval(ctx context.Context, opts *EvalOptions) (report *EvalReport, err error) {
+	o := orZero(opts)
+	err = d.read(ctx, func(s *state) error {
+		model, err := s.trainedModel()
+		if err != nil {
+			return err
+		}
+		e := evaluation{state: s, kind: model.Kind()}
+		if len(o.Queries) == 0 && len(o.Truth) == 0 {
+			err = e.useHeldOut(ctx)
+		} else {
+			err = e.useTruth(o)
+		}
+		if err == nil {
+			report, err = e.score(ctx, model)
+		}
+		return err
+	})
+	return report, err
+}
+
+// An evaluation is a list of queries, each with the true values of stored graphs.
+type evaluation struct {
+	*state
+	kind    graph.PairKind
+	queries []*graph.Graph
+	truths  []map[uint64]float64
+}
+
+func (e *evaluation) addQuery(g *graph.Graph) map[uint64]float64 {
+	truth := make(map[uint64]float64)
+	e.queries, e.truths = append(e.queries, g), append(e.truths, truth)
+	return truth
+}
+
+func (e *evaluation) useHeldOut(ctx context.Context) error {
+	serials, err := e.HeldOut()
+	if err != nil {
+		return err
+	}
+	var heldOut serialSet
+	for _, serial := range serials {
+		heldOut.add(serial)
+	}
+	truths := make(map[uint64]map[uint64]float64)
+	for p, err := range e.Pairs() {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		// A computed pair says something of its anchor's neighbours only.
+		if !p.Computed && !heldOut.has(p.A) {
+			p.A, p.B = p.B, p.A
+		}
+		if p.Kind != e.kind || !heldOut.has(p.A) {
+			continue
+		}
+		if truths[p.A] == nil {
+			g, err := e.graph(p.A)
+			if err != nil {
+				return err
+			}
+			truths[p.A] = e.addQuery(g)
+		}
+		truths[p.A][p.B] = p.Upper
+	}
+	if len(truths) == 0 {
+		return fmt.Errorf("%w: no stored pair was held out of this model's training; give queries and their truth", ErrTooFewPairs)
+	}
+	return nil
+}
+
+func (e *evaluation) useTruth(o EvalOptions) error {
+	truths := make(map[string]map[uint64]float64)
+	for _, q := range o.Queries {
+		if err := validate(q); err != nil {
+			return err
+		}
+		if truths[q.ID] != nil {
+			return fmt.Errorf("two queries have the id %q", q.ID)
+		}
+		truths[q.ID] = e.addQuery(q.Graph)
+	}
+	serials := make(map[string]uint64)
+	used := 0
+	for _, p := range o.Truth {
+		if truths[p.A] == nil {
+			p.A, p.B = p.B, p.A
+		}
+		if truths[p.A] == nil {
+			continue
+		}
+		if err := p.Validate(); err != nil {
+			return fmt.Errorf("pair of %q and %q: %w", p.A, p.B, err)
+		}
+		if p.Kind != e.kind {
+			return fmt.Errorf("the truth is a %v, but the model learned a %v", p.Kind, e.kind)
+		}
+		if serials[p.B] == 0 {
+			ref, err := e.Find(p.B)
+			if errors.Is(err, ErrNotFound) && truths[p.B] != nil {
+				continue // a pair of two queries
+			} else if err != nil {
+				return fmt.Errorf("truth of query %q: %w", p.A, err)
+			}
+			serials[p.B] = ref.Serial
+		}
+		truths[p.A][serials[p.B]] = p.Upper
+		used++
+	}
+	if used == 0 {
+		return fmt.Errorf("%w: no pair of the truth joins a query to a stored graph", ErrTooFewPairs)
+	}
+	return nil
+}
+
+// dataset lists the pairs query by query, and then in stored order.
+func (e *evaluation) dataset() (encoder.Dataset, error) {
+	set := encoder.Dataset{Graphs: slices.Clone(e.queries), Kind: e.kind}
+	places := make(map[uint64]int)
+	for q, truth := range e.truths {
+		for _, serial := range slices.Sorted(maps.Keys(truth)) {
+			if places[serial] == 0 {
+				g, err := e.graph(serial)
+				if err != nil {
+					return set, err
+				}
+				places[serial], set.Graphs = len(set.Graphs), append(set.Graphs, g)
+			}
+			set.Examples = append(set.Examples, encoder.Example{A: q, B: places[serial], Lower: truth[serial], Upper: truth[serial]})
+		}
+	}
+	return set, nil
+}
+
+func (e *evaluation) score(ctx context.Context, model *encoder.Model) (*EvalReport, error) {
+	set, err := e.dataset()
+	if err != nil {
+		return nil, err
+	}
+	teacher, err := model.TeacherScores(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	student, err := model.StudentScores(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	byWL := rankings(set, wlScores(set))
+	return &EvalReport{
+		Queries: len(byWL), Pairs: len(set.Examples), WL: similarity.Evaluate(byWL),
+		Teacher: similarity.Evaluate(rankings(set, teacher)), Student: similarity.Evaluate(rankings(set, student)),
+	}, nil
+}
+
+func wlScores(set encoder.Dataset) []float64 {
+	histograms := make([]wl.Histogram, len(set.Graphs))
+	for i, g := range set.Graphs {
+		histograms[i] = wl.NewHistogram(g)
+	}
+	scores := make([]float64, len(set.Examples))
+	for i, x := range set.Examples {
+		weighted := histograms[x.A].Distances(histograms[x.B]).Weighted()
+		scores[i] = wl.Similarity(weighted, set.Graphs[x.A].NumNodes()+set.Graphs[x.B].NumNodes())
+	}
+	return scores
+}
+
+// rankings groups the scores of the examples by query.
+func rankings(set encoder.Dataset, scores []float64) []similarity.Ranking {
+	var all []similarity.Ranking
+	for i, x := range set.Examples {
+		if i == 0 || x.A != set.Examples[i-1].A {
+			all = append(all, similarity.Ranking{})
+		}
+		r, truth := &all[len(all)-1], x.Upper
+		if set.Kind == graph.Distance {
+			r.Distance = append(r.Distance, truth)
+			truth = similarity.Score(truth, set.Graphs[x.A].NumNodes(), set.Graphs[x.B].NumNodes())
+		}
+		r.Predicted, r.True = append(r.Predicted, scores[i]), append(r.True, truth)
+	}
+	return all
+}

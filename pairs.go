@@ -1,0 +1,176 @@
+package simdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"example.com/simdb/db"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+)
+
+// PutPairs stores labelled pairs of stored graphs for [DB.Train], all or none.
+// Two graphs have at most one pair: a new one replaces the old, except that a
+// computed pair never replaces a user's. A graph's pair with itself is checked
+// and not stored.
+func (d *DB) PutPairs(ctx context.Context, pairs ...graph.Pair) error {
+	return d.callToWrite(ctx, func() error {
+		return d.write(ctx, func(t *transaction) error {
+			for _, p := range pairs {
+				if _, err := t.putPair(p); err != nil {
+					return fmt.Errorf("pair of %q and %q: %w", p.A, p.B, err)
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// putPair reports whether it changed anything. Its error is the pair's fault.
+func (t *transaction) putPair(p graph.Pair) (changed bool, err error) {
+	if err := p.Validate(); err != nil {
+		return false, err
+	}
+	var serials [2]uint64
+	for i, id := range [...]string{p.A, p.B} {
+		if serials[i] = t.Find(id).Serial; serials[i] == 0 {
+			return false, fmt.Errorf("graph %q: %w", id, ErrNotFound)
+		}
+	}
+	if p.A != p.B {
+		return t.PutPair(db.Pair{A: serials[0], B: serials[1], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}), nil
+	}
+	if p.Kind == graph.Distance && p.Lower > 0 {
+		return false, fmt.Errorf("graph %q cannot be at distance %g from itself", p.A, p.Lower)
+	}
+	return false, nil
+}
+
+// PairOptions say how to load labelled pairs.
+type PairOptions struct {
+	// Strict, Rejected and Progress are as in [LoadOptions].
+	Strict   bool
+	Rejected func(*graphio.RecordError)
+	Progress func(Progress)
+}
+
+// LoadPairs stores the pairs of a table with the columns a,b,ged or
+// a,b,ged,lower or a,b,similarity. A bad row, such as one with an unknown id, is
+// counted and the rest are loaded. It commits and reports as [DB.Load] does.
+func (d *DB) LoadPairs(ctx context.Context, path string, opts *PairOptions) (*LoadReport, error) {
+	l := pairLoader{DB: d, PairOptions: orZero(opts)}
+	err := d.callToWrite(ctx, func() error {
+		for row, err := range graphio.ReadPairs(path) {
+			bad, oneRow := errors.AsType[*graphio.RecordError](err)
+			if err != nil && !oneRow {
+				return cmp.Or(l.commit(ctx), err)
+			}
+			if l.rows = append(l.rows, pairRow{row, bad}); len(l.rows) == 4*commitEntries {
+				if err := l.commit(ctx); err != nil {
+					return err
+				}
+			}
+		}
+		return l.commit(ctx)
+	})
+	return &l.report, err
+}
+
+type pairLoader struct {
+	*DB
+	PairOptions
+	rows   []pairRow
+	report LoadReport
+}
+
+type pairRow struct {
+	graphio.PairRow
+	bad *graphio.RecordError
+}
+
+func (l *pairLoader) commit(ctx context.Context) error {
+	report := l.report
+	var rejected []*graphio.RecordError
+	err := l.write(ctx, func(t *transaction) error {
+		for _, row := range l.rows {
+			changed := false
+			if row.bad == nil {
+				var err error
+				if changed, err = t.putPair(row.Pair); err != nil {
+					row.bad = &graphio.RecordError{File: row.File, Record: report.Read, Line: row.Line, Err: err}
+				}
+			}
+			report.Read++
+			switch {
+			case changed:
+				report.Stored++
+			case row.bad == nil:
+				report.Unchanged++
+			default:
+				report.Rejected++
+				if rejected = append(rejected, row.bad); l.Strict {
+					return nil
+				}
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	l.report, l.rows = report, l.rows[:0]
+	for _, bad := range rejected {
+		if l.Strict {
+			return bad
+		}
+		if l.Rejected != nil {
+			l.Rejected(bad)
+		}
+	}
+	reporter(l.Progress).step("load", report.Read, 0)
+	return nil
+}
+
+// Pairs yields the labelled pairs as they were when the loop began. An error
+// ends the sequence.
+func (d *DB) Pairs(ctx context.Context) iter.Seq2[graph.Pair, error] {
+	return func(yield func(graph.Pair, error) bool) {
+		err := d.read(ctx, func(s *state) error {
+			ids := make(map[uint64]string)
+			for p, err := range s.Pairs() {
+				if err := cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
+				for _, serial := range [...]uint64{p.A, p.B} {
+					if ids[serial] == "" {
+						r, err := s.Record(serial, 0)
+						if err != nil {
+							return err
+						}
+						ids[serial] = r.ID
+					}
+				}
+				if !yield(graph.Pair{A: ids[p.A], B: ids[p.B], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}, nil) {
+					break
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			yield(graph.Pair{}, err)
+		}
+	}
+}
+
+// ClearPairs removes every labelled pair. The model stays as it is.
+func (d *DB) ClearPairs(ctx context.Context) error {
+	return d.callToWrite(ctx, func() error {
+		return d.write(ctx, func(t *transaction) error {
+			t.ClearPairs()
+			return nil
+		})
+	})
+}

@@ -1,0 +1,248 @@
+package simdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"example.com/simdb/db"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/parallel"
+	"example.com/simdb/query"
+)
+
+// A Mode chooses the stages of a search, and so what its hits can claim.
+type Mode = query.Mode
+
+const (
+	// WL ranks by Weisfeiler-Lehman histograms alone. Hits have no distance.
+	WL = query.WL
+	// Fast reranks the WL shortlist with the student network. Distances are its
+	// estimates. It needs a model.
+	Fast = query.Fast
+	// Refined runs the solver on the best of those under a budget. Distances are
+	// the costs of real edit paths, with proven bounds; a neighbour can be missed.
+	Refined = query.Refined
+	// Exact proves both the distances and the set of hits. Its time grows
+	// steeply with the distance of the last hit.
+	Exact = query.Exact
+)
+
+// SearchOptions describe a search. The zero value asks for the ten nearest graphs.
+type SearchOptions struct {
+	// Mode defaults to Refined, or to Fast if the model learned a similarity of
+	// the user's own.
+	Mode Mode
+	// K limits the number of hits. It defaults to 10, or with Within to no limit.
+	K int
+	// Within, if not nil, limits their distance: new(0) finds isomorphic graphs.
+	Within *int
+	// Effort trades time for recall in Fast and Refined. It defaults to 1, and
+	// [DB.Recall] measures what other values give.
+	Effort float64
+	// Timeout, if not 0, ends each query early with the best hits that it has.
+	Timeout time.Duration
+
+	// Where is a condition on properties that hits must meet, such as
+	// "SOL < -7 and name contains 'chloro'". Like Filter, it is applied before
+	// the best K are chosen, at the cost of reading all properties once a call.
+	Where string
+	// Filter, if not nil, says whether a record may be a hit.
+	Filter func(id string, props map[string]string) bool
+	// Exclude lists ids that may not be hits.
+	Exclude []string
+}
+
+// A Result is the answer to one query.
+type Result struct {
+	Query graph.Record
+	Mode  Mode
+	Hits  []Hit // by distance, or else by falling similarity; then by id
+
+	HasDistance bool // false in WL, and in Fast with a similarity of the user's own
+	HasBounds   bool // true in Refined and Exact
+	Incomplete  bool // time ran out, so nearer graphs may have been missed
+
+	Stages []query.Stage // with their times and numbers of candidates
+}
+
+// A Hit is a stored record that a search found.
+type Hit struct {
+	graph.Record // without its Source, which [DB.Get] returns
+	Similarity   float64
+	Distance     float64 // if the result has distances
+
+	// If the result has bounds, Lower ≤ the edit distance ≤ Upper = Distance, and
+	// Exact says that they meet. Mapping gives the node of the hit that each node
+	// of the query becomes, or -1; similarity.NewEditPath spells it out.
+	Lower, Upper int
+	Exact        bool
+	Mapping      []int
+}
+
+// Search returns the stored graphs that are nearest to g. If ctx ends first, it
+// returns the context's error, along with an incomplete result if it has one.
+func (d *DB) Search(ctx context.Context, g *graph.Graph, opts *SearchOptions) (*Result, error) {
+	if g == nil {
+		return nil, errNilGraph
+	}
+	var result *Result
+	err := d.searching(ctx, orZero(opts), func(s *searcher) (err error) {
+		result, err = s.search(ctx, graph.Record{Graph: g}, parallel.Workers())
+		return err
+	})
+	return result, err
+}
+
+// SearchAll runs many queries on all cores, against one state of the database,
+// and yields their results in order. A query without a graph stands for the
+// stored record with its id, which is then left out of its own hits.
+//
+// An error ends the sequence; as in [DB.Search], a result may come with it. The
+// exception is an id that is [ErrNotFound], after which the rest still run.
+func (d *DB) SearchAll(ctx context.Context, queries iter.Seq[graph.Record], opts *SearchOptions) iter.Seq2[*Result, error] {
+	type answer struct {
+		result *Result
+		err    error
+	}
+	return func(yield func(*Result, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		err := d.searching(ctx, orZero(opts), func(s *searcher) error {
+			answers := parallel.Map(withCores(queries), func(q sizedQuery) answer {
+				result, err := s.search(ctx, q.Record, q.cores)
+				return answer{result, err}
+			})
+			for a := range answers {
+				if !yield(a.result, a.err) || a.err != nil && !errors.Is(a.err, ErrNotFound) {
+					cancel()
+					break
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+type sizedQuery struct {
+	graph.Record
+	cores int
+}
+
+// withCores gives each query one core, but the last, or only, all of them.
+func withCores(queries iter.Seq[graph.Record]) iter.Seq[sizedQuery] {
+	return func(yield func(sizedQuery) bool) {
+		var last *graph.Record
+		for q := range queries {
+			if last != nil && !yield(sizedQuery{*last, 1}) {
+				return
+			}
+			last = &q
+		}
+		if last != nil {
+			yield(sizedQuery{*last, parallel.Workers()})
+		}
+	}
+}
+
+// A searcher answers queries on one state, under one set of options.
+type searcher struct {
+	*state
+	engine  *query.Engine
+	options query.Options
+	timeout time.Duration
+}
+
+func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher) error) error {
+	return d.call(ctx, func() error {
+		if o.Timeout < 0 {
+			return fmt.Errorf("the timeout %v is negative", o.Timeout)
+		}
+		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+			accept, err := s.filter(ctx, o.Where, o.Filter)
+			if err != nil {
+				return err
+			}
+			excluded, err := s.serialsOf(o.Exclude)
+			if err != nil {
+				return err
+			}
+			options := query.Options{Mode: o.Mode, K: o.K, Within: o.Within, Effort: o.Effort, Accept: except(accept, excluded...)}
+			return body(&searcher{s, engine, options, o.Timeout})
+		})
+	})
+}
+
+// serialsOf returns the serial numbers of those ids that are stored.
+func (s *state) serialsOf(ids []string) ([]uint64, error) {
+	var serials []uint64
+	for _, id := range ids {
+		switch ref, err := s.Find(id); {
+		case err == nil:
+			serials = append(serials, ref.Serial)
+		case !errors.Is(err, ErrNotFound):
+			return nil, err
+		}
+	}
+	return serials, nil
+}
+
+// except returns a test that passes what accept does, apart from some rows. A
+// nil test passes everything.
+func except(accept func(uint64) bool, serials ...uint64) func(uint64) bool {
+	if len(serials) == 0 {
+		return accept
+	}
+	slices.Sort(serials)
+	return func(serial uint64) bool {
+		_, excluded := slices.BinarySearch(serials, serial)
+		return !excluded && (accept == nil || accept(serial))
+	}
+}
+
+func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	options := s.options
+	options.Workers = cores
+	if q.Graph == nil {
+		stored, err := s.byID(q.ID, db.GraphField|db.PropsField)
+		if err != nil {
+			return nil, err
+		}
+		q, options.Accept = stored.Record, except(options.Accept, stored.Serial)
+	}
+	limited := ctx
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, s.timeout)
+		defer cancel()
+	}
+	found, err := s.engine.Search(limited, q.Graph, options)
+	if err != nil && !errors.Is(err, limited.Err()) {
+		return nil, err
+	}
+
+	result := &Result{
+		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: found.Stages,
+		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil,
+	}
+	for i, h := range found.Hits {
+		r, err := s.Record(h.Serial, db.GraphField|db.PropsField)
+		if err != nil {
+			return nil, err
+		}
+		result.Hits[i] = Hit{r, h.Similarity, h.Distance, h.Lower, h.Upper, result.HasBounds && h.Lower == h.Upper, h.Mapping}
+	}
+	if result.Incomplete {
+		return result, ctx.Err()
+	}
+	return result, nil
+}

@@ -1,0 +1,173 @@
+package simdb
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"example.com/simdb/db"
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+	"example.com/simdb/index"
+	"example.com/simdb/internal/parallel"
+	"example.com/simdb/query"
+)
+
+// A state is the database between two commits: a snapshot of the store, with
+// the model and the index that belong to it. A reader holds one state for its
+// whole call, and so needs no lock and never sees half a write. Each commit
+// publishes a new state; the last holder of an old one closes its snapshot.
+type state struct {
+	*db.Snapshot
+	holders atomic.Int32
+
+	// model returns nil if there is none. A damaged model fails only the calls
+	// that need it, so that the graphs can be read and another model trained.
+	model func() (*encoder.Model, error)
+
+	// index is nil until a search needs it. From then on every commit derives
+	// the next state's index from it. It is set only by the holder of DB.writer.
+	index atomic.Pointer[index.Index]
+}
+
+func newState(snapshot *db.Snapshot, model func() (*encoder.Model, error), x *index.Index) *state {
+	s := &state{Snapshot: snapshot, model: model}
+	s.holders.Store(1)
+	s.index.Store(x)
+	return s
+}
+
+func storedModel(snapshot *db.Snapshot) func() (*encoder.Model, error) {
+	data, err := snapshot.Model()
+	return sync.OnceValues(func() (*encoder.Model, error) {
+		if err != nil || snapshot.Meta().Generation == 0 {
+			return nil, err
+		}
+		return decodeModel(data)
+	})
+}
+
+func (d *DB) acquire() *state {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.current.holders.Add(1)
+	return d.current
+}
+
+func (s *state) release() {
+	if s.holders.Add(-1) == 0 {
+		s.Close()
+	}
+}
+
+func (d *DB) publish(next *state) {
+	d.mu.Lock()
+	last := d.current
+	d.current = next
+	d.mu.Unlock()
+	last.release()
+}
+
+// view runs body on the current state.
+func (d *DB) view(body func(*state) error) error {
+	s := d.acquire()
+	defer s.release()
+	return body(s)
+}
+
+// read is the whole of an exported method that needs only one state.
+func (d *DB) read(ctx context.Context, body func(*state) error) error {
+	return d.call(ctx, func() error { return d.view(body) })
+}
+
+// viewIndexed runs body on the current state and an engine that searches it.
+func (d *DB) viewIndexed(ctx context.Context, body func(*state, *query.Engine) error) error {
+	s := d.acquire()
+	defer func() { s.release() }()
+	if s.index.Load() == nil {
+		err := d.writer.with(ctx, func() error {
+			s.release()
+			s = d.acquire()
+			return s.loadIndex(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	model, err := s.model()
+	if err != nil {
+		return err
+	}
+	return body(s, &query.Engine{Index: s.index.Load(), Model: model, Graph: s.graph})
+}
+
+// loadIndex reads the stored indexes into memory, a range on each core.
+func (s *state) loadIndex(ctx context.Context) error {
+	if s.index.Load() != nil {
+		return nil
+	}
+	model, err := s.model()
+	if err != nil {
+		return err
+	}
+	meta, width := s.Meta(), 0
+	if model != nil {
+		width = model.EmbeddingSize()
+	}
+	parts := make([]*index.Index, min(parallel.Workers(), 1+meta.Graphs/50_000))
+	err = parallel.For(ctx, len(parts), func(_, i int) error {
+		b := index.NewBuilder()
+		parts[i] = b.Index()
+		start := func(part int) uint64 { return meta.NextSerial * uint64(part) / uint64(len(parts)) }
+		return s.Entries(start(i), start(i+1), func(serial uint64, entry, embedding []byte) error {
+			if len(embedding) != width || b.Add(serial, entry, embedding) != nil {
+				return errIndexes
+			}
+			if serial%4096 == 0 {
+				return ctx.Err()
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	x := index.NewBuilder(parts...).Index()
+	if x.Len() != meta.Graphs {
+		return errIndexes
+	}
+	s.index.Store(x)
+	return nil
+}
+
+var errIndexes = fmt.Errorf("%w: its indexes disagree with its graphs; run check with rebuild", ErrCorrupt)
+
+func (s *state) graph(serial uint64) (*graph.Graph, error) {
+	r, err := s.Record(serial, db.GraphField)
+	return r.Graph, err
+}
+
+// byID returns the record under an id.
+func (s *state) byID(id string, fields db.Fields) (db.Stored, error) {
+	ref, err := s.Find(id)
+	if err != nil {
+		return db.Stored{}, err
+	}
+	r, err := s.Record(ref.Serial, fields)
+	return db.Stored{Serial: ref.Serial, Record: r}, err
+}
+
+// A serialSet is a set of serial numbers, a bit for each.
+type serialSet []uint64
+
+func (s *serialSet) add(serial uint64) {
+	for uint64(len(*s)) <= serial/64 {
+		*s = append(*s, 0)
+	}
+	(*s)[serial/64] |= 1 << (serial % 64)
+}
+
+func (s serialSet) has(serial uint64) bool {
+	return serial/64 < uint64(len(s)) && s[serial/64]>>(serial%64)&1 != 0
+}

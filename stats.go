@@ -1,0 +1,42 @@
+package simdb
+
+import (
+	"context"
+
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+)
+
+// Stats describe a database.
+type Stats struct {
+	Graphs, Nodes, Edges int
+	Pairs                int
+	DiskBytes            int64
+	Model                *ModelStats // nil if none has been trained
+}
+
+// ModelStats describe the live model.
+type ModelStats struct {
+	Generation     int // 1 for the first model of the database
+	Architecture   encoder.Architecture
+	Kind           graph.PairKind // of the pairs that it learned from
+	EmbeddingBytes int
+}
+
+// Stats returns the counts of the database, without reading its graphs.
+func (d *DB) Stats(ctx context.Context) (*Stats, error) {
+	var stats *Stats
+	err := d.read(ctx, func(s *state) error {
+		model, err := s.model()
+		if err != nil {
+			return err
+		}
+		m := s.Meta()
+		stats = &Stats{Graphs: m.Graphs, Nodes: m.Nodes, Edges: m.Edges, Pairs: m.Pairs, DiskBytes: d.store.DiskBytes()}
+		if model != nil {
+			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize()}
+		}
+		return nil
+	})
+	return stats, err
+}
