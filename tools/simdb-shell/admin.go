@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/simdb"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+type statsCommand struct{}
+
+func (statsCommand) Run(j *job) error {
+	db, err := j.open(reading)
+	if err != nil {
+		return err
+	}
+	s, err := db.Stats(j.ctx)
+	if err != nil {
+		return err
+	}
+	labels, err := db.ReadOptions(j.ctx)
+	if err != nil {
+		return err
+	}
+	model, described := simdb.ModelStats{}, "none; train makes one"
+	architecture, kind := table.Absent("architecture"), table.Absent("kind")
+	if s.Model != nil {
+		model = *s.Model
+		name := cmp.Or(string(model.Architecture), "default")
+		architecture, kind = table.Text("architecture", name), table.Text("kind", model.Kind.String())
+		described = fmt.Sprintf("generation %d, %s architecture, learned from %v pairs", model.Generation, name, model.Kind)
+	}
+	return j.table().Record(
+		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),
+		table.Bool("model", s.Model != nil).Shown(described), table.Int("generation", model.Generation).Shown(""), architecture.Shown(""), kind.Shown(""),
+		table.Text("node_label", labels.NodeLabel), table.Text("edge_label", labels.EdgeLabel), table.Bool("as_drawn", labels.AsDrawn),
+		table.Int("disk_bytes", int(s.DiskBytes)))
+}
+
+type backupCommand struct {
+	Dir string `arg:"" complete:"path" help:"A folder that is absent or empty."`
+}
+
+func (c backupCommand) Run(j *job) error {
+	db, err := j.open(reading)
+	if err != nil {
+		return err
+	}
+	if err := db.Backup(j.ctx, c.Dir); err != nil {
+		return err
+	}
+	return j.report("Backed up to "+c.Dir+".", table.Text("backup", c.Dir))
+}
+
+type checkCommand struct {
+	Rebuild bool `help:"First compute both indexes anew from the graphs."`
+}
+
+func (c checkCommand) Run(j *job) error {
+	need := reading
+	if c.Rebuild {
+		need = writing
+	}
+	db, err := j.open(need)
+	if err != nil {
+		return err
+	}
+	r, err := db.Check(j.ctx, &simdb.CheckOptions{Rebuild: c.Rebuild, Progress: j.bar.update})
+	if err != nil && len(r.Problems) == 0 {
+		return err
+	}
+	sentence := fmt.Sprintf("Checked %s and %s: all is well.", count(r.Graphs, "graph"), count(r.Pairs, "pair"))
+	for _, problem := range r.Problems {
+		j.notef("problem: %s", problem)
+		sentence = "The check failed. If only the indexes are at fault, check --rebuild mends them."
+	}
+	return cmp.Or(err, j.report(sentence,
+		table.Bool("ok", err == nil), table.Int("graphs", r.Graphs), table.Int("pairs", r.Pairs), table.List("problems", r.Problems)))
+}

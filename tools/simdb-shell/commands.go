@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands is the grammar of one command line. Help, completion and the
+// listing of the API are all derived from it.
+type commands struct {
+	settings
+
+	Load     loadCommand     `cmd:"" help:"Store the graphs of files or folders." example:"load drugs.sdf.gz --id-field NAME"`
+	List     listCommand     `cmd:"" help:"List the stored graphs." example:"list --where 'SOL < -7' --show SOL"`
+	Show     showCommand     `cmd:"" help:"Show one graph with its properties." example:"show aspirin"`
+	Delete   deleteCommand   `cmd:"" help:"Delete graphs and their labelled pairs." example:"delete aspirin caffeine"`
+	Stats    statsCommand    `cmd:"" help:"Describe the database." example:"stats"`
+	Search   searchCommand   `cmd:"" help:"Find the graphs nearest to a query." example:"search --smiles 'CC(=O)Oc1ccccc1C(=O)O' -k 5"`
+	Diff     diffCommand     `cmd:"" help:"Show the edits that turn one graph into another." example:"diff aspirin query.mol --svg edits.svg"`
+	Dedupe   dedupeCommand   `cmd:"" help:"Find groups of identical or near graphs." example:"dedupe --within 1"`
+	Label    labelCommand    `cmd:"" help:"Store labelled pairs to train on." example:"label --file pairs.csv"`
+	Train    trainCommand    `cmd:"" help:"Train the teacher and the student." example:"train --budget 2m --plot loss.svg"`
+	Eval     evalCommand     `cmd:"" help:"Measure the model's accuracy, or the recall of searches." example:"eval --queries test --truth ged.csv"`
+	Model    modelCommand    `cmd:"" help:"Export or import the model." example:"model export drugs.model"`
+	Gram     gramCommand     `cmd:"" help:"Print the WL kernel of every pair of graphs." example:"gram --rounds 3 --normalize"`
+	Patterns patternsCommand `cmd:"" help:"List the subtree patterns that two graphs share or not." example:"patterns aspirin paracetamol --rounds 1"`
+	Export   exportCommand   `cmd:"" help:"Write graphs or embeddings to a file." example:"export all.jsonl.gz"`
+	Backup   backupCommand   `cmd:"" help:"Copy the database to a new folder." example:"backup copy.db"`
+	Check    checkCommand    `cmd:"" help:"Verify graphs, pairs and indexes." example:"check --rebuild"`
+	Set      setCommand      `cmd:"" help:"Change a setting for the commands that follow." example:"set timer on"`
+	Read     readCommand     `cmd:"" help:"Run the commands in a file." example:"read nightly.txt"`
+	Help     helpCommand     `cmd:"" help:"List the commands, or explain one." example:"help search"`
+	Quit     quitCommand     `cmd:"" aliases:"exit" help:"Leave the shell." example:"quit"`
+}
+
+func newParser(line *commands) *kong.Kong {
+	return kong.Must(line, kong.Name("simdb-shell"), kong.NoDefaultHelp(), kong.WithHyphenPrefixedParameters(true))
+}
+
+var grammar = sync.OnceValue(func() *kong.Node { return newParser(new(commands)).Model.Node })
+
+// subcommand returns the command of a name below node, or nil.
+func subcommand(node *kong.Node, name string) *kong.Node {
+	for _, child := range node.Children {
+		if child.Name == name || slices.Contains(child.Aliases, name) {
+			return child
+		}
+	}
+	return nil
+}
+
+func isCommand(name string) bool { return subcommand(grammar(), name) != nil }
+
+var errHelp = errors.New("help was asked for")
+
+func parse(line *commands, words []string) (*kong.Context, error) {
+	if slices.Contains(words, "--help") || slices.Contains(words, "-h") {
+		return nil, errHelp
+	}
+	parsed, err := newParser(line).Parse(words)
+	if err == nil {
+		return parsed, nil
+	}
+	if isCommand(words[0]) {
+		return nil, usagef("%v; see: help %s", err, words[0])
+	}
+	return nil, usagef("%v; see: help", err)
+}
+
+type quitCommand struct{}
+
+func (quitCommand) Run(*job) error { return errQuit }

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/similarity"
+	"example.com/simdb/tools/simdb-shell/internal/picture"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+// twoGraphs are the arguments of the commands that compare two graphs.
+type twoGraphs struct {
+	A string `arg:"" complete:"id,path" help:"A stored id, a file of one graph, or smiles:S."`
+	B string `arg:"" complete:"id,path" help:"Likewise."`
+}
+
+func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
+	var db *simdb.DB
+	opts := new(graphio.Options)
+	if _, absent := os.Stat(j.path); absent == nil {
+		if db, err = j.open(reading); err == nil {
+			opts, err = db.ReadOptions(j.ctx)
+		}
+	}
+	if err == nil {
+		a, err = j.resolve(c.A, db, opts)
+	}
+	if err == nil {
+		b, err = j.resolve(c.B, db, opts)
+	}
+	return a, b, err
+}
+
+// resolve returns the graph that a word names. The database may be nil.
+func (j *job) resolve(name string, db *simdb.DB, opts *graphio.Options) (graph.Record, error) {
+	if db != nil {
+		if r, err := db.Get(j.ctx, name); !errors.Is(err, simdb.ErrNotFound) {
+			return r, err
+		}
+	}
+	if smiles, ok := strings.CutPrefix(name, "smiles:"); ok {
+		r, err := graphio.ParseSMILES(smiles, opts)
+		r.ID = cmp.Or(r.ID, smiles)
+		return r, err
+	}
+	if _, err := os.Stat(name); err != nil && name != stdinPath {
+		return graph.Record{}, fmt.Errorf("%q is neither a stored id nor a file; for a molecule, write smiles:%s", name, name)
+	}
+	var found []graph.Record
+	for e, err := range j.entries(name, opts) {
+		if err != nil {
+			return graph.Record{}, err
+		}
+		if e.Pair == nil {
+			if found = append(found, e.Record); len(found) > 1 {
+				return graph.Record{}, fmt.Errorf("%s holds more than one graph; load it, and name one by its id", name)
+			}
+		}
+	}
+	if found == nil {
+		return graph.Record{}, fmt.Errorf("%s holds no graph", name)
+	}
+	return found[0], nil
+}
+
+type diffCommand struct {
+	twoGraphs
+	Timeout time.Duration `default:"10s" placeholder:"T" help:"Settle for the best path after T: by default 10s, or never with 0."`
+	SVG     string        `placeholder:"FILE" complete:"path" help:"Draw both graphs with the edits coloured."`
+}
+
+func (c diffCommand) Run(j *job) error {
+	a, b, err := c.records(j)
+	if err != nil {
+		return err
+	}
+	ctx := j.ctx
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
+		defer cancel()
+	}
+	r := similarity.Distance(ctx, a.Graph, b.Graph, nil)
+	path, err := similarity.NewEditPath(a.Graph, b.Graph, r.Mapping)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(printPath(j, a, b, r, path), j.ctx.Err()); err != nil || c.SVG == "" {
+		return err
+	}
+	return j.writeFile(c.SVG, func(w io.Writer) error { return picture.Diff(w, a, b, r) })
+}
+
+func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.EditPath) error {
+	rows := make([][]table.Cell, len(path))
+	for i, e := range path {
+		v := table.Int("v", e.V)
+		if strings.HasSuffix(e.Op.String(), "node") {
+			v = table.Absent("v")
+		}
+		rows[i] = []table.Cell{table.Text("op", e.Op.String()), table.Int("u", e.U), v,
+			table.Text("from", e.From), table.Text("to", e.To), table.Text("text", e.String())}
+	}
+	out := j.table()
+	switch *j.Format {
+	case table.JSON:
+		return out.Record(table.Text("a", a.ID), table.Text("b", b.ID),
+			table.Float("similarity", similarity.Score(float64(r.Upper), a.Graph.NumNodes(), b.Graph.NumNodes()), 3),
+			table.Int("distance", r.Upper), table.Int("lower", r.Lower), table.Int("upper", r.Upper), table.Bool("exact", r.Exact()),
+			table.Rows("edits", rows))
+	case table.CSV:
+		for _, row := range rows {
+			out.Row(row...)
+		}
+		return out.Flush()
+	}
+	claim := "proven to be the fewest"
+	if !r.Exact() {
+		claim = fmt.Sprintf("the fewest found; at least %d are needed", r.Lower)
+	}
+	err := j.say(fmt.Sprintf("%s → %s: %s, %s", a.ID, b.ID, count(r.Upper, "edit"), claim))
+	for _, e := range path {
+		err = cmp.Or(err, j.say("  "+e.String()))
+	}
+	return err
+}
+
+// drawable turns results into what a page shows. Hits that no solver has seen
+// get a quick edit path, only so that they can be drawn beside the query.
+func drawable(ctx context.Context, results []*simdb.Result) []picture.Search {
+	searches := make([]picture.Search, len(results))
+	for i, r := range results {
+		searches[i].Query = r.Query
+		for _, hit := range r.Hits {
+			if !r.HasBounds {
+				hit.Mapping = similarity.Distance(ctx, r.Query.Graph, hit.Graph, &similarity.Options{Budget: 5000}).Mapping
+			}
+			searches[i].Hits = append(searches[i].Hits,
+				picture.Hit{Record: hit.Record, Distance: distanceText(r, hit), Similarity: hit.Similarity, Mapping: hit.Mapping})
+		}
+	}
+	return searches
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+// embeddingsCSV writes a row for each record: its id, and then its embedding.
+func (e *exporter) embeddingsCSV(w io.Writer) error {
+	out := table.NewWriter(w, table.Style{Format: table.CSV})
+	err := e.each(func(r graph.Record) error {
+		vector, err := e.db.Embed(e.ctx, r.Graph)
+		if err != nil {
+			return err
+		}
+		cells := []table.Cell{table.Text("id", r.ID)}
+		for i, x := range vector {
+			cells = append(cells, table.Float32("e"+strconv.Itoa(i), x))
+		}
+		out.Row(cells...)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// embeddingsNPY writes a NumPy matrix of float32, and beside it a file that
+// names the graph of each row.
+func (e *exporter) embeddingsNPY(path string) error {
+	if path == stdinPath {
+		return errors.New("a .npy matrix needs a file name, since its ids go in a file beside it")
+	}
+	sample, err := e.db.Embed(e.ctx, new(graph.Graph))
+	if err != nil {
+		return err
+	}
+	stem := strings.TrimSuffix(path, ".gz")
+	err = e.writeFile(strings.TrimSuffix(stem, filepath.Ext(stem))+".ids.csv", func(w io.Writer) error {
+		out := table.NewWriter(w, table.Style{Format: table.CSV})
+		if err := e.each(func(r graph.Record) error { out.Row(table.Text("id", r.ID)); return nil }); err != nil {
+			return err
+		}
+		return out.Flush()
+	})
+	if err != nil {
+		return err
+	}
+	rows := e.written
+	e.written = 0
+	return e.writeFile(path, func(w io.Writer) error {
+		// Version 1.0 of the format: a 10-byte preamble, and a header that pads it to 128.
+		header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, len(sample))
+		if _, err := fmt.Fprintf(w, "\x93NUMPY\x01\x00\x76\x00%-117s\n", header); err != nil {
+			return err
+		}
+		return e.each(func(r graph.Record) error {
+			vector, err := e.db.Embed(e.ctx, r.Graph)
+			if err != nil {
+				return err
+			}
+			return binary.Write(w, binary.LittleEndian, vector)
+		})
+	})
+}

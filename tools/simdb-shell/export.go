@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+type exportCommand struct {
+	File string  `arg:"" complete:"path" help:"Graphs as .jsonl (with pairs), .sdf or .gexf; embeddings as .csv or .npy; .gz may follow."`
+	As   *string `enum:"jsonl,sdf,gexf,csv,npy" placeholder:"FORMAT" help:"The format, if the name does not tell or is - for standard output."`
+	filterFlag
+}
+
+func (c exportCommand) Validate() error {
+	_, err := exportFormat(c.File, valueOf(c.As))
+	return err
+}
+
+func exportFormat(path, chosen string) (string, error) {
+	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+	switch format := cmp.Or(chosen, strings.TrimPrefix(ending, ".")); format {
+	case "jsonl", "sdf", "gexf", "csv", "npy":
+		return format, nil
+	}
+	return "", fmt.Errorf("the name %q ends in none of .jsonl, .sdf, .gexf, .csv and .npy", path)
+}
+
+func (c exportCommand) Run(j *job) error {
+	db, err := j.open(reading)
+	if err != nil {
+		return err
+	}
+	format, _ := exportFormat(c.File, valueOf(c.As)) // checked by Validate
+	e := &exporter{job: j, db: db, records: db.Scan(j.ctx, &simdb.ScanOptions{Where: c.Where})}
+	n, err := e.write(c.File, format)
+	if err != nil || c.File == stdinPath {
+		return err
+	}
+	return j.report(fmt.Sprintf("Wrote %s to %s.", count(n, "graph"), c.File), table.Int("exported", n), table.Text("file", c.File))
+}
+
+// An exporter writes some records of a database.
+type exporter struct {
+	*job
+	db      *simdb.DB
+	records iter.Seq2[graph.Record, error] // may be read more than once
+	written int
+}
+
+// write returns the number of records that it wrote.
+func (e *exporter) write(path, format string) (int, error) {
+	var err error
+	switch {
+	case format == "csv":
+		err = e.writeFile(path, e.embeddingsCSV)
+	case format == "npy":
+		err = e.embeddingsNPY(path)
+	case format == "gexf" && !e.single():
+		err = e.folder(path)
+	default:
+		err = e.writeFile(path, func(w io.Writer) error { return e.graphs(w, format) })
+	}
+	return e.written, err
+}
+
+// each calls write for every record.
+func (e *exporter) each(write func(graph.Record) error) error {
+	for r, err := range e.records {
+		if err == nil {
+			err = write(r)
+		}
+		if err != nil {
+			return err
+		}
+		if e.written++; e.written%1000 == 0 {
+			e.bar.update(simdb.Progress{Stage: "export", Done: e.written})
+		}
+	}
+	return nil
+}
+
+func (e *exporter) single() bool {
+	n := 0
+	for range e.records {
+		if n++; n > 1 {
+			break
+		}
+	}
+	return n == 1
+}
+
+// graphs writes the records and, as JSON Lines, the pairs among them.
+func (e *exporter) graphs(w io.Writer, format string) error {
+	out, err := graphio.NewWriter(w, format)
+	if err != nil {
+		return err
+	}
+	ids := make(map[string]bool)
+	if err := e.each(func(r graph.Record) error { ids[r.ID] = true; return out.Write(r) }); err != nil {
+		return err
+	}
+	if format == "jsonl" {
+		for p, err := range e.db.Pairs(e.ctx) {
+			if err == nil && ids[p.A] && ids[p.B] {
+				err = out.WritePair(p)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return out.Close()
+}
+
+// folder writes a GEXF file for each record, since one holds only one graph.
+func (e *exporter) folder(path string) error {
+	if path == stdinPath {
+		return errors.New("a GEXF file holds one graph, so several need a folder; name one, or choose one graph with --where")
+	}
+	if err := os.Mkdir(path, 0o755); err != nil {
+		return fmt.Errorf("several graphs need a new folder of GEXF files: %w", unreadable(err))
+	}
+	taken := make(map[string]bool) // whatever the case, which some disks ignore
+	return e.each(func(r graph.Record) error {
+		name := url.QueryEscape(r.ID)
+		if strings.HasPrefix(name, ".") {
+			name = "%2E" + name[1:]
+		}
+		for name = name[:min(len(name), 200)]; taken[strings.ToLower(name)]; {
+			name += fmt.Sprint("~", e.written)
+		}
+		taken[strings.ToLower(name)] = true
+		return e.writeFile(filepath.Join(path, name+".gexf"), func(w io.Writer) error {
+			out, err := graphio.NewWriter(w, "gexf")
+			if err != nil {
+				return err
+			}
+			return cmp.Or(out.Write(r), out.Close())
+		})
+	})
+}

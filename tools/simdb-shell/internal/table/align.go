@@ -1,0 +1,81 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const (
+	gap       = "  "
+	narrowest = 6 // that a column of text is cut to
+)
+
+// align writes the held rows as a table. Later rows may widen its columns.
+func (w *Writer) align() {
+	rows := w.held
+	if len(rows) == 0 {
+		return
+	}
+	titled := !w.started
+	if titled {
+		rows = slices.Insert(rows, 0, header(rows[0]))
+	}
+	w.held, w.started = nil, true
+	if w.widths == nil {
+		w.widths = make([]int, len(rows[0]))
+	}
+	numeric := make([]bool, len(w.widths))
+	for _, row := range rows {
+		for i := range row {
+			row[i].text = Printable(row[i].text)
+			w.widths[i] = max(w.widths[i], runewidth.StringWidth(row[i].text))
+			numeric[i] = numeric[i] || row[i].numeric
+		}
+	}
+	w.fit(numeric)
+	for n, row := range rows {
+		line := w.line(row, numeric)
+		if n == 0 && titled && w.Colour {
+			line = "\x1b[1m" + line + "\x1b[0m"
+		}
+		w.out.WriteString(line + "\n")
+	}
+}
+
+// fit narrows the widest columns of text until the table fits the terminal.
+// Numbers are never cut.
+func (w *Writer) fit(numeric []bool) {
+	total := len(gap) * (len(w.widths) - 1)
+	for i := range w.widths {
+		if w.Width > 0 && !numeric[i] {
+			w.widths[i] = min(w.widths[i], w.Width)
+		}
+		total += w.widths[i]
+	}
+	for ; w.Width > 0 && total > w.Width; total-- {
+		widest := -1
+		for i, width := range w.widths {
+			if !numeric[i] && width > narrowest && (widest < 0 || width >= w.widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		w.widths[widest]--
+	}
+}
+
+func (w *Writer) line(row []Cell, numeric []bool) string {
+	parts := make([]string, len(row))
+	for i, c := range row {
+		if numeric[i] {
+			parts[i] = runewidth.FillLeft(c.text, w.widths[i])
+		} else {
+			parts[i] = runewidth.FillRight(runewidth.Truncate(c.text, w.widths[i], "…"), w.widths[i])
+		}
+	}
+	return strings.TrimRight(strings.Join(parts, gap), " ")
+}

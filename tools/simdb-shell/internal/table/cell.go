@@ -1,0 +1,150 @@
+package table
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A Cell is a named value. The zero value of all but its name is an absent
+// one, which JSON leaves out.
+type Cell struct {
+	name    string
+	text    string // for a table
+	plain   string // for CSV
+	json    string
+	numeric bool
+	formats []Format // in which the cell appears, or nil for all
+}
+
+// Absent returns a cell with no value.
+func Absent(name string) Cell { return Cell{name: name} }
+
+// Text returns a cell of text, which may be a user's.
+func Text(name, s string) Cell { return Cell{name: name, text: s, plain: s, json: quote(s)} }
+
+// Int returns a cell with a whole number.
+func Int(name string, n int) Cell { return literal(name, strconv.Itoa(n)) }
+
+// Bool returns a cell that is true or false.
+func Bool(name string, b bool) Cell {
+	c := literal(name, strconv.FormatBool(b))
+	c.numeric = false
+	return c
+}
+
+// Float returns a cell with a finite number, which a table rounds to the given
+// number of decimals.
+func Float(name string, x float64, decimals int) Cell {
+	form := byte('g')
+	if x == float64(int64(x)) {
+		form = 'f'
+	}
+	return literal(name, strconv.FormatFloat(x, form, -1, 64)).Shown(strconv.FormatFloat(x, 'f', decimals, 64))
+}
+
+// Float32 returns a cell with no more digits than x has.
+func Float32(name string, x float32) Cell {
+	return literal(name, strconv.FormatFloat(float64(x), 'g', -1, 32))
+}
+
+func literal(name, s string) Cell { return Cell{name: name, text: s, plain: s, json: s, numeric: true} }
+
+// List returns a cell of several texts.
+func List(name string, list []string) Cell {
+	quoted := make([]string, len(list))
+	for i, s := range list {
+		quoted[i] = quote(s)
+	}
+	return structure(name, strings.Join(list, " "), "[", quoted, "]")
+}
+
+// Map returns a cell of named texts.
+func Map(name string, m map[string]string) Cell {
+	var shown, members []string
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		shown, members = append(shown, key+"="+m[key]), append(members, quote(key)+":"+quote(m[key]))
+	}
+	return structure(name, strings.Join(shown, "  "), "{", members, "}")
+}
+
+// Rows returns a cell of nested rows, which only JSON shows.
+func Rows(name string, rows [][]Cell) Cell {
+	objects := make([]string, len(rows))
+	for i, row := range rows {
+		objects[i] = string(appendObject(nil, row))
+	}
+	return structure(name, "", "[", objects, "]").In(JSON)
+}
+
+func structure(name, text, opening string, parts []string, closing string) Cell {
+	encoded := opening + strings.Join(parts, ",") + closing
+	return Cell{name: name, text: text, plain: encoded, json: encoded}
+}
+
+// Shown returns c with another text for tables.
+func (c Cell) Shown(text string) Cell { c.text = text; return c }
+
+// In returns c limited to some formats.
+func (c Cell) In(formats ...Format) Cell { c.formats = formats; return c }
+
+func (c Cell) in(f Format) bool { return c.formats == nil || slices.Contains(c.formats, f) }
+
+func appendObject(b []byte, row []Cell) []byte {
+	b = append(b, '{')
+	for _, c := range row {
+		if c.json == "" || !c.in(JSON) {
+			continue
+		}
+		if b[len(b)-1] != '{' {
+			b = append(b, ',')
+		}
+		b = append(append(append(append(b, '"'), c.name...), `":`...), c.json...)
+	}
+	return append(b, '}')
+}
+
+// quote returns s as a JSON string with no control character in it.
+func quote(s string) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return escape(strings.TrimSuffix(b.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+// Printable returns s with each character that could steer a terminal spelled out.
+func Printable(s string) string {
+	return escape(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+func escape(s string, spell func(rune) string) string {
+	steers := func(r rune) bool { return unicode.IsControl(r) || r > 0xff && unicode.Is(unicode.Bidi_Control, r) }
+	if !strings.ContainsFunc(s, steers) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if steers(r) {
+			b.WriteString(spell(r))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// inert keeps a spreadsheet from taking text for a formula.
+func inert(s string) string {
+	if start := strings.TrimLeft(s, " \n"); start == "" || !strings.ContainsRune("=+-@\t\r", rune(start[0])) {
+		return s
+	}
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		return s
+	}
+	return "'" + s
+}

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"strings"
+
+	"example.com/simdb"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+type loadCommand struct {
+	Path      []string `arg:"" sep:"none" complete:"path" help:"Files, plain or gzipped; folders; or - for standard input."`
+	IDField   string   `placeholder:"FIELD" help:"Take ids from this property."`
+	NodeLabel string   `placeholder:"ATTR|none" help:"The attribute that labels nodes."`
+	EdgeLabel string   `placeholder:"ATTR|none" help:"The attribute that labels edges."`
+	AsDrawn   bool     `help:"Keep bonds as drawn, without perceiving aromatic rings."`
+	As        string   `placeholder:"FORMAT" help:"Read as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+	Replace   bool     `help:"Overwrite different records that have the same ids."`
+	Strict    bool     `help:"Stop at the first bad record."`
+	DryRun    bool     `help:"Store nothing; list what would be read."`
+}
+
+const stdinPath = "-"
+
+func (c loadCommand) Run(j *job) error {
+	reading := graphio.Options{Format: c.As, IDField: c.IDField, NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel, AsDrawn: c.AsDrawn}
+	for _, path := range c.Path {
+		if _, err := os.Stat(path); err != nil && path != stdinPath {
+			return unreadable(err)
+		}
+	}
+	if c.DryRun {
+		return c.dryRun(j, &reading)
+	}
+	db, err := j.open(creating)
+	if err != nil {
+		return err
+	}
+	var total simdb.LoadReport
+	renamed := 0
+	options := &simdb.LoadOptions{
+		Options: reading, Replace: c.Replace, Strict: c.Strict,
+		Rejected: j.rejected,
+		Renamed: func(from, to string) {
+			if renamed++; renamed <= 10 {
+				j.notef("renamed: a different record has the id %q, so this one is %q", from, to)
+			}
+		},
+		Progress: func(p simdb.Progress) { p.Done += total.Read; j.bar.update(p) },
+	}
+	var noted string
+	for _, path := range c.Path {
+		var r *simdb.LoadReport
+		if path == stdinPath {
+			r, err = db.LoadReader(j.ctx, j.stdin, "stdin", options)
+		} else {
+			r, err = db.Load(j.ctx, path, options)
+		}
+		total = sum(total, r)
+		if note := describeLabels(r.Notes); note != noted && note != "" {
+			noted = note
+			j.notef("%s: %s", path, note)
+		}
+		if err != nil {
+			break
+		}
+	}
+	if err != nil && total.Read == 0 {
+		return err
+	}
+	return cmp.Or(err, j.reportLoad(total), rejections(total.Rejected))
+}
+
+// unreadable words the error of a path without the name of the system call.
+func unreadable(err error) error {
+	if e, ok := errors.AsType[*os.PathError](err); ok {
+		return fmt.Errorf("%s: %w", e.Path, e.Err)
+	}
+	return err
+}
+
+func (j *job) rejected(bad *graphio.RecordError) { j.notef("rejected: %v", bad) }
+
+func rejections(n int) error {
+	if n > 0 {
+		return errRejected
+	}
+	return nil
+}
+
+func sum(a simdb.LoadReport, b *simdb.LoadReport) simdb.LoadReport {
+	a.Read += b.Read
+	a.Stored += b.Stored
+	a.Unchanged += b.Unchanged
+	a.Renamed += b.Renamed
+	a.Rejected += b.Rejected
+	a.Pairs += b.Pairs
+	a.Notes.Directed += b.Notes.Directed
+	a.Notes.Parallel += b.Notes.Parallel
+	a.Notes.SelfLoops += b.Notes.SelfLoops
+	a.Notes.NodeLabel = cmp.Or(a.Notes.NodeLabel, b.Notes.NodeLabel)
+	a.Notes.EdgeLabel = cmp.Or(a.Notes.EdgeLabel, b.Notes.EdgeLabel)
+	return a
+}
+
+// describeLabels says which attributes gave the labels, and which others could.
+func describeLabels(n graphio.Notes) string {
+	var parts []string
+	describe := func(of, used string, others []string) {
+		if used == "" && len(others) == 0 {
+			return
+		}
+		part := of + "s have no label"
+		if used != "" {
+			part = fmt.Sprintf("%s labels are from %q", of, used)
+		}
+		if len(others) > 0 {
+			part += fmt.Sprintf(" (--%s-label could name: %s)", of, strings.Join(others, ", "))
+		}
+		parts = append(parts, part)
+	}
+	describe("node", n.NodeLabel, n.NodeAttrs)
+	describe("edge", n.EdgeLabel, n.EdgeAttrs)
+	return strings.Join(parts, "; ")
+}
+
+func (j *job) reportLoad(r simdb.LoadReport) error {
+	if n := r.Notes; n.Directed+n.Parallel+n.SelfLoops > 0 {
+		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s",
+			count(n.Directed, "edge"), count(n.Parallel, "parallel edge"), count(n.SelfLoops, "self-loop"))
+	}
+	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "record"), r.Stored, r.Unchanged, r.Rejected)
+	if r.Renamed > 0 {
+		sentence += fmt.Sprintf(" Renamed %d; --id-field chooses other ids.", r.Renamed)
+	}
+	if r.Pairs > 0 {
+		sentence += fmt.Sprintf(" Also read %s.", count(r.Pairs, "labelled pair"))
+	}
+	return j.report(sentence,
+		table.Int("read", r.Read), table.Int("stored", r.Stored), table.Int("unchanged", r.Unchanged),
+		table.Int("renamed", r.Renamed), table.Int("rejected", r.Rejected), table.Int("pairs", r.Pairs),
+		table.Int("directed_edges", r.Notes.Directed), table.Int("parallel_edges", r.Notes.Parallel), table.Int("self_loops", r.Notes.SelfLoops),
+		table.Text("node_label", r.Notes.NodeLabel), table.Text("edge_label", r.Notes.EdgeLabel))
+}
+
+// entries reads a path, or standard input.
+func (j *job) entries(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
+	if path == stdinPath {
+		return graphio.ReadStream(j.ctx, j.stdin, "stdin", opts)
+	}
+	return graphio.Read(j.ctx, path, opts)
+}
+
+func (c loadCommand) dryRun(j *job, opts *graphio.Options) error {
+	out := j.table()
+	rejected, noted := 0, ""
+	for _, path := range c.Path {
+		for e, err := range j.entries(path, opts) {
+			if bad, ok := errors.AsType[*graphio.RecordError](err); ok {
+				rejected++
+				out.Row(table.Text("file", bad.File), table.Int("record", bad.Record),
+					table.Absent("id"), table.Absent("nodes"), table.Absent("edges"), table.Text("error", bad.Error()))
+				if !c.Strict {
+					continue
+				}
+			}
+			if err != nil {
+				return cmp.Or(out.Flush(), err)
+			}
+			if e.Pair != nil {
+				continue
+			}
+			if note := describeLabels(e.Notes); noted == "" && note != "" {
+				noted = note
+				j.notef("%s: %s", path, note)
+			}
+			out.Row(table.Text("file", e.File), table.Int("record", e.Index),
+				table.Text("id", e.ID), table.Int("nodes", e.Graph.NumNodes()), table.Int("edges", e.Graph.NumEdges()), table.Absent("error"))
+		}
+	}
+	return cmp.Or(out.Flush(), rejections(rejected))
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/google/shlex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+// line runs a line of text, whose words are quoted as in a Unix shell.
+func (sh *shell) line(text string) error {
+	words, err := shlex.Split(strings.TrimSuffix(strings.TrimSpace(text), ";"))
+	if err != nil {
+		return usagef("a quote is not closed")
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	return sh.execute(words)
+}
+
+// script runs a command a line, up to the first that fails.
+func (sh *shell) script(name string, r io.Reader) error {
+	var rejected error
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, 16<<20)
+	for n := 1; lines.Scan(); n++ {
+		switch err := sh.line(lines.Text()); {
+		case errors.Is(err, errRejected):
+			rejected = err
+		case errors.Is(err, errQuit):
+			return rejected
+		case err != nil:
+			return fmt.Errorf("%s, line %d: %w", name, n, err)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return rejected
+}
+
+type readCommand struct {
+	File string `arg:"" complete:"path" help:"One command a line; # starts a comment. It stops at the first error."`
+}
+
+func (c readCommand) Run(j *job) error {
+	if j.scripts == 10 {
+		return errors.New("scripts are nested too deeply")
+	}
+	f, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	outer := j.shell.settings
+	j.shell.settings = j.settings
+	j.scripts++
+	defer func() { j.shell.settings = outer; j.scripts-- }()
+	return j.script(c.File, f)
+}
+
+type setCommand struct {
+	Name  string `arg:"" enum:"format,timer,threads" help:"format, timer or threads."`
+	Value string `arg:"" help:"table, csv or json; on or off; a number, or 0 for all cores."`
+}
+
+func (c setCommand) Run(j *job) error {
+	format := table.Format(c.Value)
+	threads, err := strconv.ParseUint(c.Value, 10, 16)
+	switch s := &j.shell.settings; {
+	case c.Name == "format" && (format == table.Aligned || format == table.CSV || format == table.JSON):
+		s.Format = &format
+	case c.Name == "timer" && (c.Value == "on" || c.Value == "off"):
+		s.Timer, j.Timer = c.Value == "on", false
+	case c.Name == "threads" && err == nil:
+		s.Threads = int(threads)
+	default:
+		return usagef("%s cannot be %q; see: help set", c.Name, c.Value)
+	}
+	return nil
+}

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"example.com/simdb"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+// settings are the flags that every command takes. Before the database they
+// hold for all commands, and after a command for that one.
+type settings struct {
+	Format   *table.Format `enum:"table,csv,json" placeholder:"table|csv|json" help:"How to print results; json is one object a line."`
+	Threads  int           `placeholder:"N" help:"Use at most N cores."`
+	Readonly bool          `help:"Refuse every command that writes."`
+	Timer    bool          `help:"Print how long each command takes."`
+}
+
+// A shell runs commands on one database.
+type shell struct {
+	settings
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	interactive    bool
+	scripts        int // that are running, one inside the other
+
+	path     string
+	db       *simdb.DB // nil until a command needs it
+	writable bool
+}
+
+func newShell(stdin io.Reader, stdout, stderr io.Writer) *shell {
+	return &shell{stdin: stdin, stdout: stdout, stderr: stderr}
+}
+
+// A job is one command being run, under its own settings.
+type job struct {
+	*shell
+	settings
+	ctx context.Context
+	bar progressBar
+}
+
+// execute runs one command. An interrupt cancels the command, not the shell.
+func (sh *shell) execute(words []string) error {
+	var line commands
+	parsed, err := parse(&line, words)
+	if errors.Is(err, errHelp) {
+		return sh.help(words[:1])
+	} else if err != nil {
+		return err
+	}
+	j := &job{shell: sh, bar: progressBar{out: sh.stderr}, settings: settings{
+		Format: cmp.Or(line.Format, sh.Format, new(table.Aligned)), Threads: cmp.Or(line.Threads, sh.Threads),
+		Readonly: line.Readonly || sh.Readonly, Timer: line.Timer || sh.Timer,
+	}}
+	if j.Threads < 0 {
+		return usagef("--threads must be at least 1")
+	} else if j.Threads > 0 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(j.Threads, 1024)))
+	}
+
+	var stop context.CancelFunc
+	j.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if !sh.interactive {
+		context.AfterFunc(j.ctx, stop) // a second interrupt ends the program
+	}
+	start := time.Now()
+	err = unjoin(parsed.Run(j))
+	j.bar.clear()
+	if j.Timer {
+		j.notef("time: %v", roughly(time.Since(start)))
+	}
+	if errors.Is(err, simdb.ErrIO) {
+		_ = sh.close() // returns the same error; the next command opens the database anew
+	}
+	if err != nil && j.ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// unjoin undoes the wrapping that kong gives to a command's error.
+func unjoin(err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && len(joined.Unwrap()) == 1 {
+		return joined.Unwrap()[0]
+	}
+	return err
+}
+
+// An access is what a command does to the database.
+type access int
+
+const (
+	reading access = iota
+	writing
+	creating
+)
+
+// open returns the database. It stays read-only until a command writes, so that
+// any number of shells can search it at once.
+func (j *job) open(a access) (*simdb.DB, error) {
+	switch {
+	case j.path == "":
+		return nil, usagef("name a database before the command, as in: simdb-shell molecules.db stats")
+	case a != reading && j.Readonly:
+		return nil, simdb.ErrReadOnly
+	case j.db != nil && (j.writable || a == reading):
+		return j.db, nil
+	}
+	err := j.close()
+	if err == nil {
+		j.db, err = simdb.Open(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating})
+		j.writable = a != reading
+	}
+	return j.db, err
+}
+
+func (sh *shell) close() (err error) {
+	if sh.db != nil {
+		err, sh.db = sh.db.Close(), nil
+	}
+	return err
+}
+
+// table returns a writer of results.
+func (j *job) table() *table.Writer {
+	j.bar.clear()
+	width := terminalWidth(j.stdout)
+	return table.NewWriter(j.stdout, table.Style{Format: *j.Format, Width: width, Colour: width > 0 && os.Getenv("NO_COLOR") == ""})
+}
+
+// report prints a result of one row: as a sentence for people, and as cells
+// for programs.
+func (j *job) report(sentence string, cells ...table.Cell) error {
+	if *j.Format != table.Aligned {
+		return j.table().Record(cells...)
+	}
+	return j.say(sentence)
+}
+
+// say prints a line of a result that is meant for people.
+func (j *job) say(line string) error {
+	j.bar.clear()
+	_, err := fmt.Fprintln(j.stdout, table.Printable(line))
+	return err
+}
+
+// notef prints a remark or a warning.
+func (j *job) notef(format string, args ...any) {
+	j.bar.clear()
+	fmt.Fprintln(j.stderr, table.Printable(fmt.Sprintf(format, args...)))
+}
+
+// complain prints the error of a command.
+func (sh *shell) complain(err error) {
+	if err != nil && !errors.Is(err, errRejected) {
+		fmt.Fprintln(sh.stderr, "error:", table.Printable(strings.ReplaceAll(err.Error(), "\n", "; ")))
+	}
+}
+
+func isTerminal(stream io.Reader) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// terminalWidth returns 0 if w is not a terminal.
+func terminalWidth(w io.Writer) int {
+	f, ok := w.(*os.File)
+	if !ok || !isTerminal(f) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(f.Fd()))
+	return cmp.Or(max(width, 0), 80)
+}
+
+// roughly rounds d to three digits.
+func roughly(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+// count returns "1 graph" or "2 graphs".
+func count(n int, noun string) string {
+	if n != 1 {
+		if stem, ok := strings.CutSuffix(noun, "y"); ok {
+			noun = stem + "ie"
+		}
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,214 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+// samplingFlags are shared by label and train.
+type samplingFlags struct {
+	Exclude string `placeholder:"IDS_FILE" complete:"path" help:"Leave out the graphs that a file lists, such as test queries."`
+	Seed    uint64 `placeholder:"N" help:"The same seed repeats a run."`
+}
+
+func (f samplingFlags) excluded() ([]string, error) {
+	if f.Exclude == "" {
+		return nil, nil
+	}
+	return graphio.ReadIDs(f.Exclude)
+}
+
+type labelCommand struct {
+	File   string  `placeholder:"CSV" complete:"path" help:"Read a table of a,b,ged or a,b,ged,lower or a,b,similarity."`
+	Auto   *uint32 `placeholder:"N" help:"Have the solver label pairs until there are N of its own."`
+	Clear  bool    `help:"Delete all labelled pairs."`
+	Strict bool    `help:"With --file: stop at the first bad row."`
+	samplingFlags
+}
+
+func (c labelCommand) Validate() error {
+	switch file, auto := c.File != "", c.Auto != nil; {
+	case file && auto, c.Clear == (file || auto):
+		return errors.New("give exactly one of --file, --auto and --clear")
+	case !auto && c.samplingFlags != samplingFlags{}:
+		return errors.New("--exclude and --seed go with --auto")
+	}
+	return nil
+}
+
+func (c labelCommand) Run(j *job) error {
+	db, err := j.open(writing)
+	if err != nil {
+		return err
+	}
+	switch {
+	case c.Clear:
+		if err := db.ClearPairs(j.ctx); err != nil {
+			return err
+		}
+		return j.report("Deleted all labelled pairs.", table.Int("pairs", 0))
+	case c.Auto != nil:
+		return c.auto(j, db)
+	}
+	shown := 0
+	r, err := db.LoadPairs(j.ctx, c.File, &simdb.PairOptions{Strict: c.Strict, Progress: j.bar.update, Rejected: func(bad *graphio.RecordError) {
+		if shown++; shown <= 20 {
+			j.rejected(bad)
+		}
+	}})
+	if err != nil && r.Read == 0 {
+		return err
+	}
+	if shown > 20 {
+		j.notef("rejected: %d more", shown-20)
+	}
+	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "pair"), r.Stored, r.Unchanged, r.Rejected)
+	return cmp.Or(err, j.report(sentence, table.Int("read", r.Read), table.Int("stored", r.Stored),
+		table.Int("unchanged", r.Unchanged), table.Int("rejected", r.Rejected)), rejections(r.Rejected))
+}
+
+func (c labelCommand) auto(j *job, db *simdb.DB) error {
+	exclude, err := c.excluded()
+	if err != nil {
+		return err
+	}
+	r, err := db.Label(j.ctx, int(*c.Auto), &simdb.LabelOptions{Exclude: exclude, Seed: c.Seed, Progress: j.bar.update})
+	if err != nil {
+		return err
+	}
+	if r.Total < int(*c.Auto) {
+		j.notef("no pair is left to label")
+	}
+	sentence := fmt.Sprintf("Computed %s, %d of them exactly; the database now has %d.", count(r.Added, "pair"), r.Proven, r.Total)
+	return j.report(sentence, table.Int("added", r.Added), table.Int("proven", r.Proven), table.Int("total", r.Total))
+}
+
+type trainCommand struct {
+	samplingFlags
+	Budget       time.Duration `placeholder:"T" help:"Label and train for at most T, such as 90s or 5m."`
+	Architecture string        `enum:"default,paper" default:"default" placeholder:"default|paper" help:"The networks to train."`
+	Kind         *string       `enum:"distance,similarity" placeholder:"distance|similarity" help:"The pairs to learn from, if there are both kinds."`
+	Plot         string        `placeholder:"FILE" complete:"path" help:"Draw the loss curves as .svg, .png or .pdf."`
+}
+
+func (c trainCommand) Validate() (err error) {
+	if c.Budget < 0 {
+		return errors.New("--budget cannot be negative")
+	}
+	if c.Plot != "" {
+		_, err = plotFormat(c.Plot)
+	}
+	return err
+}
+
+func (c trainCommand) Run(j *job) error {
+	options := &simdb.TrainOptions{Seed: c.Seed, Budget: c.Budget, Progress: j.bar.update}
+	if c.Architecture == "paper" {
+		options.Architecture = encoder.Paper
+	}
+	for _, kind := range []graph.PairKind{graph.Distance, graph.Similarity} {
+		if valueOf(c.Kind) == kind.String() {
+			options.Kind = &kind
+		}
+	}
+	db, err := j.open(writing)
+	if err != nil {
+		return err
+	}
+	if options.Exclude, err = c.excluded(); err != nil {
+		return err
+	}
+	start := time.Now()
+	r, err := db.Train(j.ctx, options)
+	if err != nil {
+		return err
+	}
+	if unknown := len(options.Exclude) - r.Excluded; unknown > 0 {
+		j.notef("%s names %s that the database does not have", c.Exclude, count(unknown, "id"))
+	}
+	if err := printTraining(j, r, time.Since(start)); err != nil || c.Plot == "" {
+		return err
+	}
+	return j.writeFile(c.Plot, func(w io.Writer) error { return plotLoss(w, c.Plot, r.Curve) })
+}
+
+func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
+	wl, fast := table.Absent("wl_recall"), table.Absent("fast_recall")
+	if r.Recall != nil {
+		wl, fast = table.Float("wl_recall", r.Recall.Rows[0].Recall, 2), table.Float("fast_recall", r.Recall.Rows[1].Recall, 2)
+	}
+	if *j.Format != table.Aligned {
+		return j.table().Record(
+			table.Int("labelled", r.Labelled), table.Int("train_pairs", r.TrainPairs), table.Int("validation_pairs", r.ValidationPairs),
+			table.Float("teacher_mse", r.Teacher.MSE*mseScale, 3), table.Float("student_mse", r.Student.MSE*mseScale, 3),
+			table.Float("teacher_rho", r.Teacher.Spearman, 3), table.Float("student_rho", r.Student.Spearman, 3),
+			wl, fast, table.Float("seconds", took.Seconds(), 1))
+	}
+	lines := []string{fmt.Sprintf("Trained on %s in %v.", count(r.TrainPairs, "pair"), roughly(took))}
+	if r.Labelled > 0 {
+		lines[0] = fmt.Sprintf("The solver labelled %s. %s", count(r.Labelled, "pair"), lines[0])
+	}
+	if r.ValidationPairs > 0 {
+		lines = append(lines, fmt.Sprintf("On %s: teacher mse %.2f×10⁻³, ρ %.3f; student mse %.2f×10⁻³, ρ %.3f.",
+			count(r.ValidationPairs, "validation pair"), r.Teacher.MSE*mseScale, r.Teacher.Spearman, r.Student.MSE*mseScale, r.Student.Spearman))
+	}
+	if r.Recall != nil {
+		lines = append(lines, fmt.Sprintf("Recall@%d on %s: %.2f with WL alone, %.2f with the student.",
+			r.Recall.K, count(r.Recall.Queries, "held-out query"), r.Recall.Rows[0].Recall, r.Recall.Rows[1].Recall))
+	}
+	var err error
+	for _, line := range lines {
+		err = cmp.Or(err, j.say(line))
+	}
+	return err
+}
+
+type modelCommand struct {
+	Export modelExportCommand `cmd:""`
+	Import modelImportCommand `cmd:""`
+}
+
+type modelExportCommand struct {
+	File string `arg:"" complete:"path" help:"Where to write the teacher, the student and their vocabulary."`
+}
+
+func (c modelExportCommand) Run(j *job) error {
+	db, err := j.open(reading)
+	if err != nil {
+		return err
+	}
+	if err := j.writeFile(c.File, func(w io.Writer) error { return db.ExportModel(j.ctx, w) }); err != nil || c.File == stdinPath {
+		return err
+	}
+	return j.report("Wrote the model to "+c.File+".", table.Text("file", c.File))
+}
+
+type modelImportCommand struct {
+	File string `arg:"" complete:"path" help:"An exported model; every graph is embedded with it."`
+}
+
+func (c modelImportCommand) Run(j *job) error {
+	f, err := os.Open(c.File)
+	if err != nil {
+		return unreadable(err)
+	}
+	defer f.Close()
+	db, err := j.open(creating)
+	if err != nil {
+		return err
+	}
+	if err := db.ImportModel(j.ctx, f, &simdb.ImportOptions{Progress: j.bar.update}); err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))
+}
