@@ -82,7 +82,7 @@ func (d *DB) recall(ctx context.Context, o RecallOptions, eligible func(uint64) 
 		done := 0
 		settings := slices.Clone(sum.Rows)
 		for t := range parallel.Map(slices.Values(serials), func(serial uint64) trial {
-			rows, err := measureRecall(ctx, engine, serial, sum.K, slices.Clone(settings))
+			rows, err := s.measureRecall(ctx, engine, serial, sum.K, slices.Clone(settings))
 			return trial{rows, err}
 		}) {
 			if t.err != nil {
@@ -151,9 +151,9 @@ func (o *RecallOptions) rows(engine *query.Engine) []RecallRow {
 }
 
 // measureRecall fills in rows for one query.
-func measureRecall(ctx context.Context, engine *query.Engine, serial uint64, k int, rows []RecallRow) ([]RecallRow, error) {
+func (s *state) measureRecall(ctx context.Context, engine *query.Engine, serial uint64, k int, rows []RecallRow) ([]RecallRow, error) {
 	const budget = 5000 // for a hit that came with no bounds
-	g, err := engine.Graph(serial)
+	g, err := s.graph(serial)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +181,7 @@ func measureRecall(ctx context.Context, engine *query.Engine, serial uint64, k i
 					distances[hit.ID] = hit.Upper
 				}
 			case !ok:
-				h, err := engine.Graph(hit.Serial)
+				h, err := s.graph(hit.Serial)
 				if err != nil {
 					return nil, err
 				}

@@ -99,7 +99,7 @@ func (d *DB) viewIndexed(ctx context.Context, body func(*state, *query.Engine) e
 	if err != nil {
 		return err
 	}
-	return body(s, &query.Engine{Index: s.index.Load(), Model: model, Graph: s.graph})
+	return body(s, &query.Engine{Index: s.index.Load(), Model: model})
 }
 
 // loadIndex reads the stored indexes into memory, a range on each core.

@@ -56,7 +56,7 @@ func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
 	for i, bins := 0, last.bins[from:]; i < len(bins); i++ {
 		bins[i] = wl.Bin(binary.LittleEndian.Uint32(e.bins[4*i:]))
 	}
-	last.add(serial, e.edges, e.id, e.sketch, embedding)
+	last.add(serial, e, embedding)
 	b.x.rows++
 	return nil
 }
@@ -119,7 +119,7 @@ func (b *block) emptyTwin() *block {
 		extents:    make([]extent, 0, len(b.extents)),
 		sketches:   make([]byte, 0, len(b.sketches)),
 		bins:       make(wl.Histogram, 0, len(b.bins)+len(b.bins)/32),
-		ids:        make([]byte, 0, len(b.ids)),
+		texts:      make([]byte, 0, len(b.texts)+len(b.texts)/32),
 		embeddings: make([]byte, 0, len(b.embeddings)),
 		width:      b.width,
 	}
@@ -131,21 +131,25 @@ func (b *block) without(gone int) *block {
 	for i, serial := range b.serials {
 		if r := (Row{b, i}); i != gone {
 			rest.bins = append(rest.bins, r.Histogram()...)
-			rest.add(serial, r.edges(), r.id(), r.sketch(), r.Embedding())
+			x := b.extents[i]
+			e := entry{edges: r.edges(), idLength: len(r.id()), text: b.texts[x.textFrom:x.textTo], sketch: r.sketch()}
+			rest.add(serial, e, r.Embedding())
 		}
 	}
 	return rest
 }
 
 // add completes the row whose bins have just been appended.
-func (b *block) add(serial uint64, edges int, id, sketch, embedding []byte) {
+func (b *block) add(serial uint64, e entry, embedding []byte) {
 	var binsFrom uint32
 	if n := len(b.extents); n > 0 {
 		binsFrom = b.extents[n-1].binsTo
 	}
 	b.serials = append(b.serials, serial)
-	b.sketches = append(b.sketches, sketch...)
-	b.ids = append(b.ids, id...)
+	b.sketches = append(b.sketches, e.sketch...)
+	textFrom := len(b.texts)
+	b.texts = append(b.texts, e.text...)
 	b.embeddings = append(b.embeddings, embedding...)
-	b.extents = append(b.extents, extent{binsFrom, uint32(len(b.bins)), uint32(len(b.ids)), uint32(edges)})
+	b.extents = append(b.extents, extent{binsFrom, uint32(len(b.bins)),
+		uint32(textFrom), uint32(textFrom + e.idLength), uint32(len(b.texts)), uint32(e.edges)})
 }

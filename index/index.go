@@ -1,6 +1,6 @@
-// Package index holds the WL histograms and the embeddings of a collection of
-// graphs in memory, and finds the candidates of a search among them. It imports
-// wl and graph.
+// Package index holds a collection of graphs in memory, with their WL histograms
+// and embeddings, and finds the candidates of a search among them. Of the public
+// packages it imports wl and graph.
 //
 // Rows are shelved by their number of nodes, so that a scan can skip whole
 // sizes. A shelf is a list of blocks of flat arrays. Beside its histogram, each
@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/wl"
 )
 
@@ -39,13 +40,13 @@ type block struct {
 	extents    []extent
 	sketches   []byte
 	bins       wl.Histogram
-	ids        []byte
+	texts      []byte // of each row, its id followed by its graph
 	embeddings []byte // all of one width, which may be 0
 	width      int
 }
 
 // An extent places the parts of a row that vary in length.
-type extent struct{ binsFrom, binsTo, idTo, edges uint32 }
+type extent struct{ binsFrom, binsTo, textFrom, idTo, textTo, edges uint32 }
 
 // Len returns the number of rows.
 func (x *Index) Len() int { return x.rows }
@@ -111,6 +112,12 @@ func (r Row) Histogram() wl.Histogram {
 	return r.block.bins[e.binsFrom:e.binsTo:e.binsTo]
 }
 
+// Graph decodes the graph.
+func (r Row) Graph() (*graph.Graph, error) {
+	e := r.block.extents[r.i]
+	return graph.Decode(r.block.texts[e.idTo:e.textTo])
+}
+
 // Embedding returns the graph's embedding, which is empty without a model.
 func (r Row) Embedding() []byte {
 	from, to := r.i*r.block.width, (r.i+1)*r.block.width
@@ -125,9 +132,6 @@ func (r Row) edges() int { return int(r.block.extents[r.i].edges) }
 func (r Row) sketch() []byte { return r.block.sketches[r.i*sketchSize:][:sketchSize] }
 
 func (r Row) id() []byte {
-	var from uint32
-	if r.i > 0 {
-		from = r.block.extents[r.i-1].idTo
-	}
-	return r.block.ids[from:r.block.extents[r.i].idTo]
+	e := r.block.extents[r.i]
+	return r.block.texts[e.textFrom:e.idTo]
 }

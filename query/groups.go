@@ -65,7 +65,7 @@ func (g *grouping) joinIsomorphic(ctx context.Context, progress func(done, total
 		}
 		var classes []class
 		for _, row := range runs[i] {
-			h, err := g.Graph(row.Serial())
+			h, err := row.Graph()
 			if err != nil {
 				return err
 			}
@@ -94,7 +94,7 @@ func (g *grouping) joinNear(ctx context.Context, within int, progress func(done,
 		if copies[row.Serial()] {
 			return nil
 		}
-		a, err := g.Graph(row.Serial())
+		a, err := row.Graph()
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func (g *grouping) joinNear(ctx context.Context, within int, progress func(done,
 			if copies[c.Serial()] || g.joined(row.Serial(), c.Serial()) {
 				continue
 			}
-			b, err := g.Graph(c.Serial())
+			b, err := c.Graph()
 			if err != nil {
 				return err
 			}

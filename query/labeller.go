@@ -16,7 +16,7 @@ const (
 	pairsPerAnchor = 32   // in each pass over the graphs
 	farShare       = 0.06 // of partners, drawn from the whole collection
 	anchorsPerStep = 64
-	labelBudget    = 600 // of the solver, for each pair
+	labelBudget    = 1000 // of the solver, for each pair
 )
 
 // A Labeller makes training labels like the pairs that the student will meet in
@@ -113,7 +113,7 @@ func (l *Labeller) pickStep(ctx context.Context) ([][]Label, error) {
 }
 
 func (l *Labeller) pick(anchor index.Row, wanted int, random *rand.Rand) ([]Label, error) {
-	g, err := l.engine.Graph(anchor.Serial())
+	g, err := anchor.Graph()
 	if err != nil {
 		return nil, err
 	}
@@ -146,13 +146,13 @@ func (l *Labeller) pick(anchor index.Row, wanted int, random *rand.Rand) ([]Labe
 
 // solve sets the bounds of labels that share an anchor.
 func (l *Labeller) solve(ctx context.Context, labels []Label) error {
-	a, err := l.engine.Graph(labels[0].A.Serial())
+	a, err := labels[0].A.Graph()
 	if err != nil {
 		return err
 	}
 	solver := similarity.NewSolver(a)
 	for i := range labels {
-		b, err := l.engine.Graph(labels[i].B.Serial())
+		b, err := labels[i].B.Graph()
 		if err != nil {
 			return err
 		}

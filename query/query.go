@@ -31,14 +31,10 @@ const (
 // ErrNoModel is returned by work that needs a trained model when there is none.
 var ErrNoModel = errors.New("no model has been trained")
 
-// An Engine searches one unchanging collection. It is safe for concurrent use
-// if its Graph function is.
+// An Engine searches one unchanging collection. It is safe for concurrent use.
 type Engine struct {
 	Index *index.Index
 	Model *encoder.Model // that made the index's embeddings, or nil
-
-	// Graph returns the graph of the row with the given serial number.
-	Graph func(serial uint64) (*graph.Graph, error)
 }
 
 // Options describe a search. The zero value asks for the ten nearest graphs.

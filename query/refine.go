@@ -60,7 +60,7 @@ func (l *leaders) solveAll(ctx context.Context, list []index.Candidate, budget i
 		if l.probe.LowerBound(c) > l.reach() {
 			continue
 		}
-		g, err := l.Graph(c.Serial())
+		g, err := c.Graph()
 		if err != nil {
 			return err
 		}
