@@ -2,30 +2,26 @@ package query
 
 import (
 	"context"
-
-	"example.com/simdb/index"
+	"math"
 )
 
 // exact is the whole of a search in mode Exact. For the top k, a refined search
-// first finds a distance that the k-th hit cannot exceed.
+// first finds a distance that the k-th hit cannot exceed. Then every row that
+// may be within it is solved, with budgets that grow until none is left open.
+// So a hard pair never holds up easy ones, which may rule it out.
 func (s *search) exact(ctx context.Context) ([]Hit, error) {
-	best := s.newLeaders()
-	if s.Within == nil {
-		if err := best.solveAll(ctx, s.likeliestRows(), s.scaled(refinedBudget)); err != nil {
-			return best.hits, err
-		}
+	r := s.newRace()
+	if s.limited() {
+		r.screenLikeliest(ctx)
+		r.runHeats(ctx)
 	}
-	err := best.solveAll(ctx, s.inRange(best.reach()), 0)
-	return best.hits, err
-}
-
-// inRange is the stage of admissible bounds: it returns every row that may be
-// within radius.
-func (s *search) inRange(radius int) []index.Candidate {
-	var list []index.Candidate
-	for c := range s.Index.Within(s.probe, radius) {
-		list = append(list, c)
+	if r.running(ctx) {
+		r.screenRange(ctx)
 	}
-	s.endStage("bounds", s.Index.Len(), len(list))
-	return list
+	const growth = 10
+	for budget := r.budget(screenBudget); len(r.open) > 0 && r.running(ctx); {
+		budget = min(budget, math.MaxInt/growth) * growth
+		r.runHeat(ctx, len(r.open), budget)
+	}
+	return r.finish(ctx)
 }

@@ -22,11 +22,11 @@ func (b *brancher) start(p *pair) {
 	b.open()
 }
 
-// run narrows the bounds of the pair until they meet or the meter stops it.
-func (b *brancher) run(p *pair, room int64) {
-	b.start(p)
-	b.room, b.full, b.saved = int(room/2), false, b.saved[:0]
-	b.descend()
+// run raises the lower bound of the pair one step at a time, until it is
+// finished or the search needs more than the given bytes.
+func (b *brancher) run(room int64) {
+	p := b.pair
+	b.room, b.full = int(room/2), false
 	for !p.finished() && !b.full {
 		b.goal = p.lower + 1
 		b.saved = append(b.saved[:0], b.state...)

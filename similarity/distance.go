@@ -73,6 +73,7 @@ type Solver struct {
 	brancher brancher
 	grower   grower
 	improver improver
+	annealer annealer
 	walker   walker
 }
 
@@ -110,15 +111,27 @@ func (s *Solver) Distance(ctx context.Context, b *graph.Graph, opts *Options) Re
 		o.MaxMemory = defaultMemory
 	}
 	p := s.begin(ctx, b, o)
-	if room, ok := forestRoom(p, o.MaxMemory); ok && !p.settled() {
-		s.brancher.run(p, room)
-	}
-	if !p.settled() && (len(p.best) == 0 || !p.spent()) {
-		image := s.grower.grow(p)
-		p.offer(image, s.improver.improve(p, image, p.cost(image)))
-		s.walker.run(p, &s.improver)
+	if !p.settled() {
+		s.solve(p, o.MaxMemory)
 	}
 	return s.result()
+}
+
+// solve picks the methods for a pair. A spanning forest holds most of a sparse
+// graph, so its relaxation both finds mappings and proves them. With a dense
+// graph the work goes first to finding a good mapping by other means.
+func (s *Solver) solve(p *pair, memory int) {
+	if room, ok := forestRoom(p, memory); ok {
+		s.brancher.start(p)
+		s.brancher.descend()
+		s.annealer.run(p, p.left/int64(3), int(room/2))
+		s.brancher.run(room / 2)
+	} else {
+		image := s.grower.grow(p)
+		p.offer(image, s.improver.improve(p, image, p.cost(image)))
+		s.annealer.run(p, p.left/4*3, memory)
+	}
+	s.walker.run(p)
 }
 
 // begin makes the pair of the solver's graph and b.
@@ -141,7 +154,8 @@ func forestRoom(p *pair, memory int) (room int64, ok bool) {
 		alwaysWorth = 10_000     // the work of a pass that any budget allows
 		longestPass = 10_000_000 // a pass cannot be interrupted
 	)
-	if p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
+	dense := 2*p.q.edges() > 3*p.q.nodes()
+	if dense || p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
 		return 0, false
 	}
 	work, bytes := forestCost(p)

@@ -4,7 +4,6 @@ package similarity
 // the node that was there to the place left free, for as long as that gains.
 type improver struct {
 	source []int32 // the node of q at each node of g, or -1
-	earned []int32 // what each node of q and its edges gain now
 	pull   []int32 // by node of g: what the edges of the moving node would gain there
 	places []int32 // the nodes of g with any pull
 }
@@ -68,9 +67,12 @@ func (m *improver) move(p *pair, image []int32, u int32) (gain int32) {
 	for _, v := range m.places {
 		change := m.pull[v] + nodeGain(q.label[u], g.label[v]) - now
 		m.pull[v] = 0
+		if p.spent() {
+			continue
+		}
 		if x := m.source[v]; change > 0 && x >= 0 {
 			change += p.gainAt(x, home, u, image) - p.gainAt(x, v, u, image)
-			work += 10 + 3*int(q.degree(x)+g.degree(v)+g.degree(home))
+			p.spend(10 + 3*int(q.degree(x)+g.degree(v)+g.degree(home)))
 		}
 		if change > gain {
 			gain, place = change, v
