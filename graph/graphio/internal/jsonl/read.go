@@ -25,6 +25,10 @@ import (
 // Read is the format.Reader of JSON Lines. The options apply only to a line that
 // gives a molecule and leaves its nodes to be worked out.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
+	head, _ := in.Peek(100)
+	if first := bytes.TrimSpace((&format.Lines{Rest: bytes.TrimSpace(head)}).Next()); bytes.HasPrefix(first, []byte("[")) || string(first) == "{" {
+		return slices.Values([]format.Job{format.Fail(errors.New("this is a JSON document, not JSON Lines: put each graph on one line, with no list around them"))})
+	}
 	wholeLines := func(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
 	return format.Blocks(in, wholeLines, func(lines format.Lines) (results []format.Result) {
 		for lines.More() {

@@ -1,26 +1,36 @@
 package molecule
 
+import "slices"
+
 const (
 	// A Hückel ring has at most maxRing atoms: the rim of three fused rings.
 	// Looking for one of smallRing first only saves time.
 	smallRing, maxRing = 6, 14
 
-	saturated = -1 // in place of a number of electrons
+	saturated = -1 // in place of a number of electrons; it absorbs any other under |
 )
 
-// countElectrons finds the π electrons that each atom gives to a ring. It also
-// sets up the matching of the double bonds that lie in rings.
+// countElectrons finds the π electrons that each atom of a ring gives to it, and
+// lists the ring bonds as undecided. It also sets up the matching of the double
+// bonds that lie in rings.
 func (m *Molecule) countElectrons() {
 	m.clearMatching()
-	m.electrons = zeroed(m.electrons, len(m.Atoms))
+	m.electrons, m.undecided = zeroed(m.electrons, len(m.Atoms)), m.undecided[:0]
 	for v := range m.electrons {
 		m.electrons[v] = saturated
-		if m.sites[v].degree > 1 {
+		if m.sites[v].inRing {
 			m.electrons[v] = m.electronsOf(int32(v))
+		}
+	}
+	for i, ring := range m.ring {
+		if ring {
+			m.undecided = append(m.undecided, int32(i))
 		}
 	}
 }
 
+// electronsOf also pairs v with the other end of its double bond, if it has just
+// one and that lies in a ring.
 func (m *Molecule) electronsOf(v int32) int8 {
 	partner, double, bonds := int32(nobody), int32(nobody), 0
 	for w, bond := range m.neighbors(v) {
@@ -43,20 +53,13 @@ func (m *Molecule) electronsOf(v int32) int8 {
 	}
 	a := &m.Atoms[v]
 	switch outer := outerElectrons[a.Element] - int32(a.Charge); {
-	case m.sites[v].degree > 3:
+	case m.sites[v].degree > 3 || partner == nobody && outerElectrons[a.Element] == 0:
 		return saturated
+	case partner == nobody && outer == 3:
+		return 0 // an empty orbital, as in tropylium
+	case partner == nobody && (outer == 5 || outer == 6 && bonds == 2):
+		return 2 // a lone pair, as in pyrrole and furan
 	case partner == nobody:
-		if outerElectrons[a.Element] == 0 {
-			return saturated
-		}
-		if outer == 3 { // an empty orbital, as in tropylium
-			return 0
-		}
-		if outer == 5 || outer == 6 && bonds == 2 { // a lone pair, as in pyrrole and furan
-			if a.Element < S || bonds == 2 || a.Charge == 0 {
-				return 2
-			}
-		}
 		return saturated
 	case m.ring[double]:
 		return 1
@@ -72,11 +75,16 @@ func (m *Molecule) electronsOf(v int32) int8 {
 // 4n + 2 electrons. Any ring counts, so no choice of smallest rings is made.
 func (m *Molecule) markHuckelRings() {
 	for _, size := range [...]int{smallRing, maxRing} {
-		for i, b := range m.Bonds {
-			if m.ring[i] && !m.aromatic[i] && m.electrons[b.U] != saturated && m.electrons[b.V] != saturated {
-				m.aromatic[i] = m.closeRing(b.V, b.U, int32(i), m.electrons[b.U], size-1)
+		left := m.undecided[:0]
+		for _, i := range m.undecided {
+			if b := m.Bonds[i]; !m.aromatic[i] && m.electrons[b.U]|m.electrons[b.V] != saturated {
+				m.aromatic[i] = m.closeRing(b.V, b.U, i, m.electrons[b.U], size-1)
+			}
+			if !m.aromatic[i] {
+				left = append(left, i)
 			}
 		}
+		m.undecided = left
 	}
 }
 
@@ -109,14 +117,16 @@ func (m *Molecule) closeRing(v, home, via int32, electrons int8, room int) (clos
 // in another, as in porphyrins and biphenylene.
 func (m *Molecule) markShiftingBonds() {
 	vs := m.vertices
-	conjugated := func(v int32) bool { return vs[v].need == always && vs[vs[v].mate].mate == v }
-	open := false
-	for i, b := range m.Bonds {
-		m.usable[i] = m.ring[i] && m.orders[i] <= Double && conjugated(b.U) && conjugated(b.V)
-		open = open || m.usable[i] && !m.aromatic[i]
+	conjugated := func(i int32) bool {
+		u, v := &vs[m.Bonds[i].U], &vs[m.Bonds[i].V]
+		return u.need == always && v.need == always && m.ring[i] && m.orders[i] <= Double &&
+			vs[u.mate].need == always && vs[v.mate].need == always
 	}
-	if !open {
+	if !slices.ContainsFunc(m.undecided, conjugated) {
 		return
+	}
+	for i := range m.Bonds {
+		m.usable[i] = conjugated(int32(i))
 	}
 	for i, b := range m.Bonds {
 		if !m.usable[i] || vs[b.U].mate == b.V {
@@ -148,4 +158,32 @@ func (m *Molecule) canBeDouble(b Bond) bool {
 	m.clearTree()
 	vs[b.U].need, vs[b.V].need, vs[x].mate, vs[y].mate = always, always, b.U, b.V
 	return found
+}
+
+// trustOpenRings keeps the bonds that were drawn aromatic in a ring system where
+// the file left open which atoms have a hydrogen. The Kekulé form is then a guess
+// at a tautomer, and the drawing says more than the guess.
+func (m *Molecule) trustOpenRings() {
+	drawn := func(bond int32) bool { return m.Bonds[bond].Order == Aromatic && m.ring[bond] }
+	var seen []bool
+	for _, i := range m.undecided {
+		b := m.Bonds[i]
+		if m.aromatic[i] || !drawn(i) || seen != nil && seen[b.U] {
+			continue
+		}
+		if seen == nil {
+			seen = make([]bool, len(m.Atoms))
+		}
+		system, open := m.flood(b.U, seen, drawn), 0
+		for _, v := range system {
+			if m.needOf(v) == maybe {
+				open++
+			}
+		}
+		for _, v := range system {
+			for _, bond := range m.neighbors(v) {
+				m.aromatic[bond] = m.aromatic[bond] || open > 1 && drawn(bond)
+			}
+		}
+	}
 }

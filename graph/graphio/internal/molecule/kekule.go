@@ -41,13 +41,17 @@ func (m *Molecule) kekulize() {
 			}
 		}
 	}
+	var failed []bool // the atoms of systems that have no Kekulé form
 	for v := range vs {
-		if vs[v].mate == nobody && vs[v].need == always {
-			m.abandonSystem(int32(v))
+		if vs[v].mate == nobody && vs[v].need == always && (failed == nil || !failed[v]) {
+			if failed == nil {
+				failed = make([]bool, len(vs))
+			}
+			m.flood(int32(v), failed, func(bond int32) bool { return m.usable[bond] })
 		}
 	}
 	for i, b := range m.Bonds {
-		if m.usable[i] {
+		if m.usable[i] && (failed == nil || !failed[b.U]) {
 			m.orders[i] = Single
 			if vs[b.U].mate == b.V {
 				m.orders[i] = Double
@@ -95,17 +99,4 @@ func (m *Molecule) needOf(v int32) need {
 		return always
 	}
 	return maybe
-}
-
-// abandonSystem takes the aromatic bonds connected to v out of the matching.
-func (m *Molecule) abandonSystem(v int32) {
-	for m.stack = append(m.stack[:0], v); len(m.stack) > 0; {
-		v, m.stack = m.stack[len(m.stack)-1], m.stack[:len(m.stack)-1]
-		for w, bond := range m.neighbors(v) {
-			if m.usable[bond] {
-				m.usable[bond] = false
-				m.stack = append(m.stack, w)
-			}
-		}
-	}
 }

@@ -26,6 +26,7 @@ type Molecule struct {
 	orders    []Order // of each bond, on the way to the normal form
 	aromatic  []bool  // of each bond, in the normal form
 	electrons []int8  // that each atom gives to a ring
+	undecided []int32 // the ring bonds not yet found aromatic
 	work      int     // steps of search so far
 	labels    []string
 	edges     []graph.Edge
@@ -141,6 +142,7 @@ func (m *Molecule) normalize() error {
 		m.countElectrons()
 		m.markHuckelRings()
 		m.markShiftingBonds()
+		m.trustOpenRings()
 	}
 	if m.work > maxWork {
 		return errTangled

@@ -5,12 +5,12 @@ import "iter"
 // A skeleton is the adjacency of the heavy atoms, and their rings. Bond i has
 // the arcs 2i+2 and 2i+3, so that arc 0 can end a list.
 type skeleton struct {
-	linked bool
-	cyclic bool // there is a ring
-	sites  []site
-	arcs   []arc
-	ring   []bool // of each bond: it lies on a cycle
-	stack  []int32
+	linked  bool
+	cyclic  bool // there is a ring
+	sites   []site
+	arcs    []arc
+	ring    []bool // of each bond: it lies on a cycle
+	reached []int32
 }
 
 // A site is what is known about the surroundings of an atom.
@@ -19,6 +19,7 @@ type site struct {
 	degree int32 // heavy neighbours
 	used   int32 // valence as drawn, with hydrogens, an aromatic bond counting 1
 	node   int32 // number in the graph
+	inRing bool
 
 	depth, low, via, cursor int32 // of the search for rings
 }
@@ -43,18 +44,22 @@ func (m *Molecule) neighbors(v int32) iter.Seq2[int32, int32] {
 	}
 }
 
-// RingBonds reports for each bond whether it lies on a ring. The caller may go
-// on to change a bond from aromatic to single, which has the same valence.
-func (m *Molecule) RingBonds() []bool {
-	m.link()
-	return m.ring
-}
+// OnRing reports whether a bond lies on a ring. The caller may go on to change a
+// bond from aromatic to single, which has the same valence.
+func (m *Molecule) OnRing(bond int32) bool { m.link(); return m.ring[bond] }
+
+// InRing reports whether an atom lies on a ring.
+func (m *Molecule) InRing(atom int) bool { m.link(); return m.sites[atom].inRing }
 
 func (m *Molecule) link() {
-	if m.linked {
-		return
+	if !m.linked {
+		m.linked = true
+		m.findNeighbors()
+		m.findRings()
 	}
-	m.linked = true
+}
+
+func (m *Molecule) findNeighbors() {
 	m.sites, m.arcs = zeroed(m.sites, len(m.Atoms)), zeroed(m.arcs, 2*len(m.Bonds)+2)
 	for v := range m.Atoms {
 		m.sites[v].used = int32(m.Atoms[v].Hydrogens)
@@ -71,7 +76,6 @@ func (m *Molecule) link() {
 			v.degree++
 		}
 	}
-	m.findRings()
 }
 
 // findRings marks every bond that is not a bridge, by Tarjan's depth-first search.
@@ -88,7 +92,9 @@ func (m *Molecule) findRings() {
 			a := v.cursor
 			if a == 0 {
 				parent := &sites[arcs[v.via^1].to]
-				m.ring[bondOf(v.via)] = v.low < v.depth
+				if v.low < v.depth {
+					m.ring[bondOf(v.via)], v.inRing, parent.inRing = true, true, true
+				}
 				parent.low = min(parent.low, v.low)
 				v = parent
 				continue
@@ -103,4 +109,18 @@ func (m *Molecule) findRings() {
 			}
 		}
 	}
+}
+
+// flood returns the atoms that can be reached from v along some of the bonds, and
+// marks them as seen. The list is valid until the next call.
+func (m *Molecule) flood(v int32, seen []bool, along func(bond int32) bool) []int32 {
+	m.reached, seen[v] = append(m.reached[:0], v), true
+	for i := 0; i < len(m.reached); i++ {
+		for w, bond := range m.neighbors(m.reached[i]) {
+			if !seen[w] && along(bond) {
+				m.reached, seen[w] = append(m.reached, w), true
+			}
+		}
+	}
+	return m.reached
 }

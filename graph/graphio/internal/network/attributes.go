@@ -95,9 +95,12 @@ func (as *Attributes) choose(owners, wanted string, usual, ids []string) (choice
 	return c, nil
 }
 
-// informs reports whether a does more than repeat the ids.
+// informs reports whether a has values, and is not a "label" that repeats the ids.
 func (a *attribute) informs(ids []string) bool {
-	return a.fallback != "" || slices.ContainsFunc(a.values, func(v value) bool { return v.text != "" && v.text != ids[v.owner] })
+	isLabel := strings.EqualFold(a.name, "label")
+	return a.fallback != "" || slices.ContainsFunc(a.values, func(v value) bool {
+		return v.text != "" && !(isLabel && v.text == ids[v.owner])
+	})
 }
 
 func (a *attribute) fill(labels []string) {

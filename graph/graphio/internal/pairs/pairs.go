@@ -123,7 +123,7 @@ func (r *Reader) pair() (p graph.Pair, err error) {
 		return p, err
 	}
 	if len(cells) <= max(r.a, r.b, r.value) {
-		return p, fmt.Errorf("the row has %d cells and the header %d", len(cells), len(r.header))
+		return p, fmt.Errorf("the row has only %d of the header's %d cells", len(cells), len(r.header))
 	}
 	p = graph.Pair{A: cells[r.a], B: cells[r.b], Kind: r.kind}
 	if p.Upper, err = r.number(r.value); err != nil {
@@ -147,8 +147,9 @@ func (r *Reader) number(column int) (float64, error) {
 		return 0, fmt.Errorf("the %s is missing", name)
 	}
 	text, percent := strings.CutSuffix(cell, "%")
-	if r.kind == graph.Distance && len(text) > 4 && grouped.MatchString(text) && (r.table.Separator == ';' || strings.Contains(text, ",")) {
-		return 0, fmt.Errorf("the %s %s may have decimals or thousands: write it with no thousands separator, and not with three decimals", name, cell)
+	// Semicolons separate cells where the comma marks decimals.
+	if r.kind == graph.Distance && len(text) > 4 && (r.table.Separator == ';') != strings.Contains(text, ",") && grouped.MatchString(text) {
+		return 0, fmt.Errorf("the %s %s may have decimals or thousands: save the file with no thousands separator, or not with three decimals", name, cell)
 	}
 	x, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
 	if err != nil || percent && r.kind == graph.Distance {

@@ -47,7 +47,7 @@ func Sniff(head []byte) bool {
 	return false
 }
 
-// findTerminator returns where the first $$$$ line of data starts and ends. The
+// findTerminator returns where the first terminator of data starts and ends. The
 // end of data serves if there is none.
 func findTerminator(data []byte) (start, end int) {
 	for {
@@ -56,25 +56,44 @@ func findTerminator(data []byte) (start, end int) {
 			return len(data), len(data)
 		}
 		start = bytes.LastIndexByte(data[:end+i], '\n') + 1
-		lines := format.Lines{Rest: data[start:]}
-		line := lines.Next()
-		end = len(data) - len(lines.Rest)
-		if string(bytes.TrimSpace(line)) == terminator {
+		var ok bool
+		if end, ok = terminatorAt(data, start); ok {
 			return start, end
 		}
 	}
 }
 
-// wholeRecords returns the length of data up to its last complete $$$$ line.
+// wholeRecords returns the length of data up to its last complete terminator.
 func wholeRecords(data []byte) int {
-	for end := bytes.LastIndexByte(data, '\n') + 1; end > 0; {
-		start := bytes.LastIndexByte(data[:end-1], '\n') + 1
-		if string(bytes.TrimSpace(data[start:end])) == terminator {
+	for start := bytes.LastIndexByte(data, '\n') + 1; start > 0; {
+		start = bytes.LastIndexByte(data[:start-1], '\n') + 1
+		if end, ok := terminatorAt(data, start); ok {
 			return end
 		}
-		end = start
 	}
 	return 0
+}
+
+// terminatorAt reports whether the line at start ends a record, and where what
+// follows begins. Outside a value, more may follow $$$$ on its line: a remark, or
+// the next title, where a file with no last newline had another joined to it.
+func terminatorAt(data []byte, start int) (end int, ok bool) {
+	lines := format.Lines{Rest: data[start:]}
+	line := lines.Next()
+	end = len(data) - len(lines.Rest)
+	rest, ok := bytes.CutPrefix(bytes.Trim(line, " \t\x1a"), []byte(terminator))
+	if !ok || len(rest) == 0 {
+		return end, ok
+	}
+	above := data[:max(start-1, 0)]
+	above = bytes.TrimSpace(above[bytes.LastIndexByte(above, '\n')+1:])
+	if start == 0 || line[0] != '$' || rest[0] == '$' || len(above) > 0 && string(above) != "M  END" {
+		return end, false
+	}
+	if rest[0] != ' ' && rest[0] != '\t' {
+		end = start + len(terminator)
+	}
+	return end, true
 }
 
 // A parser reads one record at a time from its Lines.

@@ -252,8 +252,8 @@ func (p *parser) properties() error {
 		switch tag := string(line[:min(len(line), 6)]); {
 		case tag == "M  END":
 			return nil
-		case tag == "M  CHG" || tag == "M  RAD" || tag == "M  ISO":
-			if tag != "M  ISO" && !superseded {
+		case tag == "M  CHG" || tag == "M  RAD" || tag == "M  ISO" || tag == "M  RGP":
+			if (tag == "M  CHG" || tag == "M  RAD") && !superseded {
 				superseded = true // these lines replace all charges of the atom block
 				for i := range p.mol.Atoms {
 					p.mol.Atoms[i].Charge, p.mol.Atoms[i].Radical = 0, 0
@@ -296,6 +296,11 @@ func setValue(a *molecule.Atom, key string, n int) bool {
 	case "RAD":
 		a.Radical = uint8(n)
 		return n >= 0 && n <= 3
+	case "RGP":
+		if a.Element == molecule.Pseudo {
+			a.Symbol = "R" + strconv.Itoa(n)
+		}
+		return true
 	}
 	a.Isotope = uint16(n)
 	return int(a.Isotope) == n

@@ -130,6 +130,10 @@ func (p *parser) atom3000(fields []string, places map[int]int) error {
 			if n, ok := number([]byte(value)); !ok || !setValue(&a, key, n) {
 				return errors.New("bad atom property " + format.Excerpt(field))
 			}
+		case "RGROUPS": // such as (1 6)
+			if n, ok := number([]byte(strings.TrimSuffix(strings.TrimPrefix(value, "(1 "), ")"))); ok {
+				setValue(&a, "RGP", n)
+			}
 		case "VAL":
 			if n, _ := number([]byte(value)); n != 0 && n < zeroValence {
 				p.valences = append(p.valences, valence{len(p.mol.Atoms), max(n, 0)})

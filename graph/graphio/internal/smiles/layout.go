@@ -35,7 +35,7 @@ func findLayout(t *table.Reader, meant bool) (*layout, error) {
 	}
 	l := &layout{separator: table.Blanks, id: 1}
 	most, rows := 0, 0
-	for _, separator := range []byte(table.Separators) {
+	for _, separator := range []byte("\t,; |") { // "|" last, since extended SMILES have it
 		sample := t.Sample(separator)
 		for column := range 2 { // the id may come first
 			good := 0

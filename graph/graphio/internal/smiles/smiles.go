@@ -77,16 +77,24 @@ func (p *parser) parse(text string) error {
 	return p.settleAromatic()
 }
 
+// bare holds the elements of one letter that need no brackets.
+var bare = func() (table [256]molecule.Element) {
+	for _, c := range "BCNOPSFIbcnops" {
+		table[c] = molecule.Lookup(strings.ToUpper(string(c)))
+	}
+	return table
+}()
+
 func (p *parser) token() error {
 	c := p.text[p.at]
 	p.at++
+	if e := bare[c]; e != molecule.Pseudo || c == '*' {
+		if c == 'C' && p.skip('l') || c == 'B' && p.skip('r') {
+			e = molecule.Lookup(p.text[p.at-2 : p.at])
+		}
+		return p.addAtom(e, c >= 'a')
+	}
 	switch c {
-	case 'C', 'B', 'N', 'O', 'P', 'S', 'F', 'I', '*':
-		start := p.at - 1
-		_ = c == 'C' && p.skip('l') || c == 'B' && p.skip('r')
-		return p.addAtom(molecule.Lookup(p.text[start:p.at]), false)
-	case 'c', 'b', 'n', 'o', 'p', 's':
-		return p.addAtom(molecule.Lookup([]byte{c &^ ' '}), true)
 	case '[':
 		return p.bracketAtom()
 	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
@@ -159,7 +167,9 @@ func (p *parser) addAtom(e molecule.Element, lower bool) error {
 	if v >= format.MaxNodes {
 		return format.CheckSize(int(v)+1, 0)
 	}
-	p.mol.Atoms, p.lower = append(p.mol.Atoms, molecule.Atom{Element: e}), append(p.lower, lower)
+	p.mol.Atoms, p.lower = append(p.mol.Atoms, molecule.Atom{}), append(p.lower, lower)
+	p.mol.Atoms[v].Element = e
+	p.mol.Atoms[v].Counted = lower && e == molecule.N // a bare "n" has no hydrogen
 	if p.last != noAtom {
 		p.addBond(p.last, v, p.bond)
 	}
@@ -231,19 +241,13 @@ func (p *parser) bonded(u, v int32) bool {
 // settleAromatic makes the unwritten bonds between aromatic atoms single where
 // they link two rings, and requires each such atom to lie on one.
 func (p *parser) settleAromatic() error {
-	ring := p.mol.RingBonds()
 	for _, i := range p.implied {
-		if !ring[i] {
+		if !p.mol.OnRing(i) {
 			p.mol.Bonds[i].Order = molecule.Single
 		}
 	}
-	for i, b := range p.mol.Bonds {
-		if ring[i] {
-			p.lower[b.U], p.lower[b.V] = false, false
-		}
-	}
-	for v, stray := range p.lower {
-		if stray {
+	for v, lower := range p.lower {
+		if lower && !p.mol.InRing(v) {
 			return fmt.Errorf("atom %d is written %q, as aromatic, but is in no ring", v+1, strings.ToLower(p.mol.Atoms[v].Element.String()))
 		}
 	}

@@ -33,7 +33,7 @@ func MoleculeRecord(m *molecule.Molecule, o format.Options) (graph.Record, error
 
 // EncodeMolecule returns the source of m.
 func EncodeMolecule(m *molecule.Molecule) []byte {
-	b := append(make([]byte, 0, 1024), kindMolecule)
+	b := append(make([]byte, 0, 512), kindMolecule)
 	b = binary.AppendUvarint(b, uint64(len(m.Atoms)))
 	b = binary.AppendUvarint(b, uint64(len(m.Bonds)))
 	var moved [3]int64

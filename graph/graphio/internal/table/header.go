@@ -9,10 +9,8 @@ import (
 )
 
 const (
-	// Separators are those that a table may have, in order of preference.
-	Separators = "\t,;| "
-
-	headLines = 50 // in which to look for the header
+	separators = "\t,;| " // in order of preference
+	headLines  = 50       // in which to look for the header
 )
 
 // A Row is a line near the top of a table, as one separator would split it.
@@ -34,10 +32,10 @@ func (r *Reader) Head() iter.Seq[Row] {
 			if !ok {
 				return
 			}
-			if strings.Trim(line, Separators+`"`) == "" {
+			if strings.Trim(line, separators+`"`) == "" {
 				continue
 			}
-			for _, separator := range []byte(Separators + string(Whole)) {
+			for _, separator := range []byte(separators + string(Whole)) {
 				cells, _ := split(nil, line, separator)
 				if len(cells) > 1 || len(cells) == 1 && separator == Whole {
 					if !yield(Row{separator, cells, r.below(i, separator), first, i}) {

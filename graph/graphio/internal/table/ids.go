@@ -8,13 +8,16 @@ import (
 	"strings"
 )
 
-// IDs returns the lines of a list, or the first column of a table.
+var idKeys = []string{"id", "ids", "query", "queries", "name"}
+
+// IDs returns the lines of a list, or the first column of a table, unless its
+// header puts the ids in another.
 func IDs(in io.Reader) (ids []string, err error) {
 	r := NewReader(in)
 	column := 0
 	if header, ok := r.idHeader(); ok {
 		r.StartAfter(header)
-		column = firstNamed(header.Cells)
+		column = idColumn(header.Cells)
 	} else {
 		r.Separator = r.commonSeparator()
 	}
@@ -33,13 +36,13 @@ func IDs(in io.Reader) (ids []string, err error) {
 	}
 }
 
-// idHeader finds a header by the name of its first column, or else by a word that
+// idHeader finds a header by the name of its ids, or else by a word that
 // stands above a column of numbers.
 func (r *Reader) idHeader() (Row, bool) {
 	for row := range r.Head() {
-		name := row.Cells[firstNamed(row.Cells)]
-		plain := slices.Contains([]string{"id", "ids", "query", "queries", "name"}, Key(name))
-		if row.Separator == Blanks && (!plain || len(row.Below) != len(row.Cells)) || strings.ContainsAny(name, "\t,;|") {
+		name := row.Cells[idColumn(row.Cells)]
+		plain := slices.Contains(idKeys, Key(name))
+		if row.Separator == Blanks && (!plain || name != row.Cells[0] || len(row.Below) != len(row.Cells)) || strings.ContainsAny(name, "\t,;|") {
 			continue
 		}
 		if plain || NamesIDs(name) && !strings.Contains(name, ":") && (row.First || len(row.Cells) > 1) && !r.isTitle(row) {
@@ -64,9 +67,13 @@ func (r *Reader) isTitle(row Row) bool {
 	return len(words) > 0 && (NamesIDs(words[0]) || Key(words[0]) == "query")
 }
 
-// firstNamed passes over the unnamed column of row numbers that R and pandas write.
-func firstNamed(header []string) int {
-	return max(slices.IndexFunc(header, func(name string) bool { return name != "" }), 0)
+// idColumn passes over the unnamed column of row numbers that R and pandas write.
+func idColumn(header []string) int {
+	first := max(slices.IndexFunc(header, func(name string) bool { return name != "" }), 0)
+	if named := Column(header, idKeys...); named >= 0 && !NamesIDs(header[first]) && !slices.Contains(idKeys, Key(header[first])) {
+		return named
+	}
+	return first
 }
 
 // commonSeparator returns the one that all the first rows have, or Whole. An id may

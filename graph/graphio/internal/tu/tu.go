@@ -135,24 +135,28 @@ func (s *set) read(o format.Options) error {
 }
 
 func (s *set) readNodes(labelled bool) error {
-	owners, labels := s.required("graph_indicator"), s.column("node_labels", labelled)
+	owners, graphs := s.required("graph_indicator"), 0
 	for line := range owners.all() {
-		graph, err := strconv.Atoi(string(line))
-		if err != nil || graph < 1 || graph > len(s.nodes)+maxEmptyGraphs {
+		graph, err := strconv.ParseInt(string(line), 10, 32)
+		if err != nil || graph < 1 {
 			return owners.errorf("expected the number of a graph, from 1, but found %s", format.Excerpt(line))
 		}
-		for len(s.graphs) < graph {
-			s.graphs = append(s.graphs, member{})
-		}
-		m := &s.graphs[graph-1]
-		s.nodes = append(s.nodes, place{int32(graph - 1), int32(len(m.labels))})
-		m.labels = append(m.labels, s.intern(labels.next()))
+		s.nodes, graphs = append(s.nodes, place{graph: int32(graph - 1)}), max(graphs, int(graph))
+	}
+	if graphs > len(s.nodes)+maxEmptyGraphs {
+		return fmt.Errorf("%s names graph %d, but has only %d nodes", owners.name, graphs, len(s.nodes))
+	}
+	s.graphs = make([]member, graphs)
+	labels := s.column("node_labels", labelled)
+	for i := range s.nodes {
+		m := &s.graphs[s.nodes[i].graph]
+		s.nodes[i].node, m.labels = int32(len(m.labels)), append(m.labels, s.intern(labels.next()))
 	}
 	return cmp.Or(owners.err, labels.finish("nodes"))
 }
 
 // maxEmptyGraphs keeps one wrong number from making billions of graphs.
-const maxEmptyGraphs = 1_000_000
+const maxEmptyGraphs = 1000
 
 func (s *set) readEdges(labelled bool) error {
 	ends, labels := s.required("A"), s.column("edge_labels", labelled)

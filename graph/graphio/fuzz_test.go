@@ -1,0 +1,60 @@
+package graphio_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/simdb/graph/graphio"
+)
+
+// fuzzFormat requires that whatever is read can be exported without loss, and that
+// a molecule can be read back from SDF.
+func fuzzFormat(f *testing.F, format string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for e, err := range stream(t, "f", text, &graphio.Options{Format: format}) {
+			if err != nil || e.Pair != nil {
+				continue
+			}
+			checkLossless(t, e.Record)
+			if format != "sdf" && format != "smiles" {
+				continue
+			}
+			if back := writeAndRead(t, "sdf", e.Record, nil).Graph; back.NumNodes() != e.Graph.NumNodes() || back.NumEdges() != e.Graph.NumEdges() {
+				t.Errorf("SDF turned %v into %v", e.Graph, back)
+			}
+		}
+	})
+}
+
+func FuzzSDF(f *testing.F) {
+	fuzzFormat(f, "sdf", clean["f.sdf"], molFile("a", "C C N C N R#", 1, 2, 4, 2, 3, 4, 3, 4, 4, 4, 5, 4, 5, 1, 4),
+		strings.Replace("\n\n\n"+ethanolTable, "M  END", "M  CHG  1   3  -1\nM  RAD  1   1   2", 1))
+}
+
+func FuzzSMILESFile(f *testing.F) { fuzzFormat(f, "smiles", clean["f.smi"], clean["f.csv"]) }
+func FuzzGEXF(f *testing.F)       { fuzzFormat(f, "gexf", clean["f.gexf"], attributed) }
+func FuzzGraphML(f *testing.F)    { fuzzFormat(f, "graphml", clean["f.graphml"]) }
+func FuzzTVE(f *testing.F)        { fuzzFormat(f, "tve", clean["f.txt"]) }
+
+func FuzzJSONLines(f *testing.F) {
+	fuzzFormat(f, "jsonl", clean["f.jsonl"], `{"nodes":["a","b"],"node_ids":["x","y"],"edges":[[1,0,"l","directed"]]}`,
+		`{"atoms":["C",{"element":"O","charge":-1,"hydrogens":0,"xyz":[1,2,3]}],"bonds":[[0,1,"double"]],"props":{"k":1}}`)
+}
+
+func FuzzSMILES(f *testing.F) {
+	for _, m := range molecules {
+		for smiles := range strings.FieldsSeq(m.spellings) {
+			f.Add(smiles)
+		}
+	}
+	f.Fuzz(func(t *testing.T, smiles string) {
+		r, err := graphio.ParseSMILES(smiles, nil)
+		drawn, errDrawn := graphio.ParseSMILES(smiles, &graphio.Options{AsDrawn: true})
+		if err == nil && (errDrawn != nil || drawn.Graph.NumEdges() != r.Graph.NumEdges() || string(drawn.Source) != string(r.Source)) {
+			t.Errorf("as drawn, %v is %v, %v", r, drawn, errDrawn)
+		}
+	})
+}
