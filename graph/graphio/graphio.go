@@ -23,14 +23,15 @@ const NormalForm = 1
 
 // Options says how to read. The zero value, or nil, suits most files.
 type Options struct {
-	// Format is "sdf", "smiles", "gexf", "graphml", "tve" or "jsonl", or an ending
-	// such as "mol" or "csv". If it is empty, a file's ending decides, and failing
-	// that its content.
+	// Format is "sdf", "smiles", "csv", "gexf", "graphml", "tve" or "jsonl", or
+	// another ending of these such as "mol". If it is empty, a file's ending
+	// decides, and failing that its content.
 	Format string
 
 	// IDField names the property that holds a record's id. Without it the id is
 	// the record's own name, or else that of its file, with "#" and the record's
-	// number added after the first record.
+	// number added after the first record. A file is refused if none of its first
+	// records has the property.
 	IDField string
 
 	// NodeLabel and EdgeLabel name the attributes of GEXF and GraphML that serve

@@ -250,6 +250,7 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	expect(t, describe(stream(t, "f.smi", strings.Repeat("C(", 2000), nil)), "bad 0:1: ...")
+	expect(t, describe(stream(t, "f.jsonl", `{"nodes":[0`+strings.Repeat(",0", 2_000_000)+`]}`, nil)), "bad 0:1: the graph is above the limit of 2000000 nodes")
 	expect(t, describe(stream(t, "f.mol", "\n\n\n  0  0 V3000\nM  V30 BEGIN CTAB\nM  V30 COUNTS 999999999 0\n", nil)),
 		"bad 0:6: the graph is above the limit of 2000000 nodes")
 }

@@ -137,6 +137,7 @@ func TestSMILESFiles(t *testing.T) {
 		{"tabs keep blanks", "C\tmarsh gas\tx\nN\tb\t\n", `marsh gas [C] map["column3":"x"]` + "\nb [N]"},
 		{"header", "smiles code mw\nC m1 16\n", `m1 [C] map["code":"m1" "mw":"16"]`},
 		{"header of one word", "SMILES\nC m1\n", "m1 [C]"},
+		{"header too late", "C a\nN b\nsmiles name\nO c\n", "a [C]\nb [N]\nbad 2:3: SMILES...\nc [O]"},
 		{"extended", "C |$R$| m1\n", "m1 [C]"},
 		{"bad first line", "C( a\nN b\n", "bad 0:1: SMILES...\nb [N]"},
 		{"only bad lines", "C( a\n", "bad 0:1: SMILES..."},

@@ -61,7 +61,7 @@ func chooseSyntax(asked, file string, head []byte) (*syntax, error) {
 		if s := syntaxNamed(asked); s != nil {
 			return s, nil
 		}
-		return nil, fmt.Errorf("unknown format %q: use sdf, smiles, gexf, graphml, tve or jsonl", asked)
+		return nil, fmt.Errorf("unknown format %q: use sdf, smiles, csv, gexf, graphml, tve or jsonl", asked)
 	}
 	if _, ending := splitName(file); syntaxNamed(ending) != nil {
 		return syntaxNamed(ending), nil

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"iter"
 	"strconv"
 
 	"example.com/simdb/graph/graphio/internal/format"
@@ -61,41 +62,45 @@ type edge struct {
 }
 
 func (e *edge) UnmarshalJSON(data []byte) error {
-	if parts := splitList(data, make([]text, 0, 6)); len(parts) >= 2 && len(parts) <= 4 {
-		u, errU := strconv.Atoi(string(parts[0]))
-		v, errV := strconv.Atoi(string(parts[1]))
-		given := len(parts)
-		parts = append(parts, "", "")
-		*e = edge{u, v, parts[2], parts[3] == "directed"}
-		if errU == nil && errV == nil && (given < 4 || e.directed) {
-			return nil
-		}
+	var parts [4]text
+	n, ok := 0, true
+	for item := range items(data) {
+		ok = ok && n < len(parts) && parts[n].UnmarshalJSON(item) == nil
+		n++
 	}
-	return errors.New(`expected an edge such as [0, 1] or [0, 1, "label"], with nodes numbered from 0, but found ` + format.Excerpt(data))
+	u, errU := strconv.Atoi(string(parts[0]))
+	v, errV := strconv.Atoi(string(parts[1]))
+	*e = edge{u, v, parts[2], parts[3] == "directed"}
+	if !ok || errU != nil || errV != nil || n == len(parts) && !e.directed {
+		return errors.New(`expected an edge such as [0, 1] or [0, 1, "label"], with nodes numbered from 0, but found ` + format.Excerpt(data))
+	}
+	return nil
 }
 
-// splitList appends the items of valid JSON to parts, if it is a list of texts.
-// Package json would take several times as long over the many short lists.
-func splitList(data []byte, parts []text) []text {
-	if data[0] != '[' {
-		return nil
-	}
-	start, quoted := 1, false
-	for i := 1; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case !quoted && (c == ',' || c == ']'):
-			var part text
-			if item := bytes.TrimSpace(data[start:i]); len(item) == 0 || part.UnmarshalJSON(item) != nil {
-				return nil
+// items yields the items of valid JSON, if it is a list. Package json would take
+// several times as long over the many short lists of a graph.
+func items(data []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		start, depth, quoted := 1, 0, false
+		for i := 1; i < len(data) && data[0] == '['; i++ {
+			switch c := data[i]; {
+			case c == '\\':
+				i++
+			case c == '"':
+				quoted = !quoted
+			case quoted:
+			case depth == 0 && (c == ',' || c == ']'):
+				if item := bytes.TrimSpace(data[start:i]); len(item) == 0 || !yield(item) {
+					return
+				}
+				start = i + 1
+			case c == '[' || c == '{':
+				depth++
+			case c == ']' || c == '}':
+				depth--
 			}
-			parts, start = append(parts, part), i+1
 		}
 	}
-	return parts
 }
 
 // An atom is its element, or an object if there is more to say.

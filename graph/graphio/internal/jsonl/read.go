@@ -49,6 +49,9 @@ func Sniff(head []byte) bool {
 }
 
 func parse(data []byte, o format.Options) (r format.Result) {
+	if r.Err = checkSize(data); r.Err != nil {
+		return r
+	}
 	var l line
 	switch err := decodeStrictly(data, &l); {
 	case !utf8.Valid(data):
@@ -83,6 +86,28 @@ func parse(data []byte, o format.Options) (r format.Result) {
 		}
 	}
 	return r
+}
+
+// checkSize refuses a graph that is above the limits before it is decoded, which
+// takes many times the memory of its text.
+func checkSize(data []byte) error {
+	var fields map[string]json.RawMessage
+	if len(data) < 2*format.MaxNodes || json.Unmarshal(data, &fields) != nil {
+		return nil
+	}
+	var nodes, edges int
+	for name, list := range fields {
+		n := 0
+		for range items(list) {
+			n++
+		}
+		if strings.EqualFold(name, "edges") || strings.EqualFold(name, "bonds") {
+			edges = max(edges, n)
+		} else {
+			nodes = max(nodes, n)
+		}
+	}
+	return format.CheckSize(nodes, edges)
 }
 
 // explain rewords the errors of package json that speak of Go.
@@ -126,9 +151,6 @@ func (l *line) network() format.Result {
 }
 
 func (l *line) molecule() (*molecule.Molecule, error) {
-	if err := format.CheckSize(len(l.Atoms), len(l.Bonds)); err != nil {
-		return nil, err
-	}
 	m := &molecule.Molecule{Atoms: make([]molecule.Atom, len(l.Atoms)), Bonds: make([]molecule.Bond, len(l.Bonds))}
 	for i, given := range l.Atoms {
 		a := &m.Atoms[i]

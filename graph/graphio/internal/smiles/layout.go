@@ -31,6 +31,9 @@ func findLayout(t *table.Reader, meant bool) (*layout, error) {
 				t.StartAfter(row)
 				return headed(t, row, column), nil
 			}
+			if row.Below != nil && valid(row.Cells[0]) && valid(row.Below[0]) {
+				break // these are records, which must not be taken for a title
+			}
 		}
 	}
 	l := &layout{separator: table.Blanks, id: 1}
@@ -77,7 +80,7 @@ func namedColumn(row table.Row) int {
 	if row.Separator == table.Blanks && len(row.Cells) > len(row.Below) && row.Below != nil {
 		return -1 // a sentence, or one name of several words
 	}
-	if row.Separator == table.Blanks && row.Cells[0] == "#" {
+	if row.Separator == table.Blanks && (row.Cells[0] == "#" || valid(row.Cells[0])) {
 		return -1
 	}
 	return table.Column(row.Cells, smilesKeys...)

@@ -20,8 +20,8 @@ const (
 	Whole  = '\n' // none: a row is one cell
 )
 
-// quotedLines is how many lines one row may span.
-const quotedLines = 1000
+// One row may span so many lines, and so many of them may have quotes.
+const rowLines, quotedLines = 1000, 50
 
 // A Reader yields the rows of a table.
 type Reader struct {
@@ -78,14 +78,15 @@ func (r *Reader) Next(cells []string) ([]string, error) {
 		r.Line = r.used + 1
 		row, open := split(cells, text, r.Separator)
 		lines := 1
-		for ; open; lines++ {
+		for quoted := 0; open; lines++ {
 			more, ok := r.peek(lines)
-			if !ok || lines == quotedLines || len(text) > format.MaxLine {
+			if !ok || lines == rowLines || quoted == quotedLines || len(text) > format.MaxLine {
 				r.drop(1)
 				return cells, ErrQuote
 			}
 			if text += "\n" + more; strings.Contains(more, `"`) {
 				row, open = split(cells, text, r.Separator)
+				quoted++
 			}
 		}
 		if lines > 1 && slices.ContainsFunc(row[len(cells):], isRunaway) {
