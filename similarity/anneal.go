@@ -15,18 +15,26 @@ type annealer struct {
 	random        rand.PCG
 }
 
+const (
+	narrowGap    = 3   // between the bounds, which branching closes sooner
+	workPerGap   = 50  // for each pair of nodes, times the square of the rest of the gap
+	firstRun     = 600 // work for each pair of nodes; each run is twice the last
+	hot, cold    = 280, 90
+	greatestLoss = 2 // that a node itself accepts in a move
+)
+
 // run anneals from the best mapping of the pair, for longer the wider its bounds
 // are, and with no more than the given work and memory.
 func (a *annealer) run(p *pair, work int64, memory int) {
 	n, m := int64(p.q.nodes()), int64(p.g.nodes())
-	gap := int64(min(p.cutoff()-p.lower-3, 100))
+	gap := int64(min(p.cutoff()-p.lower-narrowGap, 100))
 	if p.finished() || gap <= 0 || 4*n*m > int64(memory) || n*m > 1<<22 {
 		return
 	}
 	a.pair = p
 	a.random.Seed(0, 0)
-	work = min(work, gap*gap*n*m*int64(50))
-	for run := n * m * int64(600); work > 8*n*m && !p.finished(); run *= 2 {
+	work = min(work, gap*gap*n*m*workPerGap)
+	for run := n * m * firstRun; work > 8*n*m && !p.finished(); run *= 2 {
 		if 3*run > work {
 			run = work
 		}
@@ -51,7 +59,6 @@ func (a *annealer) cool(work int64) {
 		a.source[v] = int32(u)
 		a.attract(int32(u), v, 1)
 	}
-	hot, cold := int64(280), int64(90)
 	for cost := a.upper; a.left > end && !a.finished(); {
 		heat := int32(cold + (hot-cold)*(a.left-end)/work)
 		for u := 0; u < len(a.image) && !a.spent(); u++ {
@@ -89,7 +96,7 @@ func (a *annealer) visit(u, heat int32) (gain int32) {
 	now, place, best, work := gains[home], home, int32(lowest), 15+m/2+2*int(a.q.degree(u)+a.g.degree(home))
 	noise := a.random.Uint64() | 1
 	for v, there := range gains {
-		if there+a.turned[v] < now-int32(2) || there+a.turned[v] == 0 && now > 0 {
+		if there+a.turned[v] < now-greatestLoss || there+a.turned[v] == 0 && now > 0 {
 			continue
 		}
 		change := there - now + a.turned[v]

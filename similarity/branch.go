@@ -6,61 +6,47 @@ import "math"
 type brancher struct {
 	market
 	improver
-	forest forest
 
 	goal   int     // the search is for a mapping that costs less than this
 	saved  []int16 // a stack of states of the forest
 	room   int     // the most cells that saved may hold
-	full   bool    // whether the search has run out of that room
 	beyond []int32 // by arc of q: the relaxed gain of the subtree that it leads to
-	fixed  []int32
 }
 
 func (b *brancher) start(p *pair) {
-	b.market.forest = &b.forest
-	b.forest.reset(p)
+	b.reset(p)
 	b.open()
 }
 
-// run raises the lower bound of the pair one step at a time, until it is
-// finished or the search needs more than the given bytes.
-func (b *brancher) run(room int64) {
-	p := b.pair
-	b.room, b.full = int(room/2), false
-	for !p.finished() && !b.full {
-		b.goal = p.lower + 1
-		b.saved = append(b.saved[:0], b.state...)
-		exhausted := b.search()
-		copy(b.state, b.saved)
-		if exhausted {
-			p.limitGain(p.ceiling() - min(b.goal, p.cutoff()))
-		}
-	}
-}
-
 // descend lowers the relaxed gain of the whole pair until it stalls, and rounds
-// to a mapping as it goes.
+// to a mapping as it goes. Most candidates of a search are rejected in the first
+// passes, so under a threshold those are not rounded.
 func (b *brancher) descend() {
-	p := b.pair
-	least, pace, stalled := math.MaxInt, 72, 0
-	for pass := 0; ; pass++ {
+	const (
+		passes, plainPasses = 60, 3
+		patience            = 4           // passes without progress before the pace is halved
+		firstPace, lastPace = 72, 24      // in 64ths of a full step
+		stretch             = one * 3 / 2 // the most to aim below the least gain so far
+	)
+	least, pace, stalled := math.MaxInt, firstPace, 0
+	for pass := 0; pass < passes && pace >= lastPace; pass++ {
 		gain := b.solve()
-		if p.limitGain(gain / one); p.settled() {
+		if b.limitGain(gain / one); b.settled() {
 			return
 		}
-		if p.spent() || p.below > p.upper && pass == 0 || pass >= 3 && pass%2 == 0 {
+		if pass%2 == 0 && (pass >= plainPasses || pass == 0 && b.below > b.upper) || b.spent() {
 			b.try()
+		}
+		if b.finished() {
+			return
 		}
 		if stalled++; gain < least {
 			least, stalled = gain, 0
-		} else if stalled >= 4 {
+		} else if stalled >= patience {
 			pace, stalled = pace/2, 0
 		}
-		if p.finished() || pace < 16 || pass > 100 {
-			return
-		}
 		b.trace()
-		aim := max((p.ceiling()-p.cutoff())*one, least-384)
+		aim := max((b.ceiling()-b.cutoff())*one, least-stretch)
 		if !b.adjust((gain - aim) * pace / 64) {
 			b.try()
 			return
@@ -70,61 +56,74 @@ func (b *brancher) descend() {
 
 // try rounds the solved forest to a mapping, and improves that if it shows promise.
 func (b *brancher) try() {
-	p := b.pair
+	const promise = 5 // the most that improving is hoped to save
 	b.round()
-	cost := p.cost(b.image)
-	if cost < p.cutoff()+5 {
-		cost = b.improve(p, b.image, cost)
+	cost := b.cost(b.image)
+	if cost-promise < b.cutoff() {
+		cost = b.improve(b.pair, b.image, cost)
 	}
-	p.offer(b.image, cost)
+	b.offer(b.image, cost)
 }
 
-// need returns the least gain that the search is after, in fixed point.
-func (b *brancher) need() int {
-	gain := b.ceiling() - min(b.goal, b.cutoff()) + 1
-	return (gain + (gain-b.q.nodes())&(b.stride-1)) * one
+// deepen raises the lower bound one step at a time, until the pair is finished
+// or the search needs more than the given bytes. A goal that is only just above
+// the bound bans the most places, and leaves a better bound if time runs out.
+func (b *brancher) deepen(room int64) {
+	b.room = int(room / 4) // a cell has two bytes, and saved grows by doubling
+	for !b.finished() {
+		b.goal, b.saved = b.lower+1, append(b.saved[:0], b.state...)
+		if !b.search() {
+			return
+		}
+		copy(b.state, b.saved)
+		b.limitGain(b.ceiling() - min(b.goal, b.cutoff()))
+	}
 }
 
 // search looks at every mapping that the node gains allow and that may reach
 // the goal. It reports false if it had to stop before the end.
 func (b *brancher) search() bool {
+	need := (b.ceiling() - b.goal + 1) * one
 	for {
-		gain := b.solve()
-		for range 4 {
-			if gain < b.need() {
-				return true
-			}
-			b.trace()
-			if !b.adjust((gain - b.need() + 32) * 72 / 64) {
-				break
-			}
-			gain = b.solve()
-		}
-		if gain < b.need() {
+		gain := b.tighten(need)
+		if gain < need {
 			return true
 		}
 		if b.try(); b.finished() {
 			return false
 		}
-		u, v, alive := b.prune(gain)
-		if !alive || u < 0 {
-			return true
+		u, v := b.prune(gain, need)
+		if u < 0 {
+			return !b.settled()
 		}
 
 		mark := len(b.saved)
-		if b.full = mark+len(b.state) > b.room; b.full {
+		if mark+len(b.state) > b.room {
 			return false
 		}
 		b.saved = append(b.saved, b.state...)
-		b.fix(u, v)
-		if !b.search() {
+		b.spend(len(b.state) / 16)
+		if b.fix(u, v); !b.search() {
 			return false
 		}
 		copy(b.state, b.saved[mark:])
 		b.saved = b.saved[:mark]
 		b.gainsOf(u)[v] = banned
-		b.spend(len(b.state) / 16)
 	}
+}
+
+// tighten takes a few steps toward a relaxed gain below need. It leaves the
+// forest solved, and returns its gain.
+func (b *brancher) tighten(need int) int {
+	const steps, overshoot = 5, one / 5
+	gain := b.solve()
+	for step := 0; step < steps && gain >= need && !b.spent(); step++ {
+		if b.trace(); !b.adjust((gain - need + overshoot) * 4 / 3) {
+			break
+		}
+		gain = b.solve()
+	}
+	return gain
 }
 
 // fix bans u from every node but v, and every other node from v.
@@ -142,79 +141,86 @@ func (b *brancher) fix(u, v int32) {
 
 // prune sends messages from the roots of the solved forest to its leaves. That
 // gives the best relaxed gain with each node at each place, and it bans the
-// places that fall short. It returns the choice to branch on, with u = -1 if
-// there is none left; or false, if some node has no place.
-func (b *brancher) prune(gain int) (u, v int32, alive bool) {
+// places that fall short of need. It returns a choice to branch on: the node of
+// highest degree and least room that has one, at its best place. It returns -1
+// if some node has no place left, or if all have one, which it then offers.
+func (b *brancher) prune(gain, need int) (u, v int32) {
 	q := b.q
 	b.beyond = zeroed(b.beyond, len(q.arcs))
-	around := func(x int32) (sum int32) {
-		for _, gain := range b.beyond[q.start[x]:q.start[x+1]] {
-			sum += gain
-		}
-		return sum
-	}
 	for k := len(b.order) - 1; k >= 0; k-- {
 		if x := b.order[k]; b.up[x] >= 0 {
-			b.beyond[q.arcs[b.up[x]].back] = b.value[x] + around(x)
+			b.beyond[q.arcs[b.up[x]].back] = b.value[x] + b.around(x)
 		}
 	}
 	b.spend(3*b.passWork/2 + q.nodes()*(20+b.g.nodes()))
 
 	u = -1
-	b.fixed = b.fixed[:0]
-	rest, need, score := 0, b.need(), math.MaxInt // rest is the gain outside this tree
+	outside, score := 0, int64(math.MaxInt64) // outside is the gain of all but this tree
 	for _, x := range b.order {
-		sum := around(x)
 		if b.up[x] < 0 {
-			rest = gain - int(b.value[x]+sum)
+			outside = gain - int(b.value[x]+b.around(x))
 		}
-		b.spread(x, sum)
-		floor := int32(need - rest - int(sum))
-		gains, totals := b.gainsOf(x), b.totalsOf(x)
-		count, weight, best := 0, 0, int64(-1)
-		for w, total := range totals {
-			if slack := int32(total) - floor; slack < 0 {
-				gains[w] = banned
-			} else if gains[w] >= 0 {
-				count++
-				weight += int(slack) + 64
-				best = max(best, int64(slack)<<32|int64(w))
-			}
-		}
-		switch count {
-		case 0:
-			return -1, -1, false
-		case 1:
-			b.fix(x, int32(best))
-			b.image[x] = int32(best)
-		default:
-			if s := weight - int(q.degree(x))<<20; s < score {
-				u, v, score = x, int32(best), s
-			}
+		b.spread(x)
+		places, room, best := b.ban(x, int32(need-outside)-b.around(x))
+		switch s := int64(room) - int64(q.degree(x))<<32; {
+		case places == 0:
+			return -1, -1
+		case places == 1:
+			b.fix(x, best)
+			b.image[x] = best
+		case s < score:
+			u, v, score = x, best, s
 		}
 	}
 	if u < 0 {
 		b.offer(b.image, b.cost(b.image))
 	}
-	return u, v, true
+	return u, v
 }
 
-// spread sends the messages from x to its children, and leaves its totals
-// complete. The gains beyond the arcs of x add up to sum.
-func (b *brancher) spread(x, sum int32) {
-	var s step
-	sent := false
-	for i := b.q.start[x]; i < b.q.start[x+1]; i++ {
-		if i != b.up[x] && !b.chord[i] {
-			b.plan(&s, x, i)
-			s.reply = b.message[i]
-			b.beyond[b.q.arcs[i].back] = b.take(&s, x, i) + sum - b.beyond[i]
-			sent = true
+// around returns the relaxed gain of the subtrees next to x, each on its own.
+func (b *brancher) around(x int32) (sum int32) {
+	for _, gain := range b.beyond[b.q.start[x]:b.q.start[x+1]] {
+		sum += gain
+	}
+	return sum
+}
+
+// ban bans x from the places where its total is below floor. It returns the
+// number of the others, the sum of their excess, and the best of them.
+func (b *brancher) ban(x, floor int32) (places, room, best int32) {
+	gains, most := b.gainsOf(x), int64(-1)
+	for v, total := range b.totalsOf(x) {
+		if excess := int32(total) - floor; excess < 0 {
+			gains[v] = banned
+		} else if gains[v] != banned {
+			places, room, most = places+1, room+excess, max(most, int64(excess)<<32|int64(v))
 		}
 	}
-	if i := b.up[x]; !sent && i >= 0 {
+	return places, room, int32(most)
+}
+
+// spread sends the messages from x to its children, and leaves its totals complete.
+func (b *brancher) spread(x int32) {
+	var s step
+	others := make([]int32, 0, maxDegree)
+	for _, i := range b.downFrom(x) {
+		if b.chord[i] {
+			continue
+		}
+		others = others[:0]
+		for other := b.q.start[x]; other < b.q.start[x+1]; other++ {
+			if other != i {
+				others = append(others, other)
+			}
+		}
+		b.plan(&s, x, i, others)
+		s.reply = b.message[i]
+		b.beyond[b.q.arcs[i].back] = b.take(&s, others) + b.around(x) - b.beyond[i]
+	}
+	if i := b.up[x]; i >= 0 && len(others) == 0 { // a leaf
 		s = b.rise[x]
 		s.reply = b.message[i]
-		b.take(&s, x, i)
+		b.take(&s, b.downFrom(x))
 	}
 }

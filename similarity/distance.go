@@ -43,10 +43,11 @@ type Options struct {
 	// solver stops as soon as Lower reaches it, and Upper may then be far off.
 	Below int
 
-	// Budget, if positive, limits the work. A unit is about a microsecond on a
-	// fast core, whatever the graphs, but no clock is read: a budget gives the
-	// same result on every machine. Reading the graphs and finding a first
-	// mapping, in nearly linear time, are done however small it is.
+	// Budget, if positive, limits the work. A unit takes a microsecond or two,
+	// whatever the graphs, but no clock is read: a budget gives the same result
+	// on every machine. Reading the graphs and finding a first mapping, in
+	// nearly linear time, are done however small it is. 1,000 settles most
+	// pairs of similar molecules.
 	Budget int
 
 	// MaxMemory limits the bytes that the solver takes on top of a few copies
@@ -124,8 +125,8 @@ func (s *Solver) solve(p *pair, memory int) {
 	if room, ok := forestRoom(p, memory); ok {
 		s.brancher.start(p)
 		s.brancher.descend()
-		s.annealer.run(p, p.left/int64(3), int(room/2))
-		s.brancher.run(room / 2)
+		s.annealer.run(p, p.left/3, int(room))
+		s.brancher.deepen(room)
 	} else {
 		image := s.grower.grow(p)
 		p.offer(image, s.improver.improve(p, image, p.cost(image)))
@@ -148,7 +149,8 @@ func (s *Solver) begin(ctx context.Context, b *graph.Graph, o Options) *pair {
 }
 
 // forestRoom reports whether the forest relaxation suits the pair and what is
-// left of its budget, and how many bytes it leaves of the given memory.
+// left of its budget, and how many bytes of the given memory it leaves for each
+// of annealing and branching.
 func forestRoom(p *pair, memory int) (room int64, ok bool) {
 	const (
 		alwaysWorth = 10_000     // the work of a pass that any budget allows
@@ -160,7 +162,7 @@ func forestRoom(p *pair, memory int) (room int64, ok bool) {
 	}
 	work, bytes := forestCost(p)
 	room = min(int64(memory), math.MaxInt32) - bytes
-	return room, room > bytes && work <= min(max(alwaysWorth, p.left/4), longestPass)
+	return room / 2, room > bytes && work <= min(max(alwaysWorth, p.left/4), longestPass)
 }
 
 // result returns what is known of the pair, as seen from the solver's graph.

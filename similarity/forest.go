@@ -23,14 +23,11 @@ const (
 // the linear programme of D'Ascenzo et al. (VLDB 2025).
 type forest struct {
 	*pair
+	spanning // of q
 	board
 
-	order  []int32 // the nodes of q, parents first, tree by tree
-	up     []int32 // the arc from each node to its parent, or -1
-	chords []int32 // one arc of each chord
-	chord  []bool  // by arc of q
-	place  []int32 // of each arc of g in a table
-	hubs   []int32 // of g
+	place []int32 // of each arc of g in a table
+	hubs  []int32 // of g
 
 	row      int32   // the length of a row
 	message  []int32 // by arc of q: the table of what its tail gains by laying it on each arc of g
@@ -45,37 +42,41 @@ type forest struct {
 	value    []int32 // by node of q: what that step returned
 	passWork int
 
-	in, hubTotals []int32 // scratch
+	hubTotals []int32 // scratch
+}
+
+// hubArcs returns the number of arcs that leave hubs.
+func (s *side) hubArcs() int {
+	if s.maxDegree <= slots {
+		return 0
+	}
+	arcs := slots * s.starCount[slots][anyEdge]
+	for _, count := range s.starCount[slots:] {
+		arcs += count[anyEdge]
+	}
+	return int(arcs)
 }
 
 // shape returns the lengths of a row and a table for g.
 func shape(g *side) (row, table int) {
-	row = (g.nodes() + lanes - 1) &^ (lanes - 1)
-	hubArcs := 0
-	if g.maxDegree > slots {
-		hubArcs = slots * int(g.starCount[slots][anyEdge])
-		for _, count := range g.starCount[slots:] {
-			hubArcs += int(count[anyEdge])
-		}
-	}
-	return row, slots*row + (hubArcs+lanes-1)&^(lanes-1)
+	whole := func(cells int) int { return (cells + lanes - 1) / lanes * lanes }
+	return whole(g.nodes()), slots*whole(g.nodes()) + whole(g.hubArcs())
 }
 
 // forestCost returns the work of one pass over the forest of a pair, and a
 // limit on the bytes of its board.
 func forestCost(p *pair) (work, bytes int64) {
 	row, table := shape(p.g)
-	_, own := shape(p.q)
 	n, arcs := int64(p.q.nodes()), int64(len(p.q.arcs))
-	hubArcsQ, hubArcsG := int64(own)-slots*((n+lanes-1)&^(lanes-1)), int64(table-slots*row)
-	work = n*int64(8+table/16+p.g.edges()/3) + hubArcsG*(2*arcs+3*n) + hubArcsQ*int64(2*len(p.g.arcs)+4*p.g.nodes())
-	return work, 2 * ((arcs+arcs/2+4)*int64(table) + (2*n+1)*int64(row))
+	work = n * int64(8+table/lanes+p.g.edges()/3)
+	work += int64(p.g.hubArcs())*(2*arcs+3*n) + int64(p.q.hubArcs())*int64(2*len(p.g.arcs)+4*p.g.nodes())
+	return work, 2 * ((arcs+arcs/2+3)*int64(table) + (2*n+1)*int64(row))
 }
 
 // reset lays out the board for a pair.
 func (f *forest) reset(p *pair) {
 	f.pair = p
-	f.span()
+	f.span(p.q)
 	f.placeArcs()
 	q := f.q
 
@@ -108,42 +109,11 @@ func (f *forest) reset(p *pair) {
 	f.fillGains()
 	f.rise, f.value = resized(f.rise, q.nodes()), resized(f.value, q.nodes())
 	for u, i := range f.up {
-		f.plan(&f.rise[u], int32(u), i)
+		f.plan(&f.rise[u], int32(u), i, f.downFrom(int32(u)))
 	}
 	work, _ := forestCost(p)
 	f.passWork = int(work)
 	f.spend(int(next)/32 + 8*(len(q.arcs)+len(f.g.arcs)))
-}
-
-// span finds a breadth-first forest of q.
-func (f *forest) span() {
-	q := f.q
-	const unseen = -2
-	f.order, f.chords = f.order[:0], f.chords[:0]
-	f.up, f.chord = resized(f.up, q.nodes()), zeroed(f.chord, len(q.arcs))
-	first, rank := int32(0), int32(lowest)
-	for u := range int32(q.nodes()) {
-		f.up[u] = unseen
-		if r := q.degree(u)%slots*64 - q.labelCount[q.label[u]]; r > rank {
-			first, rank = u, r
-		}
-	}
-	for root, next := first, int32(0); len(f.order) < q.nodes(); root, next = next, next+1 {
-		if f.up[root] != unseen {
-			continue
-		}
-		f.up[root], f.order = -1, append(f.order, root)
-		for k := len(f.order) - 1; k < len(f.order); k++ {
-			u := f.order[k]
-			for i := q.start[u]; i < q.start[u+1]; i++ {
-				if a := q.arcs[i]; f.up[a.to] == unseen {
-					f.up[a.to], f.order = a.back, append(f.order, a.to)
-				} else if i != f.up[u] && !f.chord[i] {
-					f.chord[i], f.chord[a.back], f.chords = true, true, append(f.chords, i)
-				}
-			}
-		}
-	}
 }
 
 // placeArcs gives each arc of g its place in a table.
@@ -212,43 +182,34 @@ func (f *forest) gainsOf(u int32) []int16  { return f.rowAt(f.nodeRows + u*f.row
 func (f *forest) totalsOf(u int32) []int16 { return f.rowAt(f.totals + u*f.row) }
 
 // plan makes s the step from u along its arc i, or with -1 the step of a root.
-func (f *forest) plan(s *step, u, i int32) {
+// The other arcs of u are given.
+func (f *forest) plan(s *step, u, i int32, others []int32) {
 	*s = step{nodeGain: f.nodeRows + u*f.row, total: f.totals + u*f.row, out: f.spare}
 	if i >= 0 {
 		a := f.q.arcs[i]
 		s.edgeGain, s.out = f.gains[a.label], f.message[a.back]
 	}
-	k := 0
-	for other := f.q.start[u]; other < f.q.start[u+1] && k < len(s.in); other++ {
-		if other != i {
-			s.in[k] = f.message[other]
-			k++
-		}
+	for k, other := range others[:min(len(others), len(s.in))] {
+		s.in[k] = f.message[other]
 	}
 }
 
-// take takes the step s, from u along its arc i.
-func (f *forest) take(s *step, u, i int32) int32 {
-	inputs := f.q.degree(u)
-	if i >= 0 {
-		inputs--
-	}
-	if inputs < slots && len(f.hubs) == 0 {
+// take takes a step that was planned with the given other arcs.
+func (f *forest) take(s *step, others []int32) int32 {
+	if len(others) <= len(s.in) && len(f.hubs) == 0 {
 		return f.relay(s, lowest)
 	}
-	f.in = f.in[:0]
-	for other := f.q.start[u]; other < f.q.start[u+1]; other++ {
-		if other != i {
-			f.in = append(f.in, f.message[other])
-		}
+	in := make([]int32, 0, maxDegree)
+	for _, other := range others {
+		in = append(in, f.message[other])
 	}
-	best, totals := int32(lowest), f.totalsOf(u)
+	best, totals := int32(lowest), f.rowAt(s.total)
 	slow := func(v int32) int32 {
-		value, total := f.relayHub(s, f.in, v, f.place[f.g.start[v]:f.g.start[v+1]])
+		value, total := f.relayHub(s, in, v, f.place[f.g.start[v]:f.g.start[v+1]])
 		best = max(best, value)
 		return total
 	}
-	if inputs >= slots {
+	if len(in) > len(s.in) {
 		for v := range totals {
 			totals[v] = int16(slow(int32(v)))
 		}
@@ -275,7 +236,7 @@ func (f *forest) solve() int {
 	}
 	for k := len(f.order) - 1; k >= 0; k-- {
 		u := f.order[k]
-		f.value[u] = f.take(&f.rise[u], u, f.up[u])
+		f.value[u] = f.take(&f.rise[u], f.downFrom(u))
 		gain += int(f.value[u])
 	}
 	f.spend(f.passWork)

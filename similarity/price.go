@@ -8,23 +8,23 @@ type market struct {
 }
 
 // open sets the first prices. A node costs what it would gain by each feature
-// that is scarcer in g than in q, which makes the first pass about as tight as
+// that is scarcer in g than in q, which makes the first pass nearly as tight as
 // countedGain even before it looks at structure.
 func (m *market) open() {
 	q, g := m.q, m.g
 	scarce := func(inQ, inG int32) int32 {
 		switch {
 		case inQ > inG:
-			return int32(224)
+			return one * 13 / 16
 		case inQ == inG:
-			return int32(112)
+			return one / 2
 		}
 		return 0
 	}
 	var worth [maxDegree]star
 	for k := range min(q.maxDegree, g.maxDegree) {
 		for c := range worth[k] {
-			worth[k][c] = scarce(q.starCount[k][c], g.starCount[k][c]) * int32(14) / 32
+			worth[k][c] = scarce(q.starCount[k][c], g.starCount[k][c]) * 2 / 5 // an edge has two ends
 		}
 	}
 	prices := m.rowAt(m.price)
@@ -45,29 +45,33 @@ func (m *market) open() {
 // mapping stayed the best (Polyak, 1969). It reports false if that mapping
 // gives no direction.
 func (m *market) adjust(drop int) bool {
-	const unit = 16
+	const (
+		unit      = 16 // one user, in a trend
+		sharePace = 3  // shares are many and each is seldom touched, so they move faster
+		precision = 12 // bits
+	)
 	prices := m.rowAt(m.price)
 	users, trend := m.users[:len(prices)], m.trend[:len(prices)]
 	norm := 0
 	for v, price := range prices {
-		d := trend[v]*int32(4)/16 + unit*(users[v]-1)
+		d := trend[v]/4 + unit*(users[v]-1)
 		trend[v] = d
 		d = max(d, -int32(price))
 		norm += int(d) * int(d)
 	}
 	for _, i := range m.chords {
 		if here, there := m.chordEnds(i); here != there {
-			norm += 2 * unit * unit * 48 / 16
+			norm += 2 * unit * unit * sharePace
 		}
 	}
 	if norm == 0 {
 		return false
 	}
-	size := int64(drop) * unit << 12 / int64(norm)
+	size := int64(drop) * unit << precision / int64(norm)
 	for v, price := range prices {
-		prices[v] = int16(min(max(int64(price)+(size*int64(trend[v])+1<<11)>>12, 0), maxPrice))
+		prices[v] = int16(min(max(int64(price)+(size*int64(trend[v])+1<<(precision-1))>>precision, 0), maxPrice))
 	}
-	shift := int32(min(size*unit*int64(48)/16>>12, 2*one))
+	shift := int32(min(size*unit*sharePace>>precision, 2*one))
 	for _, i := range m.chords {
 		if here, there := m.chordEnds(i); here != there {
 			m.shiftShare(i, here, -shift)

@@ -15,7 +15,7 @@ type side struct {
 
 	labelCount []int32 // the number of nodes with each label
 	starCount  []star  // starCount[k][c] nodes have more than k edges of class c
-	cursor     []int32
+	cursor     []int32 // scratch: the next arc of each node that lacks its back
 }
 
 type arc struct {

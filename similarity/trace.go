@@ -2,12 +2,12 @@ package similarity
 
 // A tracer reads mappings off a solved forest, from the roots down.
 type tracer struct {
-	*forest
+	forest
 	image []int32 // by node of q
 	laid  []int32 // by arc of q: the arc of g that it lies on, or -1
 	users []int32 // by node of g: how many nodes of q are there
-	queue []int32
-	loose []int32
+
+	queue, loose []int32 // scratch
 }
 
 func (t *tracer) begin() {
@@ -16,14 +16,15 @@ func (t *tracer) begin() {
 }
 
 // trace finds a best relaxed mapping. Among nearly equal choices it avoids the
-// nodes that it has used.
+// nodes that it has used, which steadies the prices.
 func (t *tracer) trace() {
+	const used = one / 8
 	t.begin()
 	for _, u := range t.order {
 		if t.image[u] < 0 {
-			t.settle(u, t.bestPlace(u, int32(32)), -1)
+			t.settle(u, t.bestPlace(u, used), -1)
 		}
-		t.lay(u, int32(32))
+		t.lay(u, used)
 	}
 	t.spend(14 * len(t.order))
 }
@@ -39,7 +40,7 @@ func (t *tracer) round() {
 		if t.image[u] >= 0 {
 			continue
 		}
-		if t.rise[u].in[0] == noMessage {
+		if len(t.downFrom(u)) == 0 {
 			t.loose = append(t.loose, u)
 			continue
 		}
@@ -48,8 +49,8 @@ func (t *tracer) round() {
 		for k := 0; k < len(t.queue); k++ {
 			x := t.queue[k]
 			t.lay(x, taken)
-			for i := t.q.start[x]; i < t.q.start[x+1]; i++ {
-				if i != t.up[x] && !t.chord[i] && t.laid[i] >= 0 {
+			for _, i := range t.downFrom(x) {
+				if !t.chord[i] && t.laid[i] >= 0 {
 					t.queue = append(t.queue, t.q.arcs[i].to)
 				}
 			}
@@ -86,94 +87,86 @@ func (t *tracer) bestPlace(u, penalty int32) int32 {
 // lay matches the arcs of u, but for the one to its parent, with arcs of its
 // image, and settles the children whose arcs it has matched.
 func (t *tracer) lay(u, penalty int32) {
-	q, g, v, up := t.q, t.g, t.image[u], t.up[u]
-	first := g.start[v]
-	places, arcs := t.place[first:g.start[v+1]], g.arcsOf(v)
-	var closed uint32 // the arcs of v that are not to be had
-	if up >= 0 && t.laid[up] >= 0 {
-		closed = 1 << (t.laid[up] - first)
+	open := t.downFrom(u)
+	if len(open) == 0 {
+		return
 	}
-
-	var open [maxDegree]int32 // the arcs of u to match
-	k := 0
-	wanted, clash := closed, false
-	for i := q.start[u]; i < q.start[u+1]; i++ {
-		if i == up {
-			continue
-		}
-		open[k] = i
-		k++
-		j, _ := t.favourite(i, places, arcs, closed, penalty)
-		t.laid[i] = j
-		if j >= 0 {
-			clash = clash || wanted>>j&1 != 0
-			wanted |= 1 << j
-		}
+	v := t.image[u]
+	s := site{t.g.start[v], t.g.start[v+1], penalty}
+	var closed uint32 // a bit for each arc of v that is not to be had
+	if up := t.up[u]; up >= 0 && t.laid[up] >= 0 {
+		closed = 1 << (t.laid[up] - s.from)
 	}
-	if clash {
-		t.share(open[:k], places, arcs, closed, penalty)
+	wanted, clash := closed, uint32(0)
+	for _, i := range open {
+		t.laid[i], _ = t.favourite(i, s, closed)
+		clash |= wanted & s.bit(t.laid[i])
+		wanted |= s.bit(t.laid[i])
 	}
-	for _, i := range open[:k] {
-		if j := t.laid[i]; j >= 0 {
-			t.laid[i] = first + j
-			if !t.chord[i] {
-				t.settle(q.arcs[i].to, arcs[j].to, arcs[j].back)
-			}
+	if clash != 0 {
+		t.share(open, s, closed)
+	}
+	for _, i := range open {
+		if j := t.laid[i]; j >= 0 && !t.chord[i] {
+			t.settle(t.q.arcs[i].to, t.g.arcs[j].to, t.g.arcs[j].back)
 		}
 	}
 }
 
-// worth returns what the arc i of q gains on the arc of g that has the given
-// place and leads to w.
-func (t *tracer) worth(i, place, w, penalty int32) int32 {
-	worth := int32(t.cells[t.message[i]+place])
+// A site is the range of arcs of a node of g, with the penalty for each user of
+// the node that an arc leads to.
+type site struct{ from, to, penalty int32 }
+
+// bit returns the bit of the arc j, or 0 for -1.
+func (s site) bit(j int32) uint32 { return uint32(^j) >> 31 << ((j - s.from) & 31) }
+
+// favourite returns the best arc for the arc i of q that is not closed, or -1,
+// and its worth. A chord prefers the arc that leads to its other end.
+func (t *tracer) favourite(i int32, s site, closed uint32) (j, worth int32) {
+	const none = 31
+	penalty, partner := s.penalty, int32(-1)
 	if t.chord[i] {
-		if t.image[t.q.arcs[i].to] == w {
-			return worth + min(penalty, one)
-		}
-		return worth
+		penalty, partner = 0, t.image[t.q.arcs[i].to]
 	}
-	return worth - penalty*t.users[w]
+	message, places, users := t.cells[t.message[i]:], t.place[s.from:s.to], t.users
+	best, bonus := int32(none), min(s.penalty, one)
+	for k, b := range t.g.arcs[s.from:s.to] {
+		worth := int32(message[places[k]]) - penalty*users[b.to] + bonus*nodeGain(b.to, partner)
+		best = max(best, (worth<<5|int32(k))&(int32(closed&1)-1))
+		closed >>= 1
+	}
+	j = s.from + best&none
+	if best == none {
+		j = -1
+	}
+	return j, best >> 5
 }
 
-// favourite returns the best of the open arcs for the arc i of q, or -1.
-func (t *tracer) favourite(i int32, places []int32, arcs []arc, closed uint32, penalty int32) (j, worth int32) {
-	best := int32(31)
-	for j, place := range places {
-		open := int32(closed>>(j&31)&1) - 1
-		best = max(best, (t.worth(i, place, arcs[j].to, penalty)<<5|int32(j))&open)
-	}
-	if best == 31 {
-		return -1, 0
-	}
-	return best & 31, best >> 5
-}
-
-// share matches arcs of q with distinct open arcs: in the best way if they are
+// share gives the open arcs of q distinct arcs: in the best way if they are
 // few, and otherwise greedily. It returns their worth.
-func (t *tracer) share(open, places []int32, arcs []arc, closed uint32, penalty int32) (worth int32) {
-	if len(open) == 1 || len(open) >= slots {
-		j, worth := t.favourite(open[0], places, arcs, closed, penalty)
-		if t.laid[open[0]] = j; j >= 0 {
-			closed |= 1 << j
-		}
-		if len(open) > 1 {
-			worth += t.share(open[1:], places, arcs, closed, penalty)
-		}
-		return worth
+func (t *tracer) share(open []int32, s site, closed uint32) int32 {
+	first, rest := open[0], open[1:]
+	j, best := t.favourite(first, s, closed)
+	t.laid[first] = j
+	t.spend(8)
+	if len(rest) == 0 {
+		return best
 	}
-	choice, best := int32(-1), t.share(open[1:], places, arcs, closed, penalty)
-	for j, place := range places {
-		if own := t.worth(open[0], place, arcs[j].to, penalty); own > 0 && closed>>j&1 == 0 {
-			if sum := own + t.share(open[1:], places, arcs, closed|1<<j, penalty); sum > best {
-				choice, best = int32(j), sum
-			}
+	best += t.share(rest, s, closed|s.bit(j))
+	if len(open) >= slots {
+		return best
+	}
+	// The first arc tries its next best choices in turn, and at last none.
+	for tried := closed; j >= 0; {
+		tried |= s.bit(j)
+		var worth int32
+		j, worth = t.favourite(first, s, tried)
+		laid := [2]int32{t.laid[rest[0]], t.laid[rest[len(rest)-1]]}
+		if worth += t.share(rest, s, closed|s.bit(j)); worth > best {
+			best, t.laid[first] = worth, j
+		} else {
+			t.laid[rest[0]], t.laid[rest[len(rest)-1]] = laid[0], laid[1]
 		}
 	}
-	if t.laid[open[0]] = choice; choice >= 0 {
-		closed |= 1 << choice
-	}
-	t.share(open[1:], places, arcs, closed, penalty)
-	t.spend(10 * len(places))
 	return best
 }
