@@ -1,0 +1,97 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	gonum "gonum.org/v1/gonum/graph"
+	"gonum.org/v1/gonum/graph/encoding"
+	"gonum.org/v1/gonum/graph/simple"
+)
+
+// GonumOptions say where the labels of a gonum graph are. By default a label is
+// the attribute "label" of a node or an edge that is an [encoding.Attributer],
+// and otherwise empty.
+type GonumOptions struct {
+	NodeLabel func(gonum.Node) string
+	EdgeLabel func(gonum.Edge) string
+}
+
+// FromGonum copies a gonum graph, directed or not, under the rules of [New].
+// Nodes are numbered by rising ID. The options may be nil.
+func FromGonum(from gonum.Graph, opts *GonumOptions) (*Graph, error) {
+	if from == nil {
+		return nil, errors.New("the gonum graph is nil")
+	}
+	nodeLabel := func(n gonum.Node) string { a, _ := n.(encoding.Attributer); return labelOf(a) }
+	edgeLabel := func(e gonum.Edge) string { a, _ := e.(encoding.Attributer); return labelOf(a) }
+	if opts != nil && opts.NodeLabel != nil {
+		nodeLabel = opts.NodeLabel
+	}
+	if opts != nil && opts.EdgeLabel != nil {
+		edgeLabel = opts.EdgeLabel
+	}
+
+	nodes := gonum.NodesOf(from.Nodes())
+	slices.SortFunc(nodes, func(a, b gonum.Node) int { return cmp.Compare(a.ID(), b.ID()) })
+	labels, number := make([]string, len(nodes)), make(map[int64]int, len(nodes))
+	for v, n := range nodes {
+		labels[v], number[n.ID()] = nodeLabel(n), v
+	}
+	var edges []Edge
+	for u, n := range nodes {
+		for to := from.From(n.ID()); to.Next(); {
+			id := to.Node().ID()
+			edges = append(edges, Edge{u, number[id], edgeLabel(from.Edge(n.ID(), id))})
+		}
+	}
+	return New(labels, edges)
+}
+
+func labelOf(a encoding.Attributer) string {
+	if a != nil {
+		for _, attribute := range a.Attributes() {
+			if attribute.Key == labelKey {
+				return attribute.Value
+			}
+		}
+	}
+	return ""
+}
+
+// Gonum returns a copy of g for gonum's algorithms and encoders. Node v has the
+// ID v, and nodes and edges carry their labels as the attribute "label".
+func (g *Graph) Gonum() *simple.UndirectedGraph {
+	to := simple.NewUndirectedGraph()
+	for v := range g.NumNodes() {
+		to.AddNode(gonumNode{simple.Node(v), gonumLabel(g.Label(v))})
+	}
+	for e := range g.Edges() {
+		to.SetEdge(gonumEdge{simple.Edge{F: to.Node(int64(e.U)), T: to.Node(int64(e.V))}, gonumLabel(e.Label)})
+	}
+	return to
+}
+
+const labelKey = "label"
+
+type gonumLabel string
+
+func (l gonumLabel) Attributes() []encoding.Attribute {
+	return []encoding.Attribute{{Key: labelKey, Value: string(l)}}
+}
+
+type gonumNode struct {
+	simple.Node
+	gonumLabel
+}
+
+type gonumEdge struct {
+	simple.Edge
+	gonumLabel
+}
+
+func (e gonumEdge) ReversedEdge() gonum.Edge {
+	e.F, e.T = e.T, e.F
+	return e
+}
