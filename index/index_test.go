@@ -1,0 +1,161 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/zeebo/xxh3"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/wl"
+)
+
+func add(t *testing.T, b *Builder, serial uint64, g *graph.Graph) {
+	t.Helper()
+	if err := b.Add(serial, NewEntry(fmt.Sprint("g", serial), g), []byte{byte(serial), 7}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkRows(t *testing.T, x *Index, want map[uint64]*graph.Graph) {
+	t.Helper()
+	rows := slices.Collect(x.Rows())
+	if len(rows) != len(want) || x.Len() != len(want) {
+		t.Fatalf("%d rows and a length of %d, want %d", len(rows), x.Len(), len(want))
+	}
+	for _, row := range rows {
+		serial := row.Serial()
+		g, err := row.Graph()
+		if err != nil || want[serial] == nil || !g.Equal(want[serial]) || row.ID() != fmt.Sprint("g", serial) ||
+			!bytes.Equal(row.Embedding(), []byte{byte(serial), 7}) || !slices.Equal(row.Histogram(), wl.NewHistogram(g)) {
+			t.Fatalf("row %d is %s, %v, %v", serial, row.ID(), g, err)
+		}
+	}
+}
+
+// Building on an index leaves every earlier one as it was.
+func TestVersionsAreIndependent(t *testing.T) {
+	r := graphtest.Rand(1)
+	versions, contents := []*Index{new(Index)}, []map[uint64]*graph.Graph{{}}
+	var serial uint64
+	for step := range 40 {
+		b, graphs := NewBuilder(versions[step]), maps.Clone(contents[step])
+		for range r.IntN(200) {
+			if gone := 1 + r.Uint64N(serial+1); r.IntN(5) < 1+step/10 && graphs[gone] != nil {
+				b.Remove(gone, graphs[gone].NumNodes())
+				delete(graphs, gone)
+				continue
+			}
+			serial++
+			graphs[serial] = graphtest.Random(r, []int{3, 3, 3, 4, r.IntN(60)}[r.IntN(5)])
+			add(t, b, serial, graphs[serial])
+		}
+		versions, contents = append(versions, b.Index()), append(contents, graphs)
+	}
+	for i, x := range versions {
+		checkRows(t, x, contents[i])
+	}
+}
+
+func TestEmptiedBlockLeavesEarlierVersionAlone(t *testing.T) {
+	g, first, graphs := graphtest.Parse("C", ""), NewBuilder(), make(map[uint64]*graph.Graph)
+	for serial := uint64(1); serial <= blockRows+1; serial++ {
+		add(t, first, serial, g)
+		graphs[serial] = g
+	}
+	first.Remove(5, 1)
+	delete(graphs, 5)
+	second := NewBuilder(first.Index())
+	second.Remove(blockRows+1, 1)
+	add(t, second, 1000, g)
+	checkRows(t, first.Index(), graphs)
+}
+
+func TestScansMatchBruteForce(t *testing.T) {
+	r := graphtest.Rand(2)
+	halves := []*Builder{NewBuilder(), NewBuilder()}
+	for serial := range uint64(3000) {
+		add(t, halves[serial/1500], serial, graphtest.Random(r, r.IntN(4)*r.IntN(6)))
+	}
+	x := NewBuilder(halves[0].Index(), halves[1].Index()).Index()
+	accept := func(serial uint64) bool { return serial%3 != 0 }
+	for range 30 {
+		p := NewProbe(graphtest.Random(r, r.IntN(18)), accept)
+		var all []Candidate
+		for row := range x.Rows() {
+			if accept(row.Serial()) {
+				all = append(all, p.candidate(row))
+			}
+		}
+
+		k := []int{1, 10, 100, 5000}[r.IntN(4)]
+		perNode := func(c Candidate) float64 { return float64(c.WL.Weighted()) / float64(max(1, p.nodes+c.Nodes())) }
+		slices.SortFunc(all, func(a, b Candidate) int { return cmp.Or(cmp.Compare(perNode(a), perNode(b)), a.Compare(b.Row)) })
+		if got := x.MostSimilar(p, k); !slices.Equal(got, all[:min(k, len(all))]) {
+			t.Fatalf("the %d most similar differ from a full scan's", k)
+		}
+
+		sketchDistance := func(c Candidate) int {
+			d := c.block.sketchDistances(&p.sketch, rankWeights, new([blockRows]uint32))[c.i]
+			return max(int(d), abs(c.Nodes()-p.nodes)*nodeWeight)
+		}
+		sorted := func(list []Candidate) (distances []int) {
+			for _, c := range list {
+				if distances = append(distances, sketchDistance(c)); sketchDistance(c) > c.WL.Weighted() {
+					t.Fatalf("the sketch of %s is farther than its histogram", c.ID())
+				}
+			}
+			slices.Sort(distances)
+			return distances
+		}
+		if !slices.Equal(sorted(x.Shortlist(p, k)), sorted(all)[:min(k, len(all))]) {
+			t.Fatalf("the shortlist of %d is not that of the nearest sketches", k)
+		}
+
+		radius, within := r.IntN(5), 0
+		for range x.Within(p, radius) {
+			within++
+		}
+		if want := len(slices.DeleteFunc(all, func(c Candidate) bool { return p.LowerBound(c) > radius })); within != want {
+			t.Fatalf("%d rows within %d, want %d", within, radius, want)
+		}
+	}
+}
+
+// The entry is part of the disk format.
+func TestEntryGolden(t *testing.T) {
+	entry := NewEntry("id", graphtest.Parse("C C O", "0-1:single 1-2:double"))
+	if got, want := fmt.Sprintf("%d %x", len(entry), xxh3.Hash(entry)), "225 1c278cd2df8a8c0e"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func FuzzAdd(f *testing.F) {
+	f.Add(NewEntry("id", graphtest.Parse("C C O", "0-1 1-2")))
+	probe := NewProbe(graphtest.Parse("C O", "0-1"), nil)
+	f.Fuzz(func(t *testing.T, entry []byte) {
+		b := NewBuilder()
+		if b.Add(1, entry, nil) == nil && len(b.Index().MostSimilar(probe, 1)) > 1 {
+			t.Fatal("one row gave several hits")
+		}
+	})
+}
+
+func Example() {
+	b := NewBuilder()
+	for i, id := range []string{"C C O", "C C N", "C O O"} {
+		_ = b.Add(uint64(i), NewEntry(id, graphtest.Parse(id, "0-1 1-2")), nil)
+	}
+	probe := NewProbe(graphtest.Parse("N C C", "0-1 1-2"), nil)
+	for _, c := range b.Index().MostSimilar(probe, 2) {
+		fmt.Println(c.ID(), "is at least", probe.LowerBound(c), "away")
+	}
+	// Output:
+	// C C N is at least 0 away
+	// C C O is at least 1 away
+}

@@ -1,0 +1,131 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/index"
+	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/similarity"
+)
+
+// engineOver indexes graphs under their places, which are also their ids.
+func engineOver(t *testing.T, graphs []*graph.Graph) *Engine {
+	t.Helper()
+	b := index.NewBuilder()
+	for i, g := range graphs {
+		if err := b.Add(uint64(i+1), index.NewEntry(fmt.Sprint(i), g), nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return &Engine{Index: b.Index()}
+}
+
+// families returns small graphs, many of them a few edits from each other.
+func families(seed uint64, n int) []*graph.Graph {
+	r := graphtest.Rand(seed)
+	var graphs []*graph.Graph
+	for len(graphs) < n {
+		g := graphtest.Random(r, r.IntN(13))
+		for range 6 {
+			graphs = append(graphs, graphtest.Permute(r, g))
+			labels, edges := g.Labels(), slices.Collect(g.Edges())
+			switch r.IntN(5) {
+			case 0:
+				labels = append(labels, "N")
+			case 1:
+				edges = edges[min(1, len(edges)):]
+			case 2:
+				labels = append(labels, "C")
+				edges = append(edges, graph.Edge{U: r.IntN(len(labels)), V: r.IntN(len(labels)), Label: "double"})
+			case 3:
+				if len(labels) > 0 {
+					labels[r.IntN(len(labels))] = "O"
+				}
+			}
+			g = graphtest.Must(labels, edges)
+		}
+	}
+	return graphs
+}
+
+func TestIndexBoundIsAdmissible(t *testing.T) {
+	graphs := families(1, 150)
+	e, tight := engineOver(t, graphs), 0
+	for _, a := range graphs {
+		solver := similarity.NewSolver(a)
+		for c, bound := range e.Index.Within(index.NewProbe(a, nil), 100) {
+			b := graphs[c.Serial()-1]
+			switch d := solver.Distance(t.Context(), b, &similarity.Options{Below: bound + 1}).Upper; {
+			case d < bound:
+				t.Fatalf("%v\n%v\nare at most %d apart, but the bound is %d", a, b, d, bound)
+			case d == bound && d > 0:
+				tight++
+			}
+		}
+	}
+	if tight < 1000 {
+		t.Errorf("the bound was tight only %d times", tight)
+	}
+}
+
+func TestGroupsMatchAllPairs(t *testing.T) {
+	graphs := families(2, 120)
+	// Two triangles and a hexagon have equal histograms, and must stay apart.
+	graphs = append(graphs, graphtest.Parse("S S S S S S", "0-1 1-2 2-0 3-4 4-5 5-3"), graphtest.Parse("S S S S S S", "0-1 1-2 2-3 3-4 4-5 5-0"))
+	for within := range 3 {
+		group := make([]int, len(graphs)) // the least member of each graph's group
+		for i, a := range graphs {
+			group[i] = i
+			for j, b := range graphs[:i] {
+				if similarity.Distance(t.Context(), a, b, &similarity.Options{Below: within + 1}).Upper > within {
+					continue
+				}
+				from, to := max(group[i], group[j]), min(group[i], group[j])
+				for k := range i + 1 {
+					if group[k] == from {
+						group[k] = to
+					}
+				}
+			}
+		}
+		want := make([][]string, len(graphs))
+		for i, least := range group {
+			want[least] = append(want[least], fmt.Sprint(i))
+		}
+		want = slices.DeleteFunc(want, func(ids []string) bool { return len(ids) < 2 })
+		got, err := engineOver(t, graphs).Groups(t.Context(), within, func(int, int) {})
+		if err != nil || !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("within %d: got %v, %v\nwant %v", within, got, err, want)
+		}
+	}
+}
+
+func TestLabellerReachesEveryPairOnce(t *testing.T) {
+	graphs := families(3, 30)
+	l := NewLabeller(engineOver(t, graphs), func(serial uint64) bool { return serial != 7 }, 0)
+	l.Skip(2, 1)
+	seen := map[[2]uint64]bool{{1, 2}: true}
+	for {
+		labels, err := l.Next(t.Context(), 100)
+		if err != nil || len(labels) > 100 {
+			t.Fatalf("%d labels, %v", len(labels), err)
+		}
+		if len(labels) == 0 {
+			break
+		}
+		for _, x := range labels {
+			key := pairKey(x.A.Serial(), x.B.Serial())
+			d := similarity.Distance(t.Context(), graphs[key[0]-1], graphs[key[1]-1], nil).Upper
+			if seen[key] || slices.Contains(key[:], 7) || d < x.Lower || d > x.Upper {
+				t.Fatalf("pair %v at distance %d was labelled [%d, %d]; seen before: %v", key, d, x.Lower, x.Upper, seen[key])
+			}
+			seen[key] = true
+		}
+	}
+	if want := 29 * 28 / 2; len(seen) != want {
+		t.Errorf("%d pairs, want %d", len(seen), want)
+	}
+}
