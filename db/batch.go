@@ -3,7 +3,7 @@ package db
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 )
@@ -149,12 +149,18 @@ func (b *Batch) PutNextEmbedding(serial uint64, embedding []byte) {
 func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
 	b.meta.Generation++
 	b.clear(key(embeddingFamily), key(embeddingFamily, b.meta.Generation))
-	b.set(key(modelFamily), model)
-	var packed []byte
-	for _, serial := range heldOut {
-		packed = binary.BigEndian.AppendUint64(packed, serial)
+
+	// Before Pebble reports a bad checksum it hunts for the flipped bit, which
+	// would take many seconds in a block that held the whole model.
+	const pieceSize = 2 << 10
+	b.clear(key(modelFamily), key(modelFamily+1))
+	for i, piece := range slices.Collect(slices.Chunk(model, pieceSize)) {
+		b.set(key(modelFamily, uint64(i)), piece)
 	}
-	b.set(key(heldOutFamily), packed)
+	b.clear(key(heldOutFamily), key(heldOutFamily+1))
+	for _, serial := range heldOut {
+		b.set(key(heldOutFamily, serial), nil)
+	}
 }
 
 // Commit ends the batch. If it returns nil, the changes survive a power cut. If

@@ -10,6 +10,8 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/gofrs/flock"
+
+	"example.com/simdb/db/internal/fuse"
 )
 
 const (
@@ -146,10 +148,4 @@ func (f folder) publish() error {
 	return f.sync()
 }
 
-func (f folder) sync() error {
-	dir, err := f.fs.OpenDir(f.path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
-}
+func (f folder) sync() error { return fuse.SyncDir(f.fs, f.path) }

@@ -12,16 +12,16 @@ import "encoding/binary"
 //
 // Every graph has a serial number, counted from 1 and never used twice, so that
 // a load appends to each family of keys but one. Every model has a generation,
-// counted from 1. In a key, both are 8 bytes, big-endian. A value in brackets is
+// counted from 1. Numbers in keys are 8 bytes, big-endian. A value in brackets is
 // a msgpack array.
 //
 //	key                     value
 //	"e" generation serial   the graph's embedding: see encoder.Model.Embed
-//	"h"                     serial numbers, 8 bytes each, of the graphs that the model did not learn from
+//	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
 //	"m"                     [next serial, graphs, nodes, edges, pairs, generation, labelling,
 //	                         normal form, WL format, node label, edge label, as drawn]: see Meta
-//	"n"                     the model: see encoder.Model.MarshalBinary
+//	"n" number              the model, in pieces numbered from 0: see encoder.Model.MarshalBinary
 //	"p" serial serial       [kind, lower, upper, computed], or nothing: a pair has its
 //	                        value under one order of its graphs, and an empty key under the other
 //	"r" serial              [id, graph, map of properties]: see graph.Graph.MarshalBinary

@@ -2,10 +2,8 @@ package db
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -64,14 +62,12 @@ func (s *Snapshot) Record(serial uint64, fields Fields) (r graph.Record, err err
 		err = corrupt("record %d is missing", serial)
 	}
 	if err == nil && fields&SourceField != 0 {
-		r.Source, err = s.bytes(key(sourceFamily, serial))
+		_, err = get(s.pebble, key(sourceFamily, serial), func(value []byte) error {
+			r.Source = bytes.Clone(value)
+			return nil
+		})
 	}
 	return r, err
-}
-
-func (s *Snapshot) bytes(key []byte) (b []byte, err error) {
-	_, err = get(s.pebble, key, func(value []byte) error { b = bytes.Clone(value); return nil })
-	return b, err
 }
 
 // A Stored record is one with its serial number.
@@ -149,14 +145,20 @@ func (s *Snapshot) Pairs() iter.Seq2[Pair, error] {
 func pairOfKey(k []byte) Pair { return Pair{A: lastNumber(k[:max(len(k)-8, 0)]), B: lastNumber(k)} }
 
 // Model returns the stored model, or nil.
-func (s *Snapshot) Model() ([]byte, error) { return s.bytes(key(modelFamily)) }
+func (s *Snapshot) Model() (model []byte, err error) {
+	err = scanFamily(s.pebble, modelFamily, func(_, piece []byte) error {
+		model = append(model, piece...)
+		return nil
+	})
+	return model, err
+}
 
-// HeldOut returns the serial numbers given to [Batch.SwitchModel].
-func (s *Snapshot) HeldOut() ([]uint64, error) {
-	packed, err := s.bytes(key(heldOutFamily))
-	var serials []uint64
-	for number := range slices.Chunk(packed[:len(packed)/8*8], 8) {
-		serials = append(serials, binary.BigEndian.Uint64(number))
-	}
+// HeldOut returns the serial numbers given to [Batch.SwitchModel], rising. Some
+// may be of graphs that were deleted since.
+func (s *Snapshot) HeldOut() (serials []uint64, err error) {
+	err = scanFamily(s.pebble, heldOutFamily, func(k, _ []byte) error {
+		serials = append(serials, lastNumber(k))
+		return nil
+	})
 	return serials, err
 }

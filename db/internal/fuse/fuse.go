@@ -13,6 +13,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
@@ -65,7 +66,21 @@ func (fs *FS) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
 
 // Create implements vfs.FS.
 func (fs *FS) Create(name string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	// Pebble points a marker at a new manifest whose name it has not made
+	// durable, so a power cut could keep the one and lose the other.
+	if strings.HasPrefix(fs.PathBase(name), "marker.") {
+		fs.try(func() error { return SyncDir(fs.FS, fs.PathDir(name)) })
+	}
 	return fs.create(name, func() (vfs.File, error) { return fs.FS.Create(name, category) })
+}
+
+// SyncDir makes the names in a folder durable.
+func SyncDir(fs vfs.FS, path string) error {
+	dir, err := fs.OpenDir(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
 }
 
 // ReuseForWrite implements vfs.FS.
