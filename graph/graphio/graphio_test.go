@@ -11,6 +11,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -148,6 +149,22 @@ func TestWaysOfSavingAFile(t *testing.T) {
 				pipe := iotest.OneByteReader(strings.NewReader(save(text))) // and no ending to go by
 				expect(t, describe(graphio.ReadStream(t.Context(), pipe, "f", nil)), want...)
 			})
+		}
+	}
+}
+
+// Parsers reuse their memory, and nothing of one record may show in the next.
+func TestSameInputSameBytes(t *testing.T) {
+	first := make(map[string][]graphio.Entry)
+	for range 20 {
+		for name, text := range clean {
+			got := collect(t, stream(t, name, text, nil))
+			if first[name] == nil {
+				first[name] = got
+			} else if !reflect.DeepEqual(got, first[name]) {
+				t.Fatalf("%s gave %v, and then %v", name, first[name], got)
+			}
+			describe(stream(t, name, strings.NewReplacer("C", "N", "1", "2").Replace(text), nil))
 		}
 	}
 }

@@ -63,6 +63,8 @@ func TestSDF(t *testing.T) {
 		{"header trimmed away", "  prog\n\n" + ethanolTable, "f " + ethanol},
 		{"title like a counts line", "  1  2\n\n\n" + ethanolTable, "1  2 " + ethanol},
 		{"no M END", change(a, "M  END\n", "> <x>\n1\n") + end, "a " + ethanol + ` map["x":"1"]`},
+		{"indented", strings.ReplaceAll(a+"> <x>\n1\n\n"+end, "\n", "\n "), "a " + ethanol + ` map["x":"1"]`},
+		{"double spaced", strings.ReplaceAll(a+"> <x>\n1\n\n"+end, "\n", "\n\n"), "a " + ethanol + ` map["x":"1"]`},
 		{"short lines", molFile("a", "C C O", 1, 2, 1, 2, 3, 1), "a " + ethanol},
 		{"columns lost", "a\n\n\n2 1\n0 0 0 C 0 0\n1,5 0 0 O\n1 2 2\nM  END\n", "a [C O] 0-1:double"},
 		{"columns touch", molFile("a", strings.Repeat("H ", 99)+"C N", 100, 101, 3), "a [C N] 0-1:triple"},
@@ -90,6 +92,7 @@ func TestSDF(t *testing.T) {
 		{"charge on no atom", change(a, "M  END", "M  CHG  1   9   1"), "bad 0:10: expected atom numbers and values..."},
 		{"V3000 cut short", "a\n\n\n" + ethanol3000[:strings.Index(ethanol3000, "M  V30 3 1")], "bad 0:16: the table ends after 4 of 4 atoms and 2 of 3 bonds"},
 		{"lost terminator", a + "> <x>\n1\n\n" + a + end, "bad 0:17: a second molecule starts here..."},
+		{"lost M END too", change(a, "M  END\n", "") + a, "bad 0:13: a second molecule starts here..."},
 		{"not SDF", "one\ntwo\nthree\nfour\n", "bad 0:4: expected the counts line..."},
 	})
 }

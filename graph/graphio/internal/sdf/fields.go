@@ -8,6 +8,11 @@ import (
 	"example.com/simdb/graph/graphio/internal/format"
 )
 
+var errSecondMolecule = errors.New("a second molecule starts here: a line that is just $$$$ must come before it")
+
+// atField reports whether the next line may be the header of a field.
+func (p *parser) atField() bool { return bytes.HasPrefix(bytes.TrimLeft(p.Rest, " \t"), []byte(">")) }
+
 // fields reads the data fields. The values of a repeated one are joined as lines.
 func (p *parser) fields() (props map[string]string, err error) {
 	var repeats map[string][]string
@@ -41,8 +46,8 @@ func (p *parser) value() (text, next string, more bool, err error) {
 		line := bytes.TrimRight(p.Next(), " \t\x1a")
 		if next, more = p.fieldName(line, afterBlank || !p.inFields); more {
 			p.inFields = true
-		} else if hasVersion(line) && isCounts(line) && !p.inMolField {
-			return "", "", false, errors.New("a second molecule starts here: a line that is just $$$$ must come before it")
+		} else if startsMolecule(line) && !p.inMolField {
+			return "", "", false, errSecondMolecule
 		} else {
 			p.text = append(append(p.text, format.Text(line)...), '\n')
 		}

@@ -40,7 +40,7 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 func Sniff(head []byte) bool {
 	for lines := (format.Lines{Rest: head}); lines.More(); {
 		line := bytes.TrimSpace(lines.Next())
-		if string(line) == terminator || string(line) == "M  END" || hasVersion(line) && isCounts(line) {
+		if string(line) == terminator || string(line) == "M  END" || startsMolecule(line) {
 			return true
 		}
 	}
@@ -147,7 +147,7 @@ func (p *parser) header() (title, counts []byte, err error) {
 	p.Next()
 	p.Next()
 	counts = p.Next()
-	if hasVersion(counts) && isCounts(counts) {
+	if startsMolecule(counts) {
 		return title, counts, nil
 	}
 	if t, c, ok := p.findCounts(start, true); ok {
@@ -187,6 +187,9 @@ func (p *parser) findCounts(lines format.Lines, versioned bool) (title, counts [
 	}
 	return nil, nil, false
 }
+
+// startsMolecule reports whether a line is beyond doubt a counts line.
+func startsMolecule(line []byte) bool { return hasVersion(line) && isCounts(line) }
 
 func hasVersion(line []byte) bool {
 	line = bytes.TrimRight(line, " \t")

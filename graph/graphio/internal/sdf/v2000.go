@@ -247,23 +247,28 @@ func (p *parser) bond(u, v, kind int) error {
 // properties reads the lines after the bonds, up to "M  END" or the first field.
 func (p *parser) properties() error {
 	superseded := false
-	for p.More() && !bytes.HasPrefix(p.Rest, []byte(">")) {
-		line := p.Next()
-		switch tag := string(line[:min(len(line), 6)]); {
-		case tag == "M  END":
+	for p.More() && !p.atField() {
+		line := bytes.TrimSpace(p.Next())
+		rest, isProperty := bytes.CutPrefix(line, []byte("M "))
+		rest = bytes.TrimLeft(rest, " ")
+		switch key := string(rest[:min(len(rest), 3)]); {
+		case bytes.HasPrefix(line, []byte("A  ")) || bytes.HasPrefix(line, []byte("G  ")):
+			p.Next() // the text of an alias
+		case startsMolecule(line):
+			return errSecondMolecule
+		case !isProperty:
+		case key == "END":
 			return nil
-		case tag == "M  CHG" || tag == "M  RAD" || tag == "M  ISO" || tag == "M  RGP":
-			if (tag == "M  CHG" || tag == "M  RAD") && !superseded {
+		case key == "CHG" || key == "RAD" || key == "ISO" || key == "RGP":
+			if (key == "CHG" || key == "RAD") && !superseded {
 				superseded = true // these lines replace all charges of the atom block
 				for i := range p.mol.Atoms {
 					p.mol.Atoms[i].Charge, p.mol.Atoms[i].Radical = 0, 0
 				}
 			}
-			if !p.atomValues(tag[3:], line[6:]) {
+			if !p.atomValues(key, rest[3:]) {
 				return errors.New("expected atom numbers and values, but found " + format.Excerpt(line))
 			}
-		case bytes.HasPrefix(line, []byte("A  ")) || bytes.HasPrefix(line, []byte("G  ")):
-			p.Next() // the text of an alias
 		}
 	}
 	return nil

@@ -64,7 +64,7 @@ func (p *parser) v3000() error {
 // nil at the end of the table.
 func (p *parser) statement() ([]string, error) {
 	var text []byte
-	for p.More() && p.Rest[0] != '>' {
+	for p.More() && !p.atField() {
 		line := bytes.TrimSpace(p.Next())
 		if bytes.HasPrefix(line, []byte("M  END")) {
 			break
