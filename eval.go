@@ -194,8 +194,8 @@ func wlScores(set encoder.Dataset) []float64 {
 	}
 	scores := make([]float64, len(set.Examples))
 	for i, x := range set.Examples {
-		weighted := histograms[x.A].Distances(histograms[x.B]).Weighted()
-		scores[i] = wl.Similarity(weighted, set.Graphs[x.A].NumNodes()+set.Graphs[x.B].NumNodes())
+		a, b := set.Graphs[x.A].NumNodes(), set.Graphs[x.B].NumNodes()
+		scores[i] = wl.Similarity(histograms[x.A].Distances(histograms[x.B]).Weighted(a-b), a+b)
 	}
 	return scores
 }

@@ -99,7 +99,9 @@ func (t *training) run(ctx context.Context) error {
 		return err
 	}
 	model, report, err := encoder.Train(ctx, set.Dataset, t.encoderOptions())
-	if err != nil {
+	if errors.Is(err, ErrTooFewPairs) {
+		return fmt.Errorf("%w; load more graphs, or label more pairs", err)
+	} else if err != nil {
 		return err
 	}
 	t.report.Report = *report

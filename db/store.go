@@ -59,7 +59,7 @@ func open(f folder, opts Options, fill func(*Store) error) (_ *Store, err error)
 	}
 	if !exists {
 		if opts.ReadOnly || opts.MustExist {
-			return nil, fmt.Errorf("%w: there is none there yet", ErrNotDatabase)
+			return nil, fmt.Errorf("%w: nothing has been loaded there", ErrNotDatabase)
 		}
 		if err := f.makeAll(); err != nil {
 			return nil, classify(err)

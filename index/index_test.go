@@ -94,7 +94,7 @@ func TestScansMatchBruteForce(t *testing.T) {
 		}
 
 		k := []int{1, 10, 100, 5000}[r.IntN(4)]
-		perNode := func(c Candidate) float64 { return float64(c.WL.Weighted()) / float64(max(1, p.nodes+c.Nodes())) }
+		perNode := func(c Candidate) float64 { return float64(p.Distance(c)) / float64(max(1, p.nodes+c.Nodes())) }
 		slices.SortFunc(all, func(a, b Candidate) int { return cmp.Or(cmp.Compare(perNode(a), perNode(b)), a.Compare(b.Row)) })
 		if got := x.MostSimilar(p, k); !slices.Equal(got, all[:min(k, len(all))]) {
 			t.Fatalf("the %d most similar differ from a full scan's", k)
@@ -102,11 +102,11 @@ func TestScansMatchBruteForce(t *testing.T) {
 
 		sketchDistance := func(c Candidate) int {
 			d := c.block.sketchDistances(&p.sketch, rankWeights, new([blockRows]uint32))[c.i]
-			return max(int(d), abs(c.Nodes()-p.nodes)*nodeWeight)
+			return max(int(d)+abs(c.Nodes()-p.nodes)*gapWeight, abs(c.Nodes()-p.nodes)*nodeWeight)
 		}
 		sorted := func(list []Candidate) (distances []int) {
 			for _, c := range list {
-				if distances = append(distances, sketchDistance(c)); sketchDistance(c) > c.WL.Weighted() {
+				if distances = append(distances, sketchDistance(c)); sketchDistance(c) > p.Distance(c) {
 					t.Fatalf("the sketch of %s is farther than its histogram", c.ID())
 				}
 			}

@@ -41,9 +41,12 @@ func (p *Probe) candidate(r Row) Candidate { return Candidate{r, p.matcher.Dista
 
 func (p *Probe) accepts(r Row) bool { return p.accept == nil || p.accept(r.Serial()) }
 
+// Distance returns the weighted WL distance of c from the query.
+func (p *Probe) Distance(c Candidate) int { return c.WL.Weighted(p.nodes - c.Nodes()) }
+
 // Similarity returns the WL score of c: 1 for an equal histogram.
 func (p *Probe) Similarity(c Candidate) float64 {
-	return wl.Similarity(c.WL.Weighted(), p.nodes+c.Nodes())
+	return wl.Similarity(p.Distance(c), p.nodes+c.Nodes())
 }
 
 // LowerBound returns a number that the edit distance between the query and c

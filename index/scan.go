@@ -10,7 +10,7 @@ import (
 
 // Shortlist returns the n rows whose sketches are nearest to the probe's, or
 // all if there are fewer, in no particular order. It is the prefilter: quick,
-// and a close stand-in for the order of [wl.Distances.Weighted].
+// and a close stand-in for the order of [Probe.Distance].
 func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 	n = min(n, x.rows)
 	if n <= 0 {
@@ -24,7 +24,8 @@ func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 	limit := uint32(math.MaxUint32) // what a row must be below to be of use
 	var buffer [blockRows]uint32
 	for s, gap := range x.outward(p.nodes) {
-		floor := uint32(min(gap*nodeWeight, 1<<(64-placeBits)-1))
+		gap = min(gap, 1<<18) // so that a distance fits its key
+		base, floor := uint32(gap*gapWeight), uint32(gap*nodeWeight)
 		if floor >= limit {
 			break
 		}
@@ -32,7 +33,7 @@ func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 			place := uint64(len(blocks)) * blockRows
 			blocks = append(blocks, b)
 			for i, d := range b.sketchDistances(&p.sketch, rankWeights, &buffer) {
-				if d >= limit || floor >= limit || !p.accepts(Row{b, i}) {
+				if d += base; d >= limit || floor >= limit || !p.accepts(Row{b, i}) {
 					continue
 				}
 				keys = append(keys, uint64(max(d, floor))<<placeBits|(place+uint64(i)))
@@ -96,7 +97,7 @@ func (x *Index) MostSimilar(p *Probe, k int) []Candidate {
 	nodes := func(c Candidate) int { return max(p.nodes+c.Nodes(), 1) }
 	trim := func(list []Candidate) []Candidate {
 		slices.SortFunc(list, func(a, b Candidate) int {
-			if order := cmp.Compare(a.WL.Weighted()*nodes(b), b.WL.Weighted()*nodes(a)); order != 0 {
+			if order := cmp.Compare(p.Distance(a)*nodes(b), p.Distance(b)*nodes(a)); order != 0 {
 				return order
 			}
 			return a.Compare(b.Row)
@@ -111,14 +112,14 @@ func (x *Index) MostSimilar(p *Probe, k int) []Candidate {
 	best = best[:0]
 	var buffer [blockRows]uint32
 	for s, gap := range x.outward(p.nodes) {
-		limit := worst.WL.Weighted() * (p.nodes + s.nodes) / nodes(worst)
+		limit := p.Distance(worst) * (p.nodes + s.nodes) / nodes(worst)
 		if gap*nodeWeight > limit {
 			continue
 		}
 		for _, b := range s.blocks {
 			for i, d := range b.sketchDistances(&p.sketch, rankWeights, &buffer) {
-				if r := (Row{b, i}); int(d) <= limit && p.accepts(r) {
-					if c := p.candidate(r); c.WL.Weighted() <= limit {
+				if r := (Row{b, i}); int(d)+gap*gapWeight <= limit && p.accepts(r) {
+					if c := p.candidate(r); p.Distance(c) <= limit {
 						best = append(best, c)
 					}
 				}

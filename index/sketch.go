@@ -34,20 +34,21 @@ func newSketch(h wl.Histogram) (s sketch) {
 }
 
 var (
-	// rankWeights make a sketch distance a lower bound on Distances.Weighted.
+	// rankWeights make a sketch distance a lower bound on Distances.Weighted(0).
 	rankWeights = sketchWeights(map[wl.Part]int{
-		wl.NodeLabels:    wl.Distances{wl.NodeLabels: 1}.Weighted(),
-		wl.EdgeLabels:    wl.Distances{wl.EdgeLabels: 1}.Weighted(),
-		wl.LabelledEdges: wl.Distances{wl.LabelledEdges: 1}.Weighted(),
-		wl.Round1:        wl.Distances{wl.Round1: 1}.Weighted(),
-		wl.Round2:        wl.Distances{wl.Round2: 1, wl.Round3: 1}.Weighted(),
+		wl.NodeLabels:    wl.Distances{wl.NodeLabels: 1}.Weighted(0),
+		wl.EdgeLabels:    wl.Distances{wl.EdgeLabels: 1}.Weighted(0),
+		wl.LabelledEdges: wl.Distances{wl.LabelledEdges: 1}.Weighted(0),
+		wl.Round1:        wl.Distances{wl.Round1: 1}.Weighted(0),
+		wl.Round2:        wl.Distances{wl.Round2: 1, wl.Round3: 1}.Weighted(0),
 	})
 	// labelWeights make it a lower bound on the distance of the label multisets.
 	labelWeights = sketchWeights(map[wl.Part]int{wl.NodeLabels: 1, wl.EdgeLabels: 1})
 
-	// nodeWeight is the least that each node of difference in size adds to
-	// Distances.Weighted.
-	nodeWeight = wl.Distances{wl.NodeLabels: 1, wl.Round1: 1, wl.Round2: 1, wl.Round3: 1}.Weighted()
+	// Each node of difference in size adds gapWeight to Distances.Weighted by
+	// itself, and at least nodeWeight together with its features.
+	gapWeight  = wl.Distances{}.Weighted(1)
+	nodeWeight = wl.Distances{wl.NodeLabels: 1, wl.Round1: 1, wl.Round2: 1, wl.Round3: 1}.Weighted(1)
 )
 
 func sketchWeights(ofPart map[wl.Part]int) *vec.SADWeights {

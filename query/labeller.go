@@ -117,9 +117,10 @@ func (l *Labeller) pick(anchor index.Row, wanted int, random *rand.Rand) ([]Labe
 	if err != nil {
 		return nil, err
 	}
-	near := l.engine.Index.Shortlist(index.NewProbe(g, l.accept), 2*shortlistSize)
+	probe := index.NewProbe(g, l.accept)
+	near := l.engine.Index.Shortlist(probe, 2*shortlistSize)
 	slices.SortFunc(near, func(a, b index.Candidate) int {
-		return cmp.Or(a.WL.Weighted()-b.WL.Weighted(), cmp.Compare(a.Serial(), b.Serial()))
+		return cmp.Or(probe.Distance(a)-probe.Distance(b), cmp.Compare(a.Serial(), b.Serial()))
 	})
 
 	var picked []Label

@@ -66,7 +66,7 @@ func (s *search) likeliest(n int) []ranked {
 	}
 	all := make([]ranked, len(list))
 	for i := range list {
-		all[i] = ranked{Candidate: &list[i], rank: float64(list[i].WL.Weighted())}
+		all[i] = ranked{Candidate: &list[i], rank: float64(s.probe.Distance(list[i]))}
 	}
 	return first(all, n)
 }

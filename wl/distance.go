@@ -9,18 +9,20 @@ import (
 // |a| + |b| − 2·Σ min(aᵢ, bᵢ), the histogram-intersection form of the kernel.
 type Distances [NumParts]int32
 
-// Weighted sums the parts into the one distance by which simdb ranks. Shallow
-// parts weigh most, because one edit disturbs few of their features.
-func (d Distances) Weighted() int {
-	return 20*int(d[NodeLabels]) + 5*int(d[EdgeLabels]) + 10*int(d[LabelledEdges]) +
-		5*int(d[Round1]) + 2*int(d[Round2]) + int(d[Round3])
+// Weighted sums the parts into the one distance by which simdb ranks, for two
+// graphs whose numbers of nodes differ by gap. The gap weighs much, because an
+// edit path pays for the larger graph's unmatched features, and not for the
+// mean of both as the L1 distance does.
+func (d Distances) Weighted(gap int) int {
+	return 4*int(d[NodeLabels]) + 4*int(d[EdgeLabels]) + 2*int(d[LabelledEdges]) +
+		5*int(d[Round1]) + 3*int(d[Round2]) + int(d[Round3]) + 25*max(gap, -gap)
 }
 
 // Similarity turns a weighted distance between two graphs that have the given
 // number of nodes together into a score: 1 for equal histograms, falling toward
 // 0. It has the form of the similarity that is based on edit distance.
 func Similarity(weighted, nodes int) float64 {
-	const perEdit = 60 // about what one edit adds to the weighted distance
+	const perEdit = 32 // about what one edit adds to the weighted distance
 	return math.Exp(-2 * float64(weighted) / perEdit / float64(max(nodes, 1)))
 }
 
