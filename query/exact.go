@@ -19,7 +19,7 @@ func (s *search) exact(ctx context.Context) ([]Hit, error) {
 		r.screenRange(ctx)
 	}
 	const growth = 10
-	for budget := r.budget(screenBudget); len(r.open) > 0 && r.running(ctx); {
+	for budget := r.budget(); len(r.open) > 0 && r.running(ctx); {
 		budget = min(budget, math.MaxInt/growth) * growth
 		r.runHeat(ctx, len(r.open), budget)
 	}

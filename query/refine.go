@@ -4,18 +4,24 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"example.com/simdb/index"
 )
 
 // The work of a refined search at an effort of 1. Budgets are for one candidate,
 // in the solver's units.
 const (
-	refinedCandidates = 2000 // the most that are screened
-	patience          = 150  // how many are screened at least
-	patienceFactor    = 6    // and how many for each up to the last that took the lead
-	screenBudget      = 60
+	// The screening gives each candidate a small budget, until it meets a limit.
+	screenBudget   = 30
+	mostCandidates = 2000
+	mostNodes      = 200_000 // the candidates times the nodes of the query
+	mostOpen       = 300     // the candidates that used up their budget undecided
+	patience       = 150     // the candidates, if none but the first took the lead
+	patienceFactor = 4       // and this many more for each up to the last that did
 
-	heats      = 3  // the rounds after the screening
-	heatSize   = 64 // the candidates in the first; each has a quarter of the last
+	// Then come heats among the candidates that are still open.
+	heats      = 3
+	heatSize   = 32 // in the first, beside the leaders; each has a quarter of the last
 	heatGrowth = 5  // each has this many times the budget of the last
 )
 
@@ -39,23 +45,46 @@ func (s *search) limited() bool { return s.Within == nil || s.radius > 0 && s.K 
 // screenLikeliest gives the candidates a small budget each, those that seem
 // nearest first, and gives up when none has taken the lead for long.
 func (r *race) screenLikeliest(ctx context.Context) {
-	list := r.likeliest(max(r.scaled(refinedCandidates), 4*r.K))
-	end := r.scaled(patience) + 2*r.K
-	for done := 0; done < min(end, len(list)) && r.running(ctx); {
+	most := min(mostCandidates, mostNodes/max(r.graph.NumNodes(), 1))
+	list := r.lineUp(max(r.scaled(most), 4*r.K))
+	end, crowd := r.scaled(patience)+2*r.K, r.scaled(mostOpen)+2*r.K
+	for done := 0; done < min(end, len(list)) && len(r.open) < crowd && r.running(ctx); {
 		// Early batches are small, because they bring the bar down the most.
 		size := min(max(r.K-done, done/2, 4), batchSize, len(list)-done)
 		batch := make([]*runner, size)
 		for i, c := range list[done : done+size] {
-			batch[i] = r.enter(c.Row, r.probe.LowerBound(*c.Candidate))
+			batch[i] = r.enter(c.Row, r.probe.LowerBound(*c))
 			r.screened[c.Serial()] = true
 		}
-		r.run(ctx, batch, r.budget(screenBudget))
+		r.run(ctx, batch, r.budget())
 		for _, c := range batch {
 			if done++; c.leading {
 				end = max(end, r.scaled(patience+patienceFactor*done))
 			}
 		}
 	}
+}
+
+// lineUp returns n candidates, those that seem nearest first: by the student
+// if it estimates edit distance, and otherwise by WL.
+func (s *search) lineUp(n int) []*index.Candidate {
+	list := s.shortlist(n)
+	order := make([]*index.Candidate, len(list))
+	if s.estimatesDistance() {
+		for i, c := range s.rerank(list, n) {
+			order[i] = c.Candidate
+		}
+		return order
+	}
+	keys := make([]uint64, len(list))
+	for i, c := range list {
+		keys[i] = uint64(s.probe.Distance(c))<<32 | uint64(i)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		order[i] = &list[uint32(key)]
+	}
+	return order
 }
 
 // screenRange gives a small budget to every other row that the admissible bounds
@@ -67,18 +96,18 @@ func (r *race) screenRange(ctx context.Context) {
 			batch = append(batch, r.enter(c.Row, bound))
 		}
 		if len(batch) == batchSize {
-			if r.run(ctx, batch, r.budget(screenBudget)); !r.running(ctx) {
+			if r.run(ctx, batch, r.budget()); !r.running(ctx) {
 				return
 			}
 			batch = batch[:0]
 		}
 	}
-	r.run(ctx, batch, r.budget(screenBudget))
+	r.run(ctx, batch, r.budget())
 }
 
 // runHeats spends ever larger budgets on ever fewer of the open candidates.
 func (r *race) runHeats(ctx context.Context) {
-	size, budget := r.scaled(heatSize), r.budget(screenBudget)
+	size, budget := r.scaled(heatSize), r.scaled(r.budget())
 	for range heats {
 		budget *= heatGrowth
 		r.runHeat(ctx, size+len(r.leaders), budget)
@@ -105,10 +134,9 @@ func (r *race) runHeat(ctx context.Context, n, budget int) {
 // promise orders candidates by a guess at their distance.
 func (c *runner) promise() int { return c.Lower + c.Upper }
 
-// budget scales a budget by the size of the query, since a step of the solver
-// takes time in proportion to the square of that.
-func (r *race) budget(base int) int {
-	const typical, most = 25, 100 // nodes
-	n := min(max(r.graph.NumNodes(), typical), most)
-	return base * n * n / (typical * typical)
+// budget returns the budget of the screening. It grows with the query, as each
+// step of the solver does.
+func (r *race) budget() int {
+	const typical, most = 25, 400 // nodes
+	return screenBudget * min(max(r.graph.NumNodes(), typical), most) / typical
 }

@@ -25,10 +25,10 @@ const (
 
 // run anneals from the best mapping of the pair, for longer the wider its bounds
 // are, and with no more than the given work and memory.
-func (a *annealer) run(p *pair, work int64, memory int) {
+func (a *annealer) run(p *pair, work, memory int64) {
 	n, m := int64(p.q.nodes()), int64(p.g.nodes())
 	gap := int64(min(p.cutoff()-p.lower-narrowGap, 100))
-	if p.finished() || gap <= 0 || 4*n*m > int64(memory) || n*m > 1<<22 {
+	if p.finished() || gap <= 0 || 4*n*m > memory || n*m > 1<<22 {
 		return
 	}
 	a.pair = p

@@ -95,7 +95,7 @@ func NewSolver(a *graph.Graph) *Solver {
 // takes a few microseconds for molecules, and linear time for large graphs.
 func (s *Solver) LowerBound(b *graph.Graph) int {
 	p := s.begin(context.Background(), b, Options{Budget: 1})
-	if _, ok := forestRoom(p, defaultMemory); ok {
+	if _, _, ok := forestFits(p, defaultMemory); ok {
 		s.brancher.start(p)
 		p.limitGain(s.brancher.solve() / one)
 	}
@@ -120,17 +120,29 @@ func (s *Solver) Distance(ctx context.Context, b *graph.Graph, opts *Options) Re
 
 // solve picks the methods for a pair. A spanning forest holds most of a sparse
 // graph, so its relaxation both finds mappings and proves them. With a dense
-// graph the work goes first to finding a good mapping by other means.
+// graph the work goes first to finding a good mapping by other means. Then either
+// search may be the quicker by far, so they take turns of growing length.
 func (s *Solver) solve(p *pair, memory int) {
-	if room, ok := forestRoom(p, memory); ok {
+	pass, room, ok := forestFits(p, memory)
+	if sparse := 2*p.q.edges() <= 3*p.q.nodes(); ok && sparse {
 		s.brancher.start(p)
 		s.brancher.descend()
-		s.annealer.run(p, p.left/3, int(room))
+		s.annealer.run(p, p.left/3, room)
 		s.brancher.deepen(room)
 	} else {
 		image := s.grower.grow(p)
 		p.offer(image, s.improver.improve(p, image, p.cost(image)))
-		s.annealer.run(p, p.left/4*3, memory)
+		s.annealer.run(p, p.left/4*3, room)
+		for turn := 16 * pass; ok && !p.finished(); turn = min(turn, math.MaxInt64/4) * 4 {
+			p.limit(turn, func() { s.walker.run(p) })
+			p.limit(turn, func() {
+				if !p.finished() {
+					s.brancher.start(p)
+					s.brancher.descend()
+					s.brancher.deepen(room)
+				}
+			})
+		}
 	}
 	s.walker.run(p)
 }
@@ -148,21 +160,23 @@ func (s *Solver) begin(ctx context.Context, b *graph.Graph, o Options) *pair {
 	return p
 }
 
-// forestRoom reports whether the forest relaxation suits the pair and what is
-// left of its budget, and how many bytes of the given memory it leaves for each
-// of annealing and branching.
-func forestRoom(p *pair, memory int) (room int64, ok bool) {
+// forestFits reports whether the forest relaxation suits the pair, the rest of its
+// budget and the given bytes of memory. It returns the work of one pass, and the
+// bytes that are left for each of annealing and branching.
+func forestFits(p *pair, memory int) (pass, room int64, ok bool) {
 	const (
-		alwaysWorth = 10_000     // the work of a pass that any budget allows
-		longestPass = 10_000_000 // a pass cannot be interrupted
+		shortPass   = 10_000     // which any budget allows
+		longestPass = 10_000_000 // since a pass cannot be interrupted
 	)
-	dense := 2*p.q.edges() > 3*p.q.nodes()
-	if dense || p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
-		return 0, false
+	room = min(int64(memory), math.MaxInt32)
+	if p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
+		return 0, room, false
 	}
-	work, bytes := forestCost(p)
-	room = min(int64(memory), math.MaxInt32) - bytes
-	return room / 2, room > bytes && work <= min(max(alwaysWorth, p.left/4), longestPass)
+	pass, bytes := forestCost(p)
+	if 2*bytes > room || pass > min(max(shortPass, p.left/4), longestPass) {
+		return 0, room, false
+	}
+	return pass, (room - bytes) / 2, true
 }
 
 // result returns what is known of the pair, as seen from the solver's graph.

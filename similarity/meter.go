@@ -3,11 +3,12 @@ package similarity
 import (
 	"context"
 	"math"
+	"time"
 )
 
 // A meter counts work, and says when the budget or the context has ended. Each
-// loop charges it what its steps take on a fast core, in nanoseconds. No clock
-// is read, so a budget buys the same result on every machine.
+// loop charges it what its steps take on a fast core, in nanoseconds. It is not
+// timed, so a budget buys the same result on every machine.
 type meter struct {
 	ctx       context.Context
 	left      int64
@@ -36,7 +37,19 @@ func (m *meter) spend(work int) {
 }
 
 func (m *meter) look() {
+	// With every core busy, the timer of a deadline is late unless it is waited for.
+	if deadline, ok := m.ctx.Deadline(); ok && time.Now().After(deadline) {
+		<-m.ctx.Done()
+	}
 	m.nextLook, m.cancelled = m.left-workPerLook, m.ctx.Err() != nil
+}
+
+// limit calls do with no more than the given work left to it.
+func (m *meter) limit(work int64, do func()) {
+	held := max(m.left, work) - work
+	m.left, m.nextLook = m.left-held, m.nextLook-held
+	do()
+	m.left, m.nextLook = m.left+held, m.nextLook+held
 }
 
 func (m *meter) spent() bool { return m.left <= 0 || m.cancelled }
