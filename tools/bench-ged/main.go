@@ -1,0 +1,69 @@
+// Bench-ged measures the edit-distance solver and the searches built on it.
+//
+//	go run ./tools/bench-ged range --peer GED
+//	go run ./tools/bench-ged pairs --peer GED
+//	go run ./tools/bench-ged budget
+//	go run ./tools/bench-ged accuracy
+//	go run ./tools/bench-ged deadline
+//
+// GED is the program of AStar-BMao (Chang et al., TKDE 2022). Each command reads
+// the public data that package corpus finds, and prints a Markdown table.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+
+	"github.com/alecthomas/kong"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	var cli struct {
+		Keep string `type:"path" placeholder:"DIR" help:"Keep finished rows here, and reuse those found."`
+
+		Range    rangeCommand    `cmd:"" help:"Time range search beside the peer's."`
+		Pairs    pairsCommand    `cmd:"" help:"Time exact distances beside the peer's."`
+		Budget   budgetCommand   `cmd:"" help:"Show what a budget buys, beside the baselines."`
+		Accuracy accuracyCommand `cmd:"" help:"Rank AIDS700nef with the solver and its baselines."`
+		Deadline deadlineCommand `cmd:"" help:"Measure how late a search of the hardest graphs returns."`
+	}
+	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)))
+	runtime.GOMAXPROCS(1) // as the peer has one thread
+
+	work, err := os.MkdirTemp("", "bench-ged")
+	command.FatalIfErrorf(err)
+	err = command.Run(&bench{work: work, keep: cli.Keep})
+	os.RemoveAll(work)
+	command.FatalIfErrorf(err)
+}
+
+// A bench has a folder to work in, and perhaps one that keeps finished rows.
+type bench struct{ work, keep string }
+
+// row prints the row that measure returns, or the one kept under its name.
+func (b *bench) row(name string, measure func() (string, error)) error {
+	path := filepath.Join(b.keep, name+".row")
+	if b.keep != "" {
+		if kept, err := os.ReadFile(path); err == nil {
+			fmt.Println(string(kept))
+			return nil
+		}
+	}
+	row, err := measure()
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if fmt.Println(row); b.keep == "" {
+		return nil
+	}
+	if err := os.MkdirAll(b.keep, 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(row), 0o644)
+}
