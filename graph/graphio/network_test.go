@@ -42,6 +42,7 @@ func TestGraphML(t *testing.T) {
 			`f [C O] 0-1 map["class":"1"]`,
 		},
 		{"several graphs", keys + `<graph id="x"><node id="a"/></graph><graph/></graphml>`, "x [C]\nf#1 []"},
+		{"one bad graph", keys + "<graph>\n<node/><node id='a'/></graph><graph><node id='b'/></graph></graphml>", "bad 0:2: a <node> has no id\nf#1 [C]"},
 		{"nested graph", keys + `<graph><node id="a"><graph><node id="b"/></graph><data key="k">N</data></node></graph></graphml>`, "f [N C]"},
 		{"hyperedge", keys + `<graph><node id="a"/><hyperedge><endpoint node="a"/></hyperedge></graph></graphml>`, "f [C]"},
 		{"yEd", `<graphml><graph><node id="a"><data key="d"><y:ShapeNode><y:NodeLabel>x</y:NodeLabel></y:ShapeNode></data></node></graph></graphml>`, "f [x]"},

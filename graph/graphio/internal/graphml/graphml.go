@@ -35,12 +35,13 @@ const maxKeys = 10_000
 type key struct{ id, name, class, fallback string }
 
 type visitor struct {
-	options format.Options
-	yield   func(format.Job) bool
-	keys    []key
-	graph   *network.Builder
-	id      string // of the graph
-	edgeWay []bool // of each open graph: its edges are directed by default
+	options  format.Options
+	yield    func(format.Job) bool
+	keys     []key
+	graph    *network.Builder
+	id       string        // of the graph
+	failure  format.Result // of the graph, whose rest is then passed over
+	directed []bool        // of each open graph: its edges are directed by default
 }
 
 func (v *visitor) Open(e xmlwalk.Element) error {
@@ -51,24 +52,25 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 			return errors.New("there are more keys than the limit of 10000")
 		}
 	case e.Name == "graph":
-		if len(v.edgeWay) == 0 {
+		if len(v.directed) == 0 {
 			v.begin(e.Attr("id"))
 		}
-		v.edgeWay = append(v.edgeWay, e.Attr("edgedefault") == "directed")
-	case e.Name == "node" && len(v.edgeWay) > 0:
-		return v.graph.OpenNode(e)
-	case e.Name == "edge" && len(v.edgeWay) > 0:
-		directed := v.edgeWay[len(v.edgeWay)-1]
+		v.directed = append(v.directed, e.Attr("edgedefault") == "directed")
+	case len(v.directed) == 0 || v.failure.Err != nil:
+	case e.Name == "node":
+		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenNode(e)
+	case e.Name == "edge":
+		directed := v.directed[len(v.directed)-1]
 		if text := e.Attr("directed"); text != "" {
 			directed = text == "true" || text == "1"
 		}
-		return v.graph.OpenEdge(e, directed)
+		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenEdge(e, directed)
 	}
 	return nil
 }
 
 func (v *visitor) begin(id string) {
-	v.graph, v.id = new(network.Builder), id
+	v.graph, v.id, v.failure = new(network.Builder), id, format.Result{}
 	if id == "G" { // what most programs call every graph
 		v.id = ""
 	}
@@ -86,25 +88,31 @@ func (v *visitor) Close(e xmlwalk.Element, text string) error {
 	switch {
 	case e.Name == "default" && e.Parent == "key" && len(v.keys) > 0:
 		v.keys[len(v.keys)-1].fallback = text
-	case len(v.edgeWay) == 0:
+	case len(v.directed) == 0:
+	case e.Name == "graph":
+		if v.directed = v.directed[:len(v.directed)-1]; len(v.directed) == 0 && !v.yield(v.job()) {
+			return errStopped
+		}
+	case v.failure.Err != nil:
 	case e.Name == "node" || e.Name == "edge":
 		v.graph.Close()
 	case e.Name == "data" && (e.Parent == "node" || e.Parent == "edge"):
 		v.graph.Set(e.Attr("key"), text)
-	case e.Name == "data" && e.Parent == "graph" && len(v.edgeWay) == 1 && text != "":
+	case e.Name == "data" && e.Parent == "graph" && len(v.directed) == 1 && text != "":
 		v.graph.SetProp(v.nameOf(e.Attr("key")), text)
 	case (e.Name == "NodeLabel" || e.Name == "EdgeLabel") && text != "": // of yEd
 		v.graph.Set(network.OwnLabel, text)
-	case e.Name == "graph":
-		if v.edgeWay = v.edgeWay[:len(v.edgeWay)-1]; len(v.edgeWay) > 0 {
-			break
-		}
-		graph, id := v.graph, v.id
-		if !v.yield(func() []format.Result { return []format.Result{graph.Result(id, v.options)} }) {
-			return errStopped
-		}
 	}
 	return nil
+}
+
+// job finishes the graph that has just been read.
+func (v *visitor) job() format.Job {
+	if v.failure.Err != nil {
+		return format.Done(v.failure)
+	}
+	graph, id, o := v.graph, v.id, v.options
+	return func() []format.Result { return []format.Result{graph.Result(id, o)} }
 }
 
 func (v *visitor) nameOf(id string) string {

@@ -19,6 +19,7 @@ import (
 type Element struct {
 	Name   string // without its prefix
 	Parent string // its name, or "" at the root
+	Line   int    // on which the tag ends
 	attrs  []xml.Attr
 }
 
@@ -102,6 +103,7 @@ func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
 		switch t := token.(type) {
 		case xml.StartElement:
 			e := Element{Name: t.Name.Local, attrs: t.Attr}
+			e.Line, _ = d.InputPos()
 			switch {
 			case len(open) >= format.MaxDepth:
 				return fmt.Errorf("elements are nested above the limit of %d", format.MaxDepth)
