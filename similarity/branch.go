@@ -115,7 +115,8 @@ func (b *brancher) search() bool {
 // tighten takes a few steps toward a relaxed gain below need. It leaves the
 // forest solved, and returns its gain.
 func (b *brancher) tighten(need int) int {
-	const steps, overshoot = 5, one / 5
+	const overshoot = one / 5
+	steps := max(5, len(b.chords)/2)
 	gain := b.solve()
 	for step := 0; step < steps && gain >= need && !b.spent(); step++ {
 		if b.trace(); !b.adjust((gain - need + overshoot) * 4 / 3) {

@@ -123,13 +123,17 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	r := graphtest.Rand(1)
-	for range 600 {
+	for range 1000 {
 		a, b := anyPair(r, 7)
 		want := bruteForce(a, b)
+		if a.NumNodes() <= 5 { // a beam that keeps every mapping is exact
+			if got := Beam(a, b, 7*6*5*4*3); got.Upper != want {
+				t.Fatalf("a full beam from %v to %v finds %d, want %d", a, b, got.Upper, want)
+			}
+		}
 		for method, got := range map[string]Result{
 			"Distance":           Distance(t.Context(), a, b, nil),
 			"Distance, no table": Distance(t.Context(), a, b, noTables),
-			"a beam of all":      {want, Beam(a, b, 5040).Upper, Beam(a, b, 5040).Mapping},
 		} {
 			checkResult(t, method, a, b, got, want, want)
 			if !got.Exact() {
@@ -155,11 +159,14 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 // on graphs beyond the reach of brute force.
 func TestSearchesAgreeInBothDirections(t *testing.T) {
 	r := graphtest.Rand(2)
-	for i := range 150 {
-		a, b := anyPair(r, 9)
-		if i%3 == 0 {
-			a = graphtest.Random(r, 15+r.IntN(25))
-			b = perturb(r, a, r.IntN(5))
+	for i := range 600 {
+		a, b := anyPair(r, 10)
+		switch i % 3 {
+		case 0:
+			a = graphtest.Random(r, 15+r.IntN(55))
+			b = perturb(r, a, r.IntN(4))
+		case 1:
+			a, b = graphtest.Random(r, 9+r.IntN(4)), graphtest.Random(r, 9+r.IntN(4))
 		}
 		want := Distance(t.Context(), a, b, noTables).Upper
 		for _, ends := range [][2]*graph.Graph{{a, b}, {b, a}} {
@@ -174,7 +181,7 @@ func TestSearchesAgreeInBothDirections(t *testing.T) {
 
 func TestBelowDecidesEveryThreshold(t *testing.T) {
 	r := graphtest.Rand(3)
-	for range 100 {
+	for range 300 {
 		a, b := anyPair(r, 8)
 		want := Distance(t.Context(), a, b, nil).Upper
 		for below := 1; below <= want+2; below++ {

@@ -1,0 +1,110 @@
+package similarity
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"testing"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graphtest"
+)
+
+// hardGraphs returns graphs that are too large, dense or regular to search.
+func hardGraphs() map[string]*graph.Graph {
+	r := graphtest.Rand(8)
+	unlabelled := func(n int, ends func(v int) []int) *graph.Graph {
+		var edges []graph.Edge
+		for v := range n {
+			for _, w := range ends(v) {
+				edges = append(edges, graph.Edge{U: v, V: w % n})
+			}
+		}
+		return graphtest.Must(make([]string, n), edges)
+	}
+	return map[string]*graph.Graph{
+		"polymer":     graphtest.Random(r, 400),
+		"protein":     erdosRenyi(r, 1500, 0.003, 20, 1),
+		"near-clique": erdosRenyi(r, 89, 0.9, 1, 1),
+		"weighted":    erdosRenyi(r, 60, 0.05, 1000, 1000),
+		"star":        unlabelled(5000, func(int) []int { return []int{0} }),
+		"ring":        unlabelled(3000, func(v int) []int { return []int{v + 1} }),
+		"network":     unlabelled(10_000, func(v int) []int { return []int{r.IntN(v + 1), r.IntN(r.IntN(v+1) + 1)} }),
+	}
+}
+
+func TestShuffledCopiesAreRecognised(t *testing.T) {
+	for name, g := range hardGraphs() {
+		shuffled := graphtest.Permute(graphtest.Rand(9), g)
+		got := Distance(t.Context(), g, shuffled, &Options{Below: 1, Budget: 1_000_000})
+		if checkResult(t, name, g, shuffled, got, 0, 0); got.Upper != 0 {
+			t.Errorf("%s: a shuffled copy is at %d..%d", name, got.Lower, got.Upper)
+		}
+	}
+}
+
+// A fuse is a context that ends when it has been looked at a number of times.
+type fuse struct {
+	context.Context
+	looks int
+	blow  func()
+}
+
+func (f *fuse) Err() error {
+	if f.looks--; f.looks == 0 {
+		f.blow()
+	}
+	if f.looks <= 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// Work is counted by the solver's own meter, so this needs no clock.
+func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
+	graphs := hardGraphs()
+	for name, a := range graphs {
+		s := NewSolver(a)
+		for _, b := range []*graph.Graph{perturb(graphtest.Rand(10), a, 40), graphs["polymer"], graphs["star"], {}} {
+			size := int64(a.NumNodes() + a.NumEdges() + b.NumNodes() + b.NumEdges())
+			got := s.Distance(t.Context(), b, &Options{Budget: 2000})
+			checkResult(t, name, a, b, got, 0, math.MaxInt)
+			if over := -s.pair.left; over > 500*size+workPerUnit*1000 {
+				t.Errorf("%s: %d of work beyond the budget, for a size of %d", name, over, size)
+			}
+
+			for _, looks := range []int{1, 30} {
+				left := int64(0)
+				got = s.Distance(&fuse{context.Background(), looks, func() { left = s.pair.left }}, b, nil)
+				checkResult(t, name, a, b, got, 0, math.MaxInt)
+				if after := left - s.pair.left; after > 100*size+workPerUnit*1000 {
+					t.Errorf("%s: %d of work after the context ended, for a size of %d", name, after, size)
+				}
+			}
+		}
+	}
+}
+
+func TestMaxMemoryLimitsTheTables(t *testing.T) {
+	r := graphtest.Rand(11)
+	a, b := graphtest.Random(r, 600), graphtest.Random(r, 600)
+	allocated := func(limit int) int {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got := Distance(t.Context(), a, b, &Options{Budget: 50_000, MaxMemory: limit})
+		runtime.ReadMemStats(&after)
+		checkResult(t, "Distance", a, b, got, 0, math.MaxInt)
+		return int(after.TotalAlloc - before.TotalAlloc)
+	}
+	const limit, copies = 2 << 20, 1 << 19
+	if free, limited := allocated(0), allocated(limit); free <= limit+copies || limited > limit+copies {
+		t.Errorf("allocated %d bytes by default and %d with a limit of %d", free, limited, limit)
+	}
+}
+
+func TestBaselinesAnswerAtAnySize(t *testing.T) {
+	graphs := hardGraphs()
+	a, b := graphs["network"], perturb(graphtest.Rand(12), graphs["network"], 5)
+	checkResult(t, "Hungarian", a, b, Hungarian(a, b), 0, 5)
+	checkResult(t, "Beam", a, b, Beam(a, b, math.MaxInt), 0, 5)
+}
