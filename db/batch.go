@@ -180,7 +180,7 @@ func (b *Batch) Commit() error {
 
 // apply is the one place where writes are acknowledged.
 func (s *Store) apply(b *pebble.Batch) error {
-	s.wrote = true
+	s.written.Add(int64(b.Len()))
 	s.fuse.Blow(b.Commit(pebble.Sync))
 	return s.failure()
 }

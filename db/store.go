@@ -12,9 +12,9 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/bloom"
 
 	"example.com/simdb/db/internal/fuse"
 )
@@ -36,8 +36,8 @@ type Store struct {
 	fuse     *fuse.FS
 	lock     io.Closer
 	readOnly bool
-	wrote    bool
-	meta     Meta // as last committed
+	written  atomic.Int64 // bytes, since it was opened
+	meta     Meta         // as last committed
 }
 
 // Open opens the store in a folder. It changes nothing in a folder that holds
@@ -97,44 +97,6 @@ func open(f folder, opts Options, fill func(*Store) error) (_ *Store, err error)
 	return s, nil
 }
 
-func (s *Store) pebbleOptions(exists bool, logger *slog.Logger) *pebble.Options {
-	opts := &pebble.Options{
-		FS:                 s.fuse,
-		FormatMajorVersion: pebble.FormatTableFormatV6,
-		ReadOnly:           s.readOnly,
-		ErrorIfNotExists:   exists,
-		CacheSize:          64 << 20,
-		MemTableSize:       32 << 20,
-		Logger:             pebbleLogger{logger, s.fuse},
-
-		// A writer must never wait for a compaction, since none may be coming,
-		// and the collector of statistics would retry a bad table without end.
-		L0StopWritesThreshold: 1 << 20,
-		DisableTableStats:     true,
-
-		EventListener: &pebble.EventListener{
-			BackgroundError: s.fuse.Blow,
-			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read that met it fails
-		},
-	}
-	opts.Experimental.CompactionScheduler = s.fuse.Scheduler()
-	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
-	return opts
-}
-
-// pebbleLogger blows the fuse where Pebble would exit.
-type pebbleLogger struct {
-	log  *slog.Logger
-	fuse *fuse.FS
-}
-
-func (l pebbleLogger) Infof(format string, args ...any)  { l.log.Debug(fmt.Sprintf(format, args...)) }
-func (l pebbleLogger) Errorf(format string, args ...any) { l.log.Error(fmt.Sprintf(format, args...)) }
-func (l pebbleLogger) Fatalf(format string, args ...any) {
-	l.Errorf(format, args...)
-	l.fuse.Blow(fmt.Errorf(format, args...))
-}
-
 // failure returns the reason why the store takes no more writes, if any.
 func (s *Store) failure() error { return classify(s.fuse.Err()) }
 
@@ -156,7 +118,7 @@ func (s *Store) Reclaim(ctx context.Context, generation uint64) error {
 // write has failed, it returns that failure.
 func (s *Store) Close() error {
 	var err error
-	if s.wrote && s.failure() == nil {
+	if s.written.Load() > 0 && s.failure() == nil {
 		err = s.pebble.Flush()
 	}
 	err = errors.Join(err, s.release())

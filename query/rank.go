@@ -57,20 +57,6 @@ type ranked struct {
 	rank, similarity float64
 }
 
-// likeliest returns the n candidates that seem nearest, in that order: by the
-// student if it estimates edit distance, and otherwise by WL.
-func (s *search) likeliest(n int) []ranked {
-	list := s.shortlist(max(s.scaled(shortlistSize), 2*n))
-	if s.estimatesDistance() {
-		return s.rerank(list, n)
-	}
-	all := make([]ranked, len(list))
-	for i := range list {
-		all[i] = ranked{Candidate: &list[i], rank: float64(s.probe.Distance(list[i]))}
-	}
-	return first(all, n)
-}
-
 // shortlist is the WL stage.
 func (s *search) shortlist(n int) []index.Candidate {
 	list := s.Index.Shortlist(s.probe, n)

@@ -71,7 +71,11 @@ func (fs *FS) Create(name string, category vfs.DiskWriteCategory) (vfs.File, err
 	if strings.HasPrefix(fs.PathBase(name), "marker.") {
 		fs.try(func() error { return SyncDir(fs.FS, fs.PathDir(name)) })
 	}
-	return fs.create(name, func() (vfs.File, error) { return fs.FS.Create(name, category) })
+	f := &file{fs: fs, name: name}
+	if fs.try(func() (err error) { f.File, err = fs.FS.Create(name, category); return err }) {
+		return f, nil
+	}
+	return fs.inMemory(name)
 }
 
 // SyncDir makes the names in a folder durable.
@@ -83,17 +87,10 @@ func SyncDir(fs vfs.FS, path string) error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
-// ReuseForWrite implements vfs.FS.
+// ReuseForWrite implements vfs.FS, which allows it to reuse nothing.
 func (fs *FS) ReuseForWrite(old, name string, category vfs.DiskWriteCategory) (vfs.File, error) {
-	return fs.create(name, func() (vfs.File, error) { return fs.FS.ReuseForWrite(old, name, category) })
-}
-
-func (fs *FS) create(name string, open func() (vfs.File, error)) (vfs.File, error) {
-	f := &file{fs: fs, name: name}
-	if fs.try(func() (err error) { f.File, err = open(); return err }) {
-		return f, nil
-	}
-	return fs.inMemory(name)
+	_ = fs.Remove(old) // never fails
+	return fs.Create(name, category)
 }
 
 func (fs *FS) inMemory(name string) (vfs.File, error) {
