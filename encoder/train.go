@@ -107,9 +107,11 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 	if err != nil {
 		return nil, nil, err
 	}
-	recipe := training.Default(set)
+	var recipe *training.Recipe
 	if opts.Architecture == Paper {
 		recipe = training.Paper(set, ablation.From(ctx))
+	} else if recipe, err = training.Default(ctx, set, ablation.From(ctx), opts.Budget, random); err != nil {
+		return nil, nil, err
 	}
 	var budget time.Duration
 	if opts.Budget > 0 {

@@ -1,14 +1,14 @@
 // Package ablation lets the benchmark of the paper's Table 2 ask package encoder
-// for the paper's models with one part changed, without that being public API.
+// for models with one part changed, without that being public API.
 // It imports no other package of simdb.
 package ablation
 
 import "context"
 
-// A Change is one departure from the paper's teacher or student.
+// A Change is one departure from the usual teacher or student.
 type Change int
 
-// The changes of Table 2 in Qin et al. (NeurIPS 2021).
+// The changes of Table 2 in Qin et al. (NeurIPS 2021), and one more.
 const (
 	None Change = iota
 
@@ -23,6 +23,9 @@ const (
 	FirstOrder      // only the first term of equation 7
 	SecondOrder     // only the second
 	NoDecomposition // its teacher learned without equation 6
+
+	// To simdb's own recipe, which also heeds NoDistillation.
+	NoVariants // only the given labels
 )
 
 // OfTeacher reports whether the change is judged on the teacher, in which case

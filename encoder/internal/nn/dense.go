@@ -43,13 +43,18 @@ func (t *Tape) affine(x, w, plus *Tensor, rectify bool) *Tensor {
 				t.addProduct(w, vec.Product{A: x.Matrix, TransposeA: true, B: dy})
 			}
 			if !x.constant {
-				transposed := t.blank(w.Cols, w.Rows).Matrix
-				vec.Transpose(transposed, w.Matrix)
-				t.addProduct(x, vec.Product{A: dy, B: transposed})
+				t.addProduct(x, vec.Product{A: dy, B: t.transposed(w).Matrix})
 			}
 			t.passToAddend(plus, dy)
 		})
 	}
+	return y
+}
+
+// transposed returns xᵀ as a constant.
+func (t *Tape) transposed(x *Tensor) *Tensor {
+	y := t.Constant(x.Cols, x.Rows)
+	vec.Transpose(y.Matrix, x.Matrix)
 	return y
 }
 

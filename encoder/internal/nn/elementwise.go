@@ -121,7 +121,7 @@ func (t *Tape) AmplifyAll(x, gain *Tensor) *Tensor {
 	vec.AddScaled(y.Data, x.Data, gain.Data[0])
 	if t.recording() {
 		t.record(y, func(dy vec.Matrix) {
-			whole := func(values []float32) vec.Rows { return vec.Dense(1, len(values), values).At([]int32{0}) }
+			whole := func(values []float32) vec.Rows { return vec.Dense(1, len(values), values).At(firstRow) }
 			vec.Dots(t.Grad(gain).Data, whole(dy.Data), whole(x.Data))
 			vec.AddScaled(dy.Data, dy.Data, gain.Data[0])
 			t.passToAddend(x, dy)

@@ -11,6 +11,7 @@ import (
 type Param struct {
 	offset, rows, cols int
 	mean, spread       float32 // of its first values
+	isMap              bool
 }
 
 func (p Param) in(weights []float32) vec.Matrix { return vec.Dense(p.rows, p.cols, weights[p.offset:]) }
@@ -36,7 +37,7 @@ func (l *Layout) Filled(rows, cols int, value float32) Param {
 
 // Map places the matrix of a linear map that starts by scaling its input by gain.
 func (l *Layout) Map(in, out int, gain float32) Param {
-	return l.Random(in, out, gain/float32(math.Sqrt(float64(in))))
+	return l.place(Param{rows: in, cols: out, spread: gain / float32(math.Sqrt(float64(in))), isMap: true})
 }
 
 func (l *Layout) place(p Param) Param {

@@ -80,12 +80,12 @@ func (r *run) rank(h *shard, examples []example) (ranking similarity.Ranking, su
 			if e.A == e.B && r.net.Fusion == network.Symmetric {
 				exponent = 0
 			}
-			loss, _ := r.loss(e, exponent)
-			sum += loss
-			truth := target(r.kind, e)
+			value, _ := loss(r.set.Kind, e, exponent)
+			sum += value
+			truth := target(r.set.Kind, e)
 			ranking.Predicted = append(ranking.Predicted, math.Exp(-exponent))
 			ranking.True = append(ranking.True, math.Exp(-truth))
-			if r.kind == graph.Distance {
+			if r.set.Kind == graph.Distance {
 				// Rounding restores the ties that single precision broke.
 				ranking.Distance = append(ranking.Distance, math.Round(64*truth*e.MeanNodes())/64)
 			}

@@ -8,13 +8,6 @@ import (
 	"example.com/simdb/graph"
 )
 
-// An objective is the loss of a predicted exponent on one example.
-type objective struct {
-	*Recipe
-	kind      graph.PairKind
-	meanNodes float64
-}
-
 // target returns the best guess at the true exponent. An upper bound on a
 // distance comes from a real edit path and is seldom far off, while a lower
 // bound often is.
@@ -28,20 +21,13 @@ func target(kind graph.PairKind, e *example) float64 {
 // loss returns the squared error of the similarity (equation 5) and its
 // derivative by the exponent. An error counts for less while it stays within
 // the bounds, but not for nothing: that would leave the model undetermined.
-func (o *objective) loss(e *example, exponent float64) (loss, slope float64) {
-	scale := 1.0
-	if o.SizePower != 0 {
-		scale = math.Pow(e.MeanNodes()/o.meanNodes, o.SizePower)
-	}
-	p := o.Power
-	s := math.Exp(-p * exponent)
-	residual := scale * (s - math.Exp(-p*target(o.kind, e))) / p
-	weight := 1.0
+func loss(kind graph.PairKind, e *example, exponent float64) (loss, slope float64) {
+	s, weight := math.Exp(-exponent), 1.0
 	if exponent > float64(e.lower) && exponent < float64(e.upper) {
-		weight = o.WithinBounds
+		weight = 0.5
 	}
-	clipped := min(max(residual, -o.Huber), o.Huber)
-	return weight * clipped * (2*residual - clipped), -2 * weight * clipped * s * scale
+	residual := s - math.Exp(-target(kind, e))
+	return weight * residual * residual, -2 * weight * residual * s
 }
 
 // decompose returns the pseudo-individual embeddings a = J(A,B) − J(A,A) and
@@ -61,13 +47,13 @@ func decompose(t *nn.Tape, joint *nn.Tensor, examples []example) (a, b *nn.Tenso
 
 // regress adds the gradient of weight times the loss of the first rows of
 // outputs, one for each example, and returns that loss unweighted.
-func (o *objective) regress(t *nn.Tape, outputs *nn.Tensor, examples []example, weight float64, exponentOf func(*network.Pair, float32) (float64, float64)) (sum float64) {
+func regress(t *nn.Tape, kind graph.PairKind, outputs *nn.Tensor, examples []example, weight float64, exponentOf func(*network.Pair, float32) (float64, float64)) (sum float64) {
 	grad := t.Grad(outputs).Data
 	for i := range examples {
 		exponent, byOutput := exponentOf(&examples[i].Pair, outputs.Data[i])
-		loss, byExponent := o.loss(&examples[i], exponent)
+		value, byExponent := loss(kind, &examples[i], exponent)
 		grad[i] += flushed(weight * byExponent * byOutput)
-		sum += loss
+		sum += value
 	}
 	return sum
 }

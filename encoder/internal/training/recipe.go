@@ -1,7 +1,10 @@
 package training
 
 import (
+	"context"
 	"math"
+	"math/rand/v2"
+	"time"
 
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/internal/ablation"
@@ -12,8 +15,6 @@ import (
 type Recipe struct {
 	Teacher, Student Stage
 	Shards           int // the samples in a step
-
-	WithinBounds, Power, SizePower, Huber float64
 }
 
 // A Stage is the training of one network.
@@ -22,12 +23,10 @@ type Stage struct {
 
 	Steps       int
 	Rate, Decay float64 // Adam's highest rate, and the weight decay
+	Muon        bool    // orthogonalise the steps of the linear maps
 
-	Graphs   int     // in a sample
-	Partners int     // drawn for each anchor
-	Nearness float64 // 1 draws partners evenly, and more favours the near ones
-	Relabel  float64
-	Swaps    int
+	Graphs   int // in a sample
+	Partners int // drawn for each anchor
 
 	Inherit bool // the student's encoder starts as the teacher's
 
@@ -40,19 +39,50 @@ type Stage struct {
 
 func (s *Stage) distils() bool { return s.FirstOrder+s.SecondOrder+s.JointFeature+s.Answers > 0 }
 
-// Default returns the recipe of simdb's own models.
-func Default(s *Set) *Recipe {
+// newRecipe returns a recipe with a shard for each core, whose stages start as
+// stage, which is meant for two. More shards are each given fewer graphs, so
+// that a step keeps its number of pairs.
+func newRecipe(stage Stage) *Recipe {
+	shards := min(max(parallel.Workers(), 2), 16)
+	stage.Graphs = max(int(float64(stage.Graphs)*math.Sqrt(2/float64(shards))), 12)
+	return &Recipe{Teacher: stage, Student: stage, Shards: shards}
+}
+
+// schedule returns the number of steps, of both stages, that s deserves. It
+// grows with the graphs and with the pairs, of which repeated ones count for less.
+func (s *Set) schedule() float64 {
+	pairs := math.Sqrt(float64(len(s.examples)) * float64(s.TrainPairs))
+	steps := min(20+2*float64(len(s.graphs))+min(pairs/12, 12_000), 100_000)
+	nodes, _ := s.meanSize()
+	return steps / min(max(nodes/30, 1), 3) // large graphs make a step dearer
+}
+
+// Default returns the recipe of simdb's own models. It may enlarge s.
+func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Duration, random *rand.Rand) (*Recipe, error) {
+	nodes, _ := s.meanSize()
+	steps := s.schedule()
 	student := network.Design{
-		Widths: []int{64, 64, 64}, Residual: true, TypicalNodes: int(math.Round(s.meanNodes())), Readout: 120,
+		Widths: []int{64, 64, 64}, Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: 120,
 		Fusion: network.Symmetric, Hidden: 32, Joint: 32, Context: 16, Floor: s.respectsFloor(),
 	}
 	teacher := student
 	teacher.KeepLevels, teacher.Hidden, teacher.Context = true, 64, 32
-	stage := Stage{Steps: min(s.TrainPairs/16+20, 30000), Rate: 3e-3, Decay: 0.1, Graphs: 32, Partners: 7, Nearness: 1}
-	r := &Recipe{Teacher: stage, Student: stage, Shards: min(max(parallel.Workers(), 2), 16), WithinBounds: 0.5, Power: 1, Huber: 1}
-	r.Teacher.Design, r.Student.Design = teacher, student
-	r.Student.Inherit, r.Student.Answers = true, 0.003
-	return r
+
+	if change != ablation.NoVariants {
+		if err := s.enlarge(ctx, s.variantPairs(steps, budget), random); err != nil {
+			return nil, err
+		}
+	}
+	// The fewer the graphs, the sooner weights must forget them.
+	decay := min(max(500/float64(len(s.graphs)), 0.03), 0.5)
+	r := newRecipe(Stage{Rate: 3e-3, Decay: decay, Muon: true, Graphs: 48, Partners: 23})
+	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
+	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
+	r.Student.Inherit = true
+	if change != ablation.NoDistillation {
+		r.Student.Answers = 0.003
+	}
+	return r, nil
 }
 
 // Paper returns the recipe of the models of Qin et al. (NeurIPS 2021).
@@ -60,9 +90,12 @@ func Paper(s *Set, change ablation.Change) *Recipe {
 	teacher := network.Design{Widths: []int{64, 32, 16}, NodeGate: true, Attention: true, Fusion: network.ByLevel, Gate: true, Hidden: 112, Joint: 16}
 	student := teacher
 	student.NodeGate, student.LinearLast, student.Fusion = false, true, network.Once
-	stage := Stage{Steps: min(s.TrainPairs/16+20, 10000), Rate: 5e-3, Decay: 0.1, Graphs: 24, Partners: 1, Nearness: 1}
-	r := &Recipe{Teacher: stage, Student: stage, Shards: min(max(parallel.Workers(), 2), 16), WithinBounds: 0.5, Power: 1, Huber: 1}
-	r.Teacher.Design, r.Student.Design = teacher, student
+
+	// Steps are cheap here and Adam needs many, above all on small sets.
+	steps := s.schedule() + min(float64(s.TrainPairs)/2, 6000)
+	r := newRecipe(Stage{Rate: 4e-3, Decay: 0.05, Graphs: 16, Partners: 1})
+	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
+	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
 	r.Teacher.Decomposition = 0.5
 	const distillation = 0.04
 	r.Student.FirstOrder, r.Student.SecondOrder = distillation/2, distillation/2

@@ -2,7 +2,6 @@ package training
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -35,7 +34,7 @@ func Train(ctx context.Context, s *Set, recipe *Recipe, budget time.Duration, ra
 	start := time.Now()
 	share := float64(recipe.Teacher.Steps) / float64(recipe.Teacher.Steps+recipe.Student.Steps)
 
-	r := newRun(s, recipe, &recipe.Teacher, random)
+	r := newRun(s, recipe.Shards, &recipe.Teacher, random)
 	teacher, err = r.fit(ctx, time.Duration(share*float64(budget)), func(status Status) {
 		status.Done *= share
 		report(status)
@@ -44,7 +43,7 @@ func Train(ctx context.Context, s *Set, recipe *Recipe, budget time.Duration, ra
 		return teacher, student, err
 	}
 
-	r = newRun(s, recipe, &recipe.Student, random)
+	r = newRun(s, recipe.Shards, &recipe.Student, random)
 	if err := r.learnFrom(ctx, teacher.Trained); err != nil {
 		return teacher, student, err
 	}
@@ -60,7 +59,6 @@ func Train(ctx context.Context, s *Set, recipe *Recipe, budget time.Duration, ra
 
 // A run is the state of one stage.
 type run struct {
-	objective
 	set    *Set
 	stage  *Stage
 	random *rand.Rand
@@ -68,7 +66,7 @@ type run struct {
 	net        *network.Network
 	decomposed nn.Linear // the head of equation 6, whose weights follow the network's
 	weights    []float32
-	optimiser  adam
+	optimiser  *nn.Optimiser
 	shards     []shard
 
 	tutor            *encoded // the teacher, if a student is distilled from it
@@ -76,13 +74,13 @@ type run struct {
 	validationGraphs []int32
 }
 
-func newRun(s *Set, recipe *Recipe, stage *Stage, random *rand.Rand) *run {
-	r := &run{objective: objective{recipe, s.Kind, s.meanNodes()}, set: s, stage: stage, random: random}
+func newRun(s *Set, shards int, stage *Stage, random *rand.Rand) *run {
+	r := &run{set: s, stage: stage, random: random}
 	r.net = network.New(stage.Design, s.Vocabulary)
 	layout := r.net.Layout
 	r.decomposed = layout.Linear(2*stage.Design.Joint, 1, 0.3)
-	r.weights = layout.Init(random)
-	r.shards = make([]shard, recipe.Shards)
+	r.weights, r.optimiser = layout.Init(random), nn.NewOptimiser(&layout, stage.Muon)
+	r.shards = make([]shard, shards)
 	for i := range r.shards {
 		r.shards[i].random = rand.New(rand.NewPCG(random.Uint64(), 0))
 		r.shards[i].grads = make([]float32, len(r.weights))
@@ -103,51 +101,58 @@ func (r *run) learnFrom(ctx context.Context, teacher network.Trained) error {
 	return r.tutor.encode(ctx, r.set, graphsOf(r.set, r.set.examples), r.shards)
 }
 
+// A checkpoint is the network at one validation.
+type checkpoint struct {
+	weights    []float32
+	status     Status
+	validation int
+	rankings   []similarity.Ranking
+}
+
 // fit runs the schedule, validating now and then, and returns the best weights.
-// It stops early once half the validations have gone by without a better one.
+// It stops early if the training loss has fallen for half the schedule while
+// the validation loss has not.
 func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)) (Result, error) {
 	const reportEvery = 100 * time.Millisecond
-	var (
-		status      = Status{Steps: r.stage.Steps}
-		validations = min(max(r.stage.Steps/100, 2), 20)
-		validated   int
-		best        Result
-		bestLoss    = math.Inf(1)
-		bestAt      int
-		rankings    []similarity.Ranking
-		start       = time.Now()
-		reported    = start
-	)
-	for status.Done < 1 && validated-bestAt <= validations/2 {
+	status := Status{Steps: r.stage.Steps}
+	validations, validated := min(max(r.stage.Steps/100, 2), 20), 0
+	var best checkpoint
+	start, reported := time.Now(), time.Now()
+	for overfitting := false; status.Done < 1 && !overfitting; {
 		loss, err := r.step(ctx, status.Done)
 		if err != nil {
-			return best, err
+			return Result{}, err
 		}
-		status.Step++
-		status.Loss += (loss - status.Loss) / float64(min(status.Step, 100))
-		status.Done = min(float64(status.Step)/float64(r.stage.Steps), 1)
-		if spent := float64(time.Since(start)) / float64(budget); budget > 0 && spent > status.Done {
-			status.Done = min(spent, 1)
-			status.Steps = int(float64(status.Step) / status.Done)
-		}
+		status.advance(loss, r.stage.Steps, time.Since(start), budget)
 		due := int(status.Done * float64(validations))
 		if status.Validated = due > validated; status.Validated {
-			var latest []similarity.Ranking
-			if status.ValidationLoss, latest, err = r.validate(ctx); err != nil {
-				return best, err
+			var rankings []similarity.Ranking
+			if status.ValidationLoss, rankings, err = r.validate(ctx); err != nil {
+				return Result{}, err
 			}
-			if validated = due; status.ValidationLoss < bestLoss || best.Weights == nil {
-				best.Trained = network.Trained{Network: r.net, Weights: slices.Clone(r.current.Weights)}
-				bestLoss, bestAt, rankings = status.ValidationLoss, validated, latest
+			if validated = due; best.weights == nil || status.ValidationLoss <= best.status.ValidationLoss {
+				best = checkpoint{slices.Clone(r.current.Weights), status, validated, rankings}
 			}
+			overfitting = 2*(validated-best.validation) > validations && status.Loss < 0.8*best.status.Loss
 		}
 		if status.Validated || time.Since(reported) > reportEvery {
 			report(status)
 			reported = time.Now()
 		}
 	}
-	best.Metrics = similarity.Evaluate(rankings)
-	return best, nil
+	return Result{network.Trained{Network: r.net, Weights: best.weights}, similarity.Evaluate(best.rankings)}, nil
+}
+
+// advance counts a step of a stage. Under a budget, the stage is as far along as
+// its steps or its time say, whichever is farther.
+func (s *Status) advance(loss float64, steps int, spent, budget time.Duration) {
+	s.Step++
+	s.Loss += (loss - s.Loss) / float64(min(s.Step, steps/40+1, 100))
+	s.Done, s.Steps = min(float64(s.Step)/float64(steps), 1), steps
+	if share := float64(spent) / float64(budget); budget > 0 && share > s.Done {
+		s.Done = min(share, 1)
+		s.Steps = int(float64(s.Step) / s.Done)
+	}
 }
 
 // step takes one step of the optimiser, when the given share of the schedule is
@@ -173,6 +178,5 @@ func (r *run) step(ctx context.Context, done float64) (float64, error) {
 	const warmUp = 0.02
 	rate := r.stage.Rate * min((done+0.001)/warmUp, 1) * (1 - done)
 	scale := 1 / float64(max(examples, 1))
-	r.optimiser.step(r.weights, grads, scale, rate, r.stage.Decay)
-	return scale * loss, nil
+	return scale * loss, r.optimiser.Step(ctx, r.weights, grads, scale, rate, r.stage.Decay)
 }

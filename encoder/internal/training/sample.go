@@ -1,7 +1,7 @@
 package training
 
 import (
-	"math"
+	"iter"
 	"math/rand/v2"
 
 	"example.com/simdb/encoder/internal/network"
@@ -48,10 +48,8 @@ func (m *sample) draw(s *Set, stage *Stage, random *rand.Rand) {
 	for tries := 0; tries < stage.Graphs && !full(); tries++ {
 		anchor := s.anchors[random.IntN(len(s.anchors))]
 		m.add(s, anchor)
-		partners := s.partners[anchor]
-		for range stage.Partners {
-			rank := math.Pow(random.Float64(), stage.Nearness) * float64(len(partners))
-			if m.add(s, partners[int(rank)].graph); full() {
+		for g := range s.somePartners(anchor, min(stage.Partners, stage.Graphs-len(m.graphs)), random) {
+			if m.add(s, g); full() {
 				break
 			}
 		}
@@ -67,6 +65,20 @@ func (m *sample) draw(s *Set, stage *Stage, random *rand.Rand) {
 			}
 			e.A, e.B = m.place[e.A]-1, m.place[e.B]-1
 			m.examples = append(m.examples, e)
+		}
+	}
+}
+
+// somePartners yields up to n partners of g, spread evenly from near to far.
+func (s *Set) somePartners(g int32, n int, random *rand.Rand) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		partners := s.partners[g]
+		n = min(n, len(partners))
+		for i := range n {
+			first, end := i*len(partners)/n, (i+1)*len(partners)/n
+			if !yield(partners[first+random.IntN(end-first)].graph) {
+				return
+			}
 		}
 	}
 }

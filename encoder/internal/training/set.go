@@ -43,15 +43,21 @@ type Set struct {
 
 	TrainPairs, ValidationPairs int // before any were merged
 
+	graphs     []*graph.Graph
 	inputs     []network.Input
 	histograms []wl.Histogram
+	numbers    map[uint64]int32 // of the graphs, by fingerprint
 
 	examples []example
+	merged   map[[2]int32]merger
 	partners [][]partner // of each graph, the nearest first
-	anchors  []int32     // graphs, as often as they were the anchor of a label
+	anchors  []int32     // for each label, mostly the end that has more labels
 
 	queries [][]example // for each validation graph, its pairs
 }
+
+// A merger is the example that holds the mean of some labels, and their number.
+type merger struct{ example, labels int32 }
 
 type partner struct{ graph, example int32 }
 
@@ -70,45 +76,61 @@ func NewSet(ctx context.Context, graphs []*graph.Graph, labels []Label, kind gra
 	if queries == 0 {
 		return nil, ErrNoSplit
 	}
-	s := &Set{Kind: kind, queries: make([][]example, queries)}
-	distinct, err := s.addGraphs(ctx, graphs, degrees, queryOf)
+	var used, known []*graph.Graph
+	place := make([]int, len(graphs)) // in used
+	for i, g := range graphs {
+		if degrees[i] > 0 {
+			place[i], used = len(used), append(used, g)
+			if queryOf[i] == 0 {
+				known = append(known, g)
+			}
+		}
+	}
+	s := &Set{
+		Kind: kind, Vocabulary: network.LearnVocabulary(known), queries: make([][]example, queries),
+		numbers: make(map[uint64]int32), merged: make(map[[2]int32]merger),
+	}
+	numbers, err := s.addGraphs(ctx, used)
 	if err != nil {
 		return nil, err
 	}
-	merged := make(map[[2]int32]int32)
-	var copies []float32
 	for i, l := range labels {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if degrees[l.B] > degrees[l.A] {
-			l.A, l.B = l.B, l.A
+		a, b := l.A, l.B
+		if random.IntN(degrees[a]+degrees[b]) >= degrees[a] {
+			a, b = b, a
 		}
-		if queryOf[l.A] == 0 && queryOf[l.B] != 0 {
-			l.A, l.B = l.B, l.A
+		if queryOf[a] == 0 && queryOf[b] != 0 {
+			a, b = b, a
 		}
-		a, b := distinct[l.A], distinct[l.B]
-		if q := queryOf[l.A]; q != 0 {
-			s.queries[q-1] = append(s.queries[q-1], s.example(a, b, l))
+		e := s.example(numbers[place[a]], numbers[place[b]], l)
+		if q := queryOf[a]; q != 0 {
+			s.queries[q-1] = append(s.queries[q-1], e)
 			s.ValidationPairs++
-			continue
-		}
-		s.TrainPairs++
-		s.anchors = append(s.anchors, a)
-		e, key := s.example(a, b, l), [2]int32{min(a, b), max(a, b)}
-		if at, ok := merged[key]; ok {
-			copies[at]++
-			mean := &s.examples[at]
-			mean.lower += (e.lower - mean.lower) / copies[at]
-			mean.upper += (e.upper - mean.upper) / copies[at]
 		} else {
-			merged[key] = int32(len(s.examples))
-			s.examples, copies = append(s.examples, e), append(copies, 1)
+			s.addExample(e)
+			s.TrainPairs++
 		}
 	}
 	s.queries = slices.DeleteFunc(s.queries, func(pairs []example) bool { return len(pairs) == 0 })
 	s.linkPartners()
 	return s, nil
+}
+
+func (s *Set) addExample(e example) {
+	s.anchors = append(s.anchors, e.A)
+	key := [2]int32{min(e.A, e.B), max(e.A, e.B)}
+	m, ok := s.merged[key]
+	if !ok {
+		m.example, s.examples = int32(len(s.examples)), append(s.examples, e)
+	}
+	m.labels++
+	s.merged[key] = m
+	mean := &s.examples[m.example]
+	mean.lower += (e.lower - mean.lower) / float32(m.labels)
+	mean.upper += (e.upper - mean.upper) / float32(m.labels)
 }
 
 // holdOut numbers the validation graphs from 1. It prefers anchors, the ends of
@@ -137,41 +159,29 @@ func holdOut(labels []Label, degrees []int, share float64, random *rand.Rand) (q
 	return queryOf, queries
 }
 
-// addGraphs reads the graphs that have labels, and returns for each its number
-// among the distinct ones.
-func (s *Set) addGraphs(ctx context.Context, graphs []*graph.Graph, degrees, queryOf []int) ([]int32, error) {
-	var used []int
-	var known []*graph.Graph
-	for i, g := range graphs {
-		if degrees[i] > 0 {
-			used = append(used, i)
-			if queryOf[i] == 0 {
-				known = append(known, g)
-			}
-		}
-	}
-	s.Vocabulary = network.LearnVocabulary(known)
-	inputs, histograms := make([]network.Input, len(used)), make([]wl.Histogram, len(used))
-	prints := make([]uint64, len(used))
+// addGraphs adds those graphs that s lacks, and returns the numbers of all.
+func (s *Set) addGraphs(ctx context.Context, graphs []*graph.Graph) ([]int32, error) {
+	inputs, histograms := make([]network.Input, len(graphs)), make([]wl.Histogram, len(graphs))
+	prints := make([]uint64, len(graphs))
 	readers := make([]network.Reader, parallel.Workers())
-	err := parallel.ForWorkers(ctx, len(readers), len(used), func(worker, i int) error {
-		readers[worker].Read(&inputs[i], graphs[used[i]], s.Vocabulary)
-		histograms[i] = wl.NewHistogram(graphs[used[i]])
+	err := parallel.ForWorkers(ctx, len(readers), len(graphs), func(worker, i int) error {
+		readers[worker].Read(&inputs[i], graphs[i], s.Vocabulary)
+		histograms[i] = wl.NewHistogram(graphs[i])
 		prints[i] = fingerprint(&inputs[i], histograms[i])
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	distinct, seen := make([]int32, len(graphs)), make(map[uint64]int32)
+	numbers := make([]int32, len(graphs))
 	for i, print := range prints {
-		if _, ok := seen[print]; !ok {
-			seen[print] = int32(len(s.inputs))
-			s.inputs, s.histograms = append(s.inputs, inputs[i]), append(s.histograms, histograms[i])
+		if _, ok := s.numbers[print]; !ok {
+			s.numbers[print] = int32(len(s.graphs))
+			s.graphs, s.inputs, s.histograms = append(s.graphs, graphs[i]), append(s.inputs, inputs[i]), append(s.histograms, histograms[i])
 		}
-		distinct[used[i]] = seen[print]
+		numbers[i] = s.numbers[print]
 	}
-	return distinct, nil
+	return numbers, nil
 }
 
 // fingerprint hashes what a network sees of a graph, in any order of its nodes.
@@ -187,13 +197,9 @@ func fingerprint(in *network.Input, histogram wl.Histogram) uint64 {
 	return sum
 }
 
-func (s *Set) pair(a, b int32) network.Pair {
-	return network.Pair{A: a, B: b, SizeA: s.inputs[a].Size(), SizeB: s.inputs[b].Size(), WL: s.histograms[a].Distances(s.histograms[b])}
-}
-
 func (s *Set) example(a, b int32, l Label) example {
 	const farthest = 20 // the exponent that stands for a similarity of 0
-	p := s.pair(a, b)
+	p := network.Pair{A: a, B: b, SizeA: s.inputs[a].Size(), SizeB: s.inputs[b].Size(), WL: s.histograms[a].Distances(s.histograms[b])}
 	if s.Kind == graph.Similarity {
 		return example{p, float32(min(-math.Log(l.Upper), farthest)), float32(min(-math.Log(l.Lower), farthest))}
 	}
@@ -228,11 +234,10 @@ func (s *Set) respectsFloor() bool {
 	return s.Kind == graph.Distance && 100*below <= len(s.examples)
 }
 
-// meanNodes returns the mean size of the graphs.
-func (s *Set) meanNodes() float64 {
-	nodes := 0
-	for i := range s.inputs {
-		nodes += len(s.inputs[i].Labels)
+// meanSize returns the mean numbers of nodes, at least 1, and of edges.
+func (s *Set) meanSize() (nodes, edges float64) {
+	for _, g := range s.graphs {
+		nodes, edges = nodes+float64(g.NumNodes()), edges+float64(g.NumEdges())
 	}
-	return max(float64(nodes)/float64(len(s.inputs)), 1)
+	return max(nodes/float64(len(s.graphs)), 1), edges / float64(len(s.graphs))
 }

@@ -16,7 +16,6 @@ type shard struct {
 	tape, tutor nn.Tape
 	grads       []float32
 	regression  float64 // the loss of equation 5, summed over the examples
-	copies      []network.Input
 }
 
 // differentiate sets the gradient of the stage's whole loss, summed over the
@@ -38,14 +37,13 @@ func (h *shard) differentiate(r *run) float64 {
 			h.pairs = append(h.pairs, network.Pair{A: int32(i), B: int32(i), SizeA: in.Size(), SizeB: in.Size()})
 		}
 	}
-	h.augment(r)
 	joint, outputs := r.net.Fuse(t, r.net.Encode(t, h.inputs), h.pairs)
-	h.regression = r.regress(t, outputs, h.examples, 1, r.net.Exponent)
+	h.regression = regress(t, r.set.Kind, outputs, h.examples, 1, r.net.Exponent)
 	loss := h.regression
 	if weight := float64(stage.Decomposition); weight > 0 {
 		// Equation 6: the two parts must still tell the similarity.
 		a, b := decompose(t, joint, h.examples)
-		loss += weight * r.regress(t, r.decomposed.Apply(t, t.Concat(a, b)), h.examples, weight, sigmoidExponent)
+		loss += weight * regress(t, r.set.Kind, r.decomposed.Apply(t, t.Concat(a, b)), h.examples, weight, sigmoidExponent)
 	}
 	if r.tutor != nil {
 		loss += h.distil(r, joint, outputs)
@@ -73,45 +71,4 @@ func (h *shard) distil(r *run, joint, outputs *nn.Tensor) (loss float64) {
 		loss += match(t, outputs, answers, n, stage.Answers)
 	}
 	return loss
-}
-
-func (h *shard) augment(r *run) {
-	if h.random.Float64() >= r.stage.Relabel {
-		return
-	}
-	n := len(r.set.Vocabulary.NodeLabels)
-	var to [256]uint8
-	for i := range to {
-		to[i] = uint8(i)
-	}
-	if n < 3 {
-		return
-	}
-	for range r.stage.Swaps {
-		pick := func() uint8 {
-			for range 20 {
-				in := h.inputs[h.random.IntN(len(h.inputs))]
-				if len(in.Labels) > 0 {
-					if l := in.Labels[h.random.IntN(len(in.Labels))]; l != 1 {
-						return l
-					}
-				}
-			}
-			return 0
-		}
-		i, j := pick(), pick()
-		to[i], to[j] = to[j], to[i]
-	}
-	for len(h.copies) < len(h.inputs) {
-		h.copies = append(h.copies, network.Input{})
-	}
-	for i, in := range h.inputs {
-		labels := h.copies[i].Labels[:0]
-		for _, l := range in.Labels {
-			labels = append(labels, to[l])
-		}
-		h.copies[i] = *in
-		h.copies[i].Labels = labels
-		h.inputs[i] = &h.copies[i]
-	}
 }

@@ -1,0 +1,131 @@
+package training
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/parallel"
+	"example.com/simdb/similarity"
+)
+
+// blockSize is the number of variants among which every pair is labelled, so
+// that a sample has many pairs for each graph that it encodes.
+const blockSize = 24
+
+var labelling = similarity.Options{Budget: 100}
+
+// variantPairs returns how many pairs of variants are worth labelling before a
+// schedule of so many steps, within about a fifth of its time or of the budget.
+// That is none for a set that is large already, and none for large or dense
+// graphs, on which the solver is slow and loose.
+func (s *Set) variantPairs(steps float64, budget time.Duration) int {
+	nodes, edges := s.meanSize()
+	if len(s.graphs) > 4000 || nodes > 40 || edges > 2*nodes {
+		return 0
+	}
+	microseconds := 1000 * steps
+	if budget > 0 {
+		microseconds = min(microseconds, float64(budget.Microseconds())/5)
+	}
+	return int(microseconds / (4 * max(nodes, 8)))
+}
+
+// enlarge adds about the given number of pairs, on variants of the training
+// graphs, with the solver's distances. A network learns a few hundred graphs by
+// heart long before it has learned the distance; variants keep it from that.
+func (s *Set) enlarge(ctx context.Context, pairs int, random *rand.Rand) error {
+	if pairs == 0 || !s.agreesWithSolver(ctx) {
+		return nil
+	}
+	var variants []*graph.Graph
+	anyGraph := func() int32 { return s.anchors[random.IntN(len(s.anchors))] }
+	for range pairs / (blockSize * (blockSize - 1) / 2) {
+		anchor := anyGraph()
+		block := append(slices.Collect(s.somePartners(anchor, blockSize-1, random)), anchor)
+		for i := range blockSize {
+			variants = append(variants, vary(s.graphs[block[i%len(block)]], s.graphs[anyGraph()], random))
+		}
+	}
+	labels := make([][]Label, len(variants))
+	err := parallel.For(ctx, len(variants), func(_, a int) error {
+		solver := similarity.NewSolver(variants[a])
+		for b := a - a%blockSize; b < a; b++ {
+			d := solver.Distance(ctx, variants[b], &labelling)
+			labels[a] = append(labels[a], Label{a, b, float64(d.Lower), float64(d.Upper)})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	numbers, err := s.addGraphs(ctx, variants)
+	if err != nil {
+		return err
+	}
+	for _, l := range slices.Concat(labels...) {
+		s.addExample(s.example(numbers[l.A], numbers[l.B], l))
+	}
+	s.linkPartners()
+	return nil
+}
+
+// vary returns g after a few random edits that keep its size and leave it
+// connected: a node takes a label from donor, or an edge slides along another.
+func vary(g, donor *graph.Graph, random *rand.Rand) *graph.Graph {
+	if g.NumEdges() == 0 || donor.NumNodes() == 0 {
+		return g
+	}
+	labels, edges := g.Labels(), slices.Collect(g.Edges())
+	for range 1 + random.IntN(4) {
+		if random.IntN(2) == 0 {
+			labels[random.IntN(len(labels))] = donor.Label(random.IntN(donor.NumNodes()))
+		} else {
+			slide(edges, random)
+		}
+	}
+	variant, _ := graph.New(labels, edges) // the nodes are those of g
+	return variant
+}
+
+// slide moves one end of a random edge to a neighbour of that end, if the edge
+// is then a new one.
+func slide(edges []graph.Edge, random *rand.Rand) {
+	e := &edges[random.IntN(len(edges))]
+	if random.IntN(2) == 0 {
+		e.U, e.V = e.V, e.U
+	}
+	neighbours := func(v int) (list []int) {
+		for _, f := range edges {
+			if f.U == v || f.V == v {
+				list = append(list, f.U+f.V-v)
+			}
+		}
+		return list
+	}
+	taken := append(neighbours(e.V), e.V)
+	free := slices.DeleteFunc(neighbours(e.U), func(w int) bool { return slices.Contains(taken, w) })
+	if len(free) > 0 {
+		e.U = free[random.IntN(len(free))]
+	}
+}
+
+// agreesWithSolver reports whether the labels are distances as simdb defines
+// them, going by a sample. If they are not, the solver must not add to them.
+func (s *Set) agreesWithSolver(ctx context.Context) bool {
+	const sample, slack = 200, 0.01
+	if s.Kind != graph.Distance {
+		return false
+	}
+	tried, conflicts := 0, 0
+	for i := 0; i < len(s.examples); i += len(s.examples)/sample + 1 {
+		e := &s.examples[i]
+		d := similarity.Distance(ctx, s.graphs[e.A], s.graphs[e.B], &labelling)
+		if tried++; float64(d.Lower) > float64(e.upper)*e.MeanNodes()+slack || float64(d.Upper) < float64(e.lower)*e.MeanNodes()-slack {
+			conflicts++
+		}
+	}
+	return 50*conflicts <= tried
+}
