@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/simdb/encoder"
+	"example.com/simdb/internal/ablation"
+	"example.com/simdb/internal/cputime"
+	"example.com/simdb/similarity"
+)
+
+// A trial is one call of encoder.Train.
+type trial struct {
+	source
+	architecture encoder.Architecture
+	seed         uint64
+	change       ablation.Change
+	budget       time.Duration
+}
+
+var architectures = []encoder.Architecture{encoder.Paper, encoder.Default}
+
+func nameOf(a encoder.Architecture) string { return cmp.Or(string(a), "default") }
+
+func (t trial) key() string {
+	return fmt.Sprintf("%s-%s-seed%d-change%d-%v", t.name, nameOf(t.architecture), t.seed, t.change, t.budget)
+}
+
+func (b *bench) modelPath(t trial) string { return filepath.Join(b.work, t.key()+".model") }
+
+// An outcome is what a trial measured.
+type outcome struct {
+	Teacher, Student accuracy
+	CPU              time.Duration // of training both
+}
+
+func (b *bench) outcome(ctx context.Context, t trial) (outcome, error) {
+	return kept(b, t.key(), func() (o outcome, err error) {
+		set, err := b.load(ctx, t.source)
+		if err != nil {
+			return o, err
+		}
+		start := cputime.Now()
+		opts := &encoder.Options{Architecture: t.architecture, Seed: t.seed, Budget: t.budget}
+		model, _, err := encoder.Train(ablation.With(ctx, t.change), set.train, opts)
+		if err != nil {
+			return o, err
+		}
+		o.CPU = cputime.Now() - start
+		teacher, err := model.TeacherScores(ctx, set.test)
+		if err != nil {
+			return o, err
+		}
+		student, err := model.StudentScores(ctx, set.test)
+		if err != nil {
+			return o, err
+		}
+		o.Teacher, o.Student = set.evaluate(teacher), set.evaluate(student)
+		file, err := model.MarshalBinary()
+		if err != nil {
+			return o, err
+		}
+		return o, os.WriteFile(b.modelPath(t), file, 0o644)
+	})
+}
+
+const (
+	metricsHeader = "mse ×10⁻³ | ρ | τ | p@10 | p@20"
+	metricsRule   = "--:|--:|--:|--:|--:"
+)
+
+func cells(m similarity.Metrics) string {
+	return fmt.Sprintf("%.3f | %.3f | %.3f | %.3f | %.3f", 1e3*m.MSE, m.Spearman, m.Kendall, m.PrecisionAt10, m.PrecisionAt20)
+}
+
+// accuracy prints Table 1.
+func (b *bench) accuracy(ctx context.Context) error {
+	for _, from := range sources {
+		set, err := b.load(ctx, from)
+		if err != nil {
+			return err
+		}
+		baseline := set.evaluate(set.wlScores())
+		fmt.Printf("\n| %s | %s | mse, %d unseen | training CPU |\n|---|%s|--:|--:|\n", from.title, metricsHeader, baseline.UnseenQueries, metricsRule)
+		row := func(name string, a accuracy, cpu string) {
+			fmt.Printf("| %s | %s | %.3f | %s |\n", name, cells(a.All), 1e3*a.Unseen.MSE, cpu)
+		}
+		row("WL alone", baseline, "")
+		seeds := []uint64{0}
+		if from == aids {
+			seeds = append(seeds, 1, 2)
+		}
+		for _, architecture := range architectures {
+			for _, seed := range seeds {
+				o, err := b.outcome(ctx, trial{source: from, architecture: architecture, seed: seed})
+				if err != nil {
+					return err
+				}
+				row(fmt.Sprintf("%s teacher, seed %d", nameOf(architecture), seed), o.Teacher, "")
+				row(fmt.Sprintf("%s student, seed %d", nameOf(architecture), seed), o.Student, fmt.Sprintf("%.0f s", o.CPU.Seconds()))
+			}
+		}
+	}
+	return nil
+}
+
+// ablations prints Table 2.
+func (b *bench) ablations(ctx context.Context) error {
+	fmt.Printf("\n| %s | %s |\n|---|%s|\n", aids.title, metricsHeader, metricsRule)
+	for _, row := range []struct {
+		name         string
+		architecture encoder.Architecture
+		change       ablation.Change
+		ofTeacher    bool
+	}{
+		{"teacher", encoder.Paper, ablation.None, true},
+		{"teacher, no attention", encoder.Paper, ablation.NoAttention, true},
+		{"teacher, GCN for GIN", encoder.Paper, ablation.GCN, true},
+		{"teacher, single level", encoder.Paper, ablation.SingleLevel, true},
+		{"student", encoder.Paper, ablation.None, false},
+		{"student, no distillation", encoder.Paper, ablation.NoDistillation, false},
+		{"student, joint feature", encoder.Paper, ablation.JointFeature, false},
+		{"student, first order", encoder.Paper, ablation.FirstOrder, false},
+		{"student, second order", encoder.Paper, ablation.SecondOrder, false},
+		{"student, no equation 6", encoder.Paper, ablation.NoDecomposition, false},
+		{"default student", encoder.Default, ablation.None, false},
+		{"default student, no distillation loss", encoder.Default, ablation.NoDistillation, false},
+		{"default student, no variants", encoder.Default, ablation.NoVariants, false},
+	} {
+		o, err := b.outcome(ctx, trial{source: aids, architecture: row.architecture, change: row.change})
+		if err != nil {
+			return err
+		}
+		judged := o.Student
+		if row.ofTeacher {
+			judged = o.Teacher
+		}
+		fmt.Printf("| %s | %s |\n", row.name, cells(judged.All))
+	}
+	return nil
+}

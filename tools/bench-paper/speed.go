@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"time"
+
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/cputime"
+	"example.com/simdb/wl"
+)
+
+// timings are the CPU times to score every test pair.
+type timings struct{ Teacher, StudentRaw, StudentStored time.Duration }
+
+// inference prints Table 3.
+func (b *bench) inference(ctx context.Context) error {
+	fmt.Print("\n| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | teacher ÷ stored |\n|---|--:|--:|--:|--:|\n")
+	for _, architecture := range architectures {
+		t, err := kept(b, "inference-"+nameOf(architecture), func() (timings, error) {
+			return b.timeInference(ctx, trial{source: aids, architecture: architecture})
+		})
+		if err != nil {
+			return err
+		}
+		ms := func(d time.Duration) float64 { return 1e3 * d.Seconds() }
+		fmt.Printf("| %s | %.0f ms | %.0f ms | %.1f ms | %.0f |\n", nameOf(architecture),
+			ms(t.Teacher), ms(t.StudentRaw), ms(t.StudentStored), ms(t.Teacher)/ms(t.StudentStored))
+	}
+	return nil
+}
+
+func (b *bench) timeInference(ctx context.Context, of trial) (t timings, err error) {
+	set, err := b.load(ctx, of.source)
+	if err != nil {
+		return t, err
+	}
+	if _, err := b.outcome(ctx, of); err != nil {
+		return t, err
+	}
+	file, err := os.ReadFile(b.modelPath(of))
+	if err != nil {
+		return t, err
+	}
+	model, err := encoder.Decode(file)
+	if err != nil {
+		return t, err
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	if t.Teacher, err = median(func() error { return set.scoreAnew(ctx, model.TeacherScores) }); err != nil {
+		return t, err
+	}
+	if t.StudentRaw, err = median(func() error { return set.scoreAnew(ctx, model.StudentScores) }); err != nil {
+		return t, err
+	}
+	t.StudentStored, err = median(set.scoreStored(model))
+	return t, err
+}
+
+// median returns the median CPU time of five runs.
+func median(run func() error) (time.Duration, error) {
+	var times [5]time.Duration
+	for i := range times {
+		start := cputime.Now()
+		if err := run(); err != nil {
+			return 0, err
+		}
+		times[i] = cputime.Now() - start
+	}
+	slices.Sort(times[:])
+	return times[len(times)/2], nil
+}
+
+// scoreAnew lists both graphs again for every pair, so that both are encoded for it.
+func (set *benchmark) scoreAnew(ctx context.Context, score func(context.Context, encoder.Dataset) ([]float64, error)) error {
+	var data encoder.Dataset
+	for _, query := range set.queries() {
+		data.Graphs, data.Examples = data.Graphs[:0], data.Examples[:0]
+		for i, g := range set.train.Graphs {
+			data.Graphs, data.Examples = append(data.Graphs, query, g), append(data.Examples, encoder.Example{A: 2 * i, B: 2*i + 1})
+		}
+		if _, err := score(ctx, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scoreStored embeds the training graphs, and returns what is left to do for
+// the queries: encoding them, their WL distances if the model reads any, and the head.
+func (set *benchmark) scoreStored(model *encoder.Model) func() error {
+	var candidates []encoder.Candidate
+	for _, g := range set.train.Graphs {
+		candidates = append(candidates, encoder.Candidate{Embedding: model.Embed(nil, []*graph.Graph{g}), Nodes: g.NumNodes()})
+	}
+	histograms, scores := histogramsOf(set.train.Graphs), make([]float64, len(candidates))
+	return func() error {
+		for _, query := range set.queries() {
+			if model.Architecture() == encoder.Default {
+				matcher := wl.NewMatcher(wl.NewHistogram(query))
+				for i, h := range histograms {
+					candidates[i].WL = matcher.Distances(h)
+				}
+			}
+			model.NewScorer(query).Score(candidates, scores)
+		}
+		return nil
+	}
+}
+
+//go:embed steps.py
+var stepsScript string
+
+// stepTimes are the CPU seconds of one step in PyTorch Geometric.
+type stepTimes struct {
+	Teacher, Student float64
+	Version          string
+}
+
+// trainingCost prints the CPU time of training beside that of the paper's
+// schedule in PyTorch Geometric.
+func (b *bench) trainingCost(ctx context.Context) error {
+	if b.python == "" {
+		log.Print("leaving out the table cpu, which needs -python")
+		return nil
+	}
+	peer, err := kept(b, "pytorch", func() (stepTimes, error) { return b.timeSteps(ctx) })
+	if err != nil {
+		return err
+	}
+	const steps = 30_000 // for each model
+	total := steps * (peer.Teacher + peer.Student)
+	fmt.Print("\n| Training both models | CPU | times less | teacher's mse | student's mse |\n|---|--:|--:|--:|--:|\n")
+	fmt.Printf("| %s, 30,000 steps each of %.1f ms and %.1f ms | %.0f s | | | |\n", peer.Version, 1e3*peer.Teacher, 1e3*peer.Student, total)
+	for _, row := range []struct {
+		name string
+		trial
+	}{
+		{"paper's architecture", trial{source: aids, architecture: encoder.Paper}},
+		{"default architecture", trial{source: aids}},
+		{"default architecture, budget of 2 s", trial{source: aids, budget: 2 * time.Second}},
+	} {
+		o, err := b.outcome(ctx, row.trial)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.1f s | %.1f | %.3f | %.3f |\n", row.name, o.CPU.Seconds(), total/o.CPU.Seconds(), 1e3*o.Teacher.All.MSE, 1e3*o.Student.All.MSE)
+	}
+	return nil
+}
+
+func (b *bench) timeSteps(ctx context.Context) (times stepTimes, err error) {
+	set, err := b.load(ctx, aids)
+	if err != nil {
+		return times, err
+	}
+	graphs := make([]struct {
+		Labels []string
+		Edges  []graph.Edge
+	}, len(set.train.Graphs))
+	for i, g := range set.train.Graphs {
+		graphs[i].Labels, graphs[i].Edges = g.Labels(), slices.AppendSeq([]graph.Edge{}, g.Edges())
+	}
+	input, err := json.Marshal(graphs)
+	if err != nil {
+		return times, err
+	}
+	python := exec.CommandContext(ctx, b.python, "-c", stepsScript)
+	python.Stdin, python.Stderr = bytes.NewReader(input), os.Stderr
+	output, err := python.Output()
+	if err != nil {
+		return times, fmt.Errorf("%s: %w", b.python, err)
+	}
+	return times, json.Unmarshal(output, &times)
+}
