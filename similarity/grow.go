@@ -23,6 +23,10 @@ const depths = 5
 
 var keptRounds = [depths]int{0, 1, 2, 4, 8}
 
+// sureDepth is the least at which a colour that is unique in both graphs is
+// taken to mean the same node.
+const sureDepth = 2
+
 // An entry is a node that waits to be paired with one of the same key.
 type entry struct {
 	key        uint64
@@ -40,10 +44,21 @@ func (r *grower) grow(p *pair) []int32 {
 			r.all[i] = append(r.all[i], entry{node: v})
 		}
 	}
-	for depth := depths - 1; depth >= -1 && len(r.queue) < p.q.nodes() && !p.cancelled; depth-- {
+	// A wrong pair misleads all that grows from it, so guesses come last.
+	for depth := depths - 1; depth >= sureDepth && r.growing(); depth-- {
 		r.sort(&r.all, depth)
-		r.match(&r.all, true, r.seed)
-		r.match(&r.all, false, r.seed)
+		r.match(&r.all, true, r.join)
+	}
+	r.spread(0, true)
+	r.spread(0, false)
+	seed := func(u, v int32) {
+		r.join(u, v)
+		r.spread(len(r.queue)-1, false)
+	}
+	for depth := depths - 1; depth >= -1 && r.growing(); depth-- {
+		r.sort(&r.all, depth)
+		r.match(&r.all, true, seed)
+		r.match(&r.all, false, seed)
 	}
 	free := int32(0)
 	for u, v := range r.mate[0] { // any left when the context ended
@@ -56,6 +71,8 @@ func (r *grower) grow(p *pair) []int32 {
 	}
 	return r.mate[0]
 }
+
+func (r *grower) growing() bool { return len(r.queue) < r.q.nodes() && !r.cancelled }
 
 func (r *grower) sides() [2]*side { return [2]*side{r.q, r.g} }
 
@@ -78,6 +95,9 @@ func (r *grower) refine(colours [][depths]uint32, s *side) [][depths]uint32 {
 			}
 			now, next = next, now
 			r.spend(2 * (s.nodes() + len(s.arcs)))
+		}
+		if r.cancelled {
+			break
 		}
 		for v, colour := range now {
 			colours[v][depth] = colour
@@ -145,10 +165,14 @@ func (r *grower) join(u, v int32) {
 	r.mate[0][u], r.mate[1][v], r.queue = v, u, append(r.queue, u)
 }
 
-// seed pairs u with v, and then neighbours with neighbours as far as they reach.
-func (r *grower) seed(u, v int32) {
-	k := len(r.queue)
-	for r.join(u, v); k < len(r.queue) && !r.cancelled; k++ {
+// spread pairs neighbours with neighbours as far as they reach, starting from the
+// k-th pair. If it is to be sure, it leaves those that have a choice.
+func (r *grower) spread(k int, sure bool) {
+	shallowest := -1
+	if sure {
+		shallowest = 1
+	}
+	for ; k < len(r.queue) && r.growing(); k++ {
 		ends := [2]int32{r.queue[k], r.mate[0][r.queue[k]]}
 		for i, s := range r.sides() {
 			r.near[i] = r.near[i][:0]
@@ -158,9 +182,9 @@ func (r *grower) seed(u, v int32) {
 				}
 			}
 		}
-		for depth := depths - 1; depth >= -1 && len(r.near[0]) > 0 && len(r.near[1]) > 0; depth-- {
+		for depth := depths - 1; depth >= shallowest && len(r.near[0]) > 0 && len(r.near[1]) > 0; depth-- {
 			r.sort(&r.near, depth)
-			r.match(&r.near, false, r.join)
+			r.match(&r.near, sure, r.join)
 		}
 	}
 }

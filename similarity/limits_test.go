@@ -43,6 +43,18 @@ func TestShuffledCopiesAreRecognised(t *testing.T) {
 	}
 }
 
+func TestNearCopiesOfLargeGraphsGetTightBounds(t *testing.T) {
+	graphs := hardGraphs()
+	for _, name := range []string{"polymer", "protein", "network"} {
+		const edits = 10
+		a, b := graphs[name], perturb(graphtest.Rand(9), graphs[name], edits)
+		got := Distance(t.Context(), a, b, &Options{Budget: 50_000})
+		if checkResult(t, name, a, b, got, 0, edits); got.Upper > 3*edits {
+			t.Errorf("%s: %d edits away is bounded by %d..%d", name, edits, got.Lower, got.Upper)
+		}
+	}
+}
+
 // A fuse is a context that ends when it has been looked at a number of times.
 type fuse struct {
 	context.Context

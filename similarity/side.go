@@ -84,25 +84,30 @@ func (s *side) load(g *graph.Graph, nodeLabels, edgeLabels *alphabet) {
 // labels are 0, since they can match nothing.
 type alphabet struct {
 	numbers map[string]int32
-	recent  [64]struct {
-		name   string
-		number int32 // plus 1
-	}
+	recent  [64]letter
+}
+
+type letter struct {
+	name   string
+	number int32 // plus 1, so that the zero value is no letter
 }
 
 func (a *alphabet) size() int { return len(a.numbers) + 1 }
 
-// learn must not be called after number.
 func (a *alphabet) learn(name string) {
-	if a.numbers == nil {
-		a.numbers = map[string]int32{}
-	}
-	if a.numbers[name] == 0 {
-		a.numbers[name] = int32(a.size())
+	if e := a.lookUp(name); e.number == 1 {
+		if a.numbers == nil {
+			a.numbers = map[string]int32{}
+		}
+		next := int32(a.size())
+		a.numbers[name], e.number = next, next+1
 	}
 }
 
-func (a *alphabet) number(name string) int32 {
+func (a *alphabet) number(name string) int32 { return a.lookUp(name).number - 1 }
+
+// lookUp keeps recent labels in a small table, which is much quicker than the map.
+func (a *alphabet) lookUp(name string) *letter {
 	hash := 0
 	if name != "" {
 		hash = int(name[0]) + 10*int(name[len(name)-1]) + len(name)
@@ -111,7 +116,7 @@ func (a *alphabet) number(name string) int32 {
 	if e.number == 0 || len(e.name) != len(name) || len(name) > 0 && (e.name[0] != name[0] || len(name) > 1 && e.name != name) {
 		e.name, e.number = name, a.numbers[name]+1
 	}
-	return e.number - 1
+	return e
 }
 
 // resized returns a slice of n elements with any values, in s if they fit.
