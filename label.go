@@ -7,6 +7,7 @@ import (
 
 	"example.com/simdb/db"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/labelling"
 	"example.com/simdb/query"
 )
 
@@ -41,21 +42,21 @@ func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport
 			if err != nil {
 				return err
 			}
-			return d.label(ctx, s, query.NewLabeller(engine, except(nil, excluded...), o.Seed), labelling{n, func() bool { return true }, o.Progress, report})
+			return d.label(ctx, s, labelling.New(engine.Index, except(nil, excluded...), o.Seed), labelGoal{n, func() bool { return true }, o.Progress, report})
 		})
 	})
 	return report, err
 }
 
-// A labelling is a goal for the number of computed pairs.
-type labelling struct {
+// A labelGoal is a number of computed pairs to reach.
+type labelGoal struct {
 	pairs    int
 	timeLeft func() bool
 	progress reporter
 	report   *LabelReport
 }
 
-func (d *DB) label(ctx context.Context, s *state, labeller *query.Labeller, goal labelling) error {
+func (d *DB) label(ctx context.Context, s *state, labeller *labelling.Labeller, goal labelGoal) error {
 	report, progress := goal.report, goal.progress
 	for p, err := range s.Pairs() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {

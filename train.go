@@ -11,6 +11,7 @@ import (
 	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/labelling"
 	"example.com/simdb/query"
 )
 
@@ -134,8 +135,8 @@ func (t *training) labelOwnPairs(ctx context.Context) error {
 	var labels LabelReport
 	err := t.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
 		timeLeft := func() bool { return t.Budget == 0 || time.Since(t.start) < t.Budget/3 }
-		labeller := query.NewLabeller(engine, except(nil, t.excluded...), t.Seed)
-		return t.label(ctx, s, labeller, labelling{ownPairs(s.Meta().Graphs), timeLeft, t.Progress, &labels})
+		labeller := labelling.New(engine.Index, except(nil, t.excluded...), t.Seed)
+		return t.label(ctx, s, labeller, labelGoal{ownPairs(s.Meta().Graphs), timeLeft, t.Progress, &labels})
 	})
 	if err != nil {
 		return err

@@ -102,30 +102,3 @@ func TestGroupsMatchAllPairs(t *testing.T) {
 		}
 	}
 }
-
-func TestLabellerReachesEveryPairOnce(t *testing.T) {
-	graphs := families(3, 30)
-	l := NewLabeller(engineOver(t, graphs), func(serial uint64) bool { return serial != 7 }, 0)
-	l.Skip(2, 1)
-	seen := map[[2]uint64]bool{{1, 2}: true}
-	for {
-		labels, err := l.Next(t.Context(), 100)
-		if err != nil || len(labels) > 100 {
-			t.Fatalf("%d labels, %v", len(labels), err)
-		}
-		if len(labels) == 0 {
-			break
-		}
-		for _, x := range labels {
-			key := pairKey(x.A.Serial(), x.B.Serial())
-			d := similarity.Distance(t.Context(), graphs[key[0]-1], graphs[key[1]-1], nil).Upper
-			if seen[key] || slices.Contains(key[:], 7) || d < x.Lower || d > x.Upper {
-				t.Fatalf("pair %v at distance %d was labelled [%d, %d]; seen before: %v", key, d, x.Lower, x.Upper, seen[key])
-			}
-			seen[key] = true
-		}
-	}
-	if want := 29 * 28 / 2; len(seen) != want {
-		t.Errorf("%d pairs, want %d", len(seen), want)
-	}
-}

@@ -1,4 +1,5 @@
-package query
+// Package labelling picks the pairs that a model learns from, and solves them.
+package labelling
 
 import (
 	"cmp"
@@ -15,6 +16,7 @@ import (
 const (
 	pairsPerAnchor = 32   // in each pass over the graphs
 	farShare       = 0.06 // of partners, drawn from the whole collection
+	deepestRank    = 2000 // in the shortlist
 	anchorsPerStep = 64
 	labelBudget    = 1000 // of the solver, for each pair
 )
@@ -24,7 +26,7 @@ const (
 // with members of its own shortlist at log-uniform ranks, which covers the few
 // true neighbours as well as the many that must be told from them.
 type Labeller struct {
-	engine *Engine
+	index  *index.Index
 	accept func(uint64) bool
 	seed   uint64
 	rows   []index.Row // the accepted ones, shuffled
@@ -40,14 +42,14 @@ type Label struct {
 	Lower, Upper int
 }
 
-// NewLabeller returns a Labeller of the rows that accept returns true for, or
+// New returns a Labeller of the rows that accept returns true for, or
 // of all if it is nil.
-func NewLabeller(e *Engine, accept func(serial uint64) bool, seed uint64) *Labeller {
+func New(x *index.Index, accept func(serial uint64) bool, seed uint64) *Labeller {
 	if accept == nil {
 		accept = func(uint64) bool { return true }
 	}
-	l := &Labeller{engine: e, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
-	l.rows = slices.DeleteFunc(slices.Collect(e.Index.Rows()), func(r index.Row) bool { return !accept(r.Serial()) })
+	l := &Labeller{index: x, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
+	l.rows = slices.DeleteFunc(slices.Collect(x.Rows()), func(r index.Row) bool { return !accept(r.Serial()) })
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(l.rows), func(i, j int) { l.rows[i], l.rows[j] = l.rows[j], l.rows[i] })
 	return l
 }
@@ -118,7 +120,7 @@ func (l *Labeller) pick(anchor index.Row, wanted int, random *rand.Rand) ([]Labe
 		return nil, err
 	}
 	probe := index.NewProbe(g, l.accept)
-	near := l.engine.Index.Shortlist(probe, 2*shortlistSize)
+	near := l.index.Shortlist(probe, deepestRank)
 	slices.SortFunc(near, func(a, b index.Candidate) int {
 		return cmp.Or(probe.Distance(a)-probe.Distance(b), cmp.Compare(a.Serial(), b.Serial()))
 	})
