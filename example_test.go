@@ -1,0 +1,216 @@
+package simdb_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/simple"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/similarity"
+)
+
+var ctx = context.Background()
+
+const solvents = `smiles,id,bp
+CO,methanol,65
+CCO,ethanol,78
+OCC,alcohol,78
+CCCO,propanol,97
+CC(C)O,isopropanol,82
+CC(C)=O,acetone,56
+CC(=O)O,acetic acid,118
+CC#N,acetonitrile,82
+CCOCC,ether,35
+c1ccccc1,benzene,80
+Cc1ccccc1,toluene,111
+c1ccncc1,pyridine,115
+`
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// openSolvents returns a temporary database of solvents, and its clean-up.
+func openSolvents() (*simdb.DB, func()) {
+	dir, err := os.MkdirTemp("", "solvents")
+	check(err)
+	db, err := simdb.Open(dir, nil)
+	check(err)
+	_, err = db.LoadReader(ctx, strings.NewReader(solvents), "solvents.csv", &simdb.LoadOptions{Options: graphio.Options{IDField: "id"}})
+	check(err)
+	return db, func() { db.Close(); os.RemoveAll(dir) }
+}
+
+func ExampleOpen() {
+	dir, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(dir)
+
+	db, err := simdb.Open(dir, nil)
+	check(err)
+	defer db.Close()
+
+	stats, err := db.Stats(ctx)
+	check(err)
+	fmt.Println(stats.Graphs, "graphs")
+	// Output: 0 graphs
+}
+
+func ExampleDB_Load() {
+	db, done := openSolvents()
+	defer done()
+	file, _ := os.CreateTemp("", "*.smi")
+	defer os.Remove(file.Name())
+	fmt.Fprint(file, "ClCCl dichloromethane\nC1CC unfinished\n")
+	file.Close()
+
+	report, err := db.Load(ctx, file.Name(), &simdb.LoadOptions{
+		Rejected: func(bad *graphio.RecordError) { fmt.Println("rejected line", bad.Line) },
+	})
+	check(err)
+	fmt.Println("stored", report.Stored, "of", report.Read)
+	// Output:
+	// rejected line 2
+	// stored 1 of 2
+}
+
+func ExampleDB_Put() {
+	db, done := openSolvents()
+	defer done()
+
+	g, err := graph.New([]string{"S", "C", "S"}, []graph.Edge{{U: 0, V: 1, Label: "double"}, {U: 1, V: 2, Label: "double"}})
+	check(err)
+	check(db.Put(ctx, graph.Record{ID: "carbon disulfide", Graph: g, Props: map[string]string{"bp": "46"}}))
+
+	r, err := db.Get(ctx, "carbon disulfide")
+	check(err)
+	fmt.Println(r.Graph, r.Props["bp"])
+	// Output: [S C S] 0-1:double 1-2:double 46
+}
+
+func ExampleDB_Put_gonum() {
+	db, done := openSolvents()
+	defer done()
+
+	calls := simple.NewDirectedGraph()
+	calls.SetEdge(simple.Edge{F: simple.Node(1), T: simple.Node(2)})
+	calls.SetEdge(simple.Edge{F: simple.Node(1), T: simple.Node(3)})
+	g, err := graph.FromGonum(calls, nil)
+	check(err)
+	check(db.Put(ctx, graph.Record{ID: "main", Graph: g}))
+
+	r, err := db.Get(ctx, "main")
+	check(err)
+	fmt.Println(r.Graph.Gonum().From(0).Len(), "neighbours")
+	// Output: 2 neighbours
+}
+
+func ExampleDB_Search() {
+	db, done := openSolvents()
+	defer done()
+
+	phenol, err := graphio.ParseSMILES("Oc1ccccc1", nil)
+	check(err)
+	result, err := db.Search(ctx, phenol.Graph, &simdb.SearchOptions{K: 2, Where: "bp > 100"})
+	check(err)
+	for _, hit := range result.Hits {
+		fmt.Println(hit.ID, hit.Distance, hit.Exact)
+	}
+	// Output:
+	// toluene 1 true
+	// pyridine 3 true
+}
+
+// A hit carries the mapping of nodes that its distance is the cost of.
+func ExampleDB_Search_diff() {
+	db, done := openSolvents()
+	defer done()
+
+	phenol, err := graphio.ParseSMILES("Oc1ccccc1", nil)
+	check(err)
+	result, err := db.Search(ctx, phenol.Graph, nil)
+	check(err)
+	best := result.Hits[0]
+	path, err := similarity.NewEditPath(phenol.Graph, best.Graph, best.Mapping)
+	check(err)
+	fmt.Println(best.ID, path)
+	// Output: toluene [relabel node 0 O → C]
+}
+
+func ExampleDB_SearchAll() {
+	db, done := openSolvents()
+	defer done()
+
+	stored := []graph.Record{{ID: "benzene"}, {ID: "ethanol"}}
+	for result, err := range db.SearchAll(ctx, slices.Values(stored), &simdb.SearchOptions{K: 1}) {
+		check(err)
+		fmt.Println(result.Query.ID, "→", result.Hits[0].ID)
+	}
+	// Output:
+	// benzene → pyridine
+	// ethanol → alcohol
+}
+
+func ExampleDB_Train() {
+	db, done := openSolvents()
+	defer done()
+
+	report, err := db.Train(ctx, nil)
+	check(err)
+	fmt.Println("the solver labelled", report.Labelled, "pairs")
+
+	kekule, err := graphio.ParseSMILES("C1=CC=CC=C1C", nil)
+	check(err)
+	result, err := db.Search(ctx, kekule.Graph, &simdb.SearchOptions{Mode: simdb.Fast})
+	check(err)
+	fmt.Println(result.Hits[0].ID, result.Hits[0].Similarity)
+	// Output:
+	// the solver labelled 66 pairs
+	// toluene 1
+}
+
+func ExampleDB_Scan() {
+	db, done := openSolvents()
+	defer done()
+
+	for r, err := range db.Scan(ctx, &simdb.ScanOptions{Where: "bp < 60"}) {
+		check(err)
+		fmt.Println(r.ID)
+	}
+	// Output:
+	// acetone
+	// ether
+}
+
+func ExampleDB_Dedupe() {
+	db, done := openSolvents()
+	defer done()
+
+	groups, err := db.Dedupe(ctx, nil)
+	check(err)
+	fmt.Println(groups)
+	// Output: [[ethanol alcohol]]
+}
+
+func ExampleDB_Backup() {
+	db, done := openSolvents()
+	defer done()
+	dir, _ := os.MkdirTemp("", "backup")
+	defer os.RemoveAll(dir)
+
+	check(db.Backup(ctx, dir))
+	backup, err := simdb.Open(dir, &simdb.Options{ReadOnly: true})
+	check(err)
+	defer backup.Close()
+	report, err := backup.Check(ctx, nil)
+	fmt.Println(report.Graphs, err)
+	// Output: 12 <nil>
+}
