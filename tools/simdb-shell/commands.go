@@ -65,9 +65,9 @@ func parse(line *commands, words []string) (*kong.Context, error) {
 		return parsed, nil
 	}
 	if isCommand(words[0]) {
-		return nil, usagef("%v; see: help %s", err, words[0])
+		return nil, usagef("%v (see: help %s)", err, words[0])
 	}
-	return nil, usagef("%v; see: help", err)
+	return nil, usagef("%v (see: help)", err)
 }
 
 type quitCommand struct{}

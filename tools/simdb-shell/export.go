@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"example.com/simdb"
@@ -124,6 +124,8 @@ func (e *exporter) graphs(w io.Writer, format string) error {
 	return out.Close()
 }
 
+var unsafeInName = regexp.MustCompile(`^\.|[\pC/\\:*?"<>|]`)
+
 // folder writes a GEXF file for each record, since one holds only one graph.
 func (e *exporter) folder(path string) error {
 	if path == stdinPath {
@@ -134,11 +136,8 @@ func (e *exporter) folder(path string) error {
 	}
 	taken := make(map[string]bool) // whatever the case, which some disks ignore
 	return e.each(func(r graph.Record) error {
-		name := url.QueryEscape(r.ID)
-		if strings.HasPrefix(name, ".") {
-			name = "%2E" + name[1:]
-		}
-		for name = name[:min(len(name), 200)]; taken[strings.ToLower(name)]; {
+		name := unsafeInName.ReplaceAllString(r.ID, "_")
+		for name = strings.ToValidUTF8(name[:min(len(name), 200)], ""); taken[strings.ToLower(name)]; {
 			name += fmt.Sprint("~", e.written)
 		}
 		taken[strings.ToLower(name)] = true

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/alecthomas/kong"
 )
@@ -27,7 +28,6 @@ type invocation struct {
 	Help    bool     `short:"h" help:"Show this help."`
 	Version bool     `help:"Show the version."`
 	Demo    bool     `help:"Load a sample of drugs, train, and search for aspirin."`
-	DB      string   `arg:"" optional:""`
 	Command []string `arg:"" optional:"" passthrough:"partial"`
 }
 
@@ -35,22 +35,34 @@ type invocation struct {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	sh := newShell(stdin, stdout, stderr)
 	err := sh.start(args)
-	if closeErr := sh.close(); closeErr != nil && exitStatus(err)%exitRejected == 0 {
+	if closeErr := sh.close(); closeErr != nil && ignore(err, errRejected) == nil {
 		err = closeErr
 	}
 	sh.complain(err)
 	return exitStatus(err)
 }
 
+// parseInvocation takes the database out of the command line. It is the first
+// word that is no flag, unless that word can only be a command.
+func parseInvocation(args []string) (in invocation, db string, err error) {
+	parser := kong.Must(&in, kong.Name("simdb-shell"), kong.NoDefaultHelp())
+	if _, err = parser.Parse(args); err != nil || len(in.Command) == 0 {
+		return in, "", err
+	}
+	db, rest := in.Command[0], in.Command[1:]
+	if _, absent := os.Stat(db); isCommand(db) && absent != nil && (db == "help" || len(rest) == 0 || !isCommand(rest[0])) {
+		return in, "", nil
+	}
+	_, err = parser.Parse(slices.Concat(args[:len(args)-len(in.Command)], rest))
+	return in, db, err
+}
+
 func (sh *shell) start(args []string) error {
-	var in invocation
-	if _, err := kong.Must(&in, kong.Name("simdb-shell"), kong.NoDefaultHelp()).Parse(args); err != nil {
-		return usagef("%v; see simdb-shell --help", err)
+	in, db, err := parseInvocation(args)
+	if err != nil {
+		return usagef("%v (see: simdb-shell --help)", err)
 	}
-	sh.settings, sh.path = in.settings, in.DB
-	if _, err := os.Stat(in.DB); isCommand(in.DB) && err != nil && (len(in.Command) == 0 || !isCommand(in.Command[0])) {
-		sh.path, in.Command = "", append([]string{in.DB}, in.Command...) // a command that may need no database
-	}
+	sh.settings, sh.path = in.settings, db
 	switch {
 	case in.Help:
 		return sh.help(in.Command[:min(1, len(in.Command))])
@@ -58,14 +70,14 @@ func (sh *shell) start(args []string) error {
 		info, _ := debug.ReadBuildInfo()
 		fmt.Fprintln(sh.stdout, "simdb-shell", cmp.Or(version, info.Main.Version))
 		return nil
-	case in.Demo && in.DB != "":
+	case in.Demo && (db != "" || len(in.Command) > 0):
 		return usagef("--demo takes no database: it makes a temporary one")
 	case in.Demo:
 		return sh.demo()
-	case in.DB == "":
-		return usagef("name a database, as in: simdb-shell molecules.db load drugs.sdf; or try --demo or --help")
 	case len(in.Command) > 0:
 		return ignore(sh.execute(in.Command), errQuit)
+	case db == "":
+		return usagef("name a database, as in: simdb-shell molecules.db load drugs.sdf; or try --demo or --help")
 	case isTerminal(sh.stdin):
 		return sh.prompt()
 	}

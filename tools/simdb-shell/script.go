@@ -85,7 +85,7 @@ func (c setCommand) Run(j *job) error {
 	case c.Name == "threads" && err == nil:
 		s.Threads = int(threads)
 	default:
-		return usagef("%s cannot be %q; see: help set", c.Name, c.Value)
+		return usagef("%s cannot be %q (see: help set)", c.Name, c.Value)
 	}
 	return nil
 }
