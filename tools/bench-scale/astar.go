@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/internal/measure"
+)
+
+const astarCap = 14 * time.Second
+
+// astar times AStar-BMao's search for ten neighbours. The peer has no top-k, and
+// would have to raise its threshold until it has ten. Here it is told the
+// threshold that it would end at, and runs only that one, which favours it.
+func (b *bench) astar() error {
+	if b.Astar == "" {
+		return nil
+	}
+	c, err := aids()
+	if err != nil {
+		return err
+	}
+	drawn, err := b.prepare(c)
+	if err != nil {
+		return err
+	}
+	all, err := graphio.ReadIDs(data("molecules/aids-queries.csv"))
+	if err != nil {
+		return err
+	}
+	var ids []string
+	var peer time.Duration
+	capped := 0
+	for i := 0; i < len(all); i += max(b.Every, 1) {
+		cpu, err := measure.Kept(b.Work, "astar-"+all[i], func() (time.Duration, error) { return b.astarQuery(c, all[i]) })
+		if err != nil {
+			return err
+		}
+		if ids, peer = append(ids, all[i]), peer+cpu; cpu == astarCap {
+			capped++
+		}
+	}
+	if _, err := b.train(c, drawn.Truth); err != nil {
+		return err
+	}
+	each := func(cpu time.Duration) float64 { return milliseconds(cpu) / float64(len(ids)) }
+	fmt.Println("| Ten nearest | CPU, ms a query | Times less |\n|---|--:|--:|")
+	fmt.Printf("| AStar-BMao, stopped on %d of %d queries | %.0f | |\n", capped, len(ids), each(peer))
+	return b.with(c.name+".db", func(db *simdb.DB) error {
+		for _, mode := range []simdb.Mode{simdb.Refined, simdb.Exact} {
+			_, cpu, err := b.searchStored(db, ids, &simdb.SearchOptions{Mode: mode, Timeout: astarCap})
+			if err != nil {
+				return err
+			}
+			fmt.Printf("| %s | %.2f | %.0f |\n", mode, each(cpu), peer.Seconds()/cpu.Seconds())
+		}
+		return nil
+	})
+}
+
+// astarQuery returns the peer's CPU time for one query, without its loading.
+func (b *bench) astarQuery(c collection, id string) (time.Duration, error) {
+	threshold := 0
+	err := b.with(c.name+"-plain.db", func(db *simdb.DB) error {
+		r, err := db.Get(b.ctx, id)
+		if err != nil {
+			return err
+		}
+		nearest, err := db.Search(b.ctx, r.Graph, &simdb.SearchOptions{Mode: simdb.Exact, Exclude: []string{id}, Timeout: astarCap})
+		if err != nil {
+			return err
+		}
+		threshold = nearest.Hits[len(nearest.Hits)-1].Upper
+		return os.WriteFile(b.path("query.txt"), measure.PeerText([]*graph.Graph{r.Graph}), 0o644)
+	})
+	if err != nil {
+		return 0, err
+	}
+	var times [2]time.Duration
+	for i, t := range []int{0, threshold} {
+		limit := fmt.Sprintf(`ulimit -t %.0f; exec "$@"`, (astarCap + times[0] + time.Second).Seconds())
+		cmd := exec.CommandContext(b.ctx, "sh", "-c", limit, "sh", b.Astar, "-d", b.path(c.source), "-q", b.path("query.txt"), "-t", fmt.Sprint(t))
+		err := cmd.Run()
+		if _, ended := errors.AsType[*exec.ExitError](err); err != nil && (!ended || measure.ProcessCPU(cmd) < astarCap) {
+			return 0, fmt.Errorf("%s: %w", b.Astar, err)
+		}
+		times[i] = measure.ProcessCPU(cmd)
+	}
+	return min(max(times[1]-times[0], 0), astarCap), nil
+}
