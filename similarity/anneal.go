@@ -16,11 +16,11 @@ type annealer struct {
 }
 
 const (
-	narrowGap    = 3   // between the bounds, which branching closes sooner
-	workPerGap   = 50  // for each pair of nodes, times the square of the rest of the gap
-	firstRun     = 600 // work for each pair of nodes; each run is twice the last
-	hot, cold    = 280, 90
-	greatestLoss = 2 // that a node itself accepts in a move
+	narrowGap    = 3       // between the bounds, which branching closes sooner
+	workPerGap   = 50      // for each pair of nodes, times the square of the rest of the gap
+	firstRun     = 600     // work for each pair of nodes; each run is twice the last
+	hot, cold    = 280, 90 // the first and last heat of a run
+	greatestLoss = 2       // that a node itself accepts in a move
 )
 
 // run anneals from the best mapping of the pair, for longer the wider its bounds

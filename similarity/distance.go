@@ -4,7 +4,8 @@
 //
 // [Distance] and [Solver] prove bounds on the distance, which meet if they are
 // given the time, and [NewEditPath] spells out the edits behind the upper one.
-// Of simdb the package imports only graph.
+// A nil graph counts as one with no nodes. Of simdb the package imports only
+// graph.
 package similarity
 
 import (
@@ -80,7 +81,7 @@ type Solver struct {
 
 // NewSolver returns a solver for the distances from a.
 func NewSolver(a *graph.Graph) *Solver {
-	s := new(Solver)
+	s, a := new(Solver), orEmpty(a)
 	for v := range a.NumNodes() {
 		s.nodeLabels.learn(a.Label(v))
 	}
@@ -147,6 +148,13 @@ func (s *Solver) solve(p *pair, memory int) {
 	s.walker.run(p)
 }
 
+func orEmpty(g *graph.Graph) *graph.Graph {
+	if g == nil {
+		return new(graph.Graph)
+	}
+	return g
+}
+
 // begin makes the pair of the solver's graph and b.
 func (s *Solver) begin(ctx context.Context, b *graph.Graph, o Options) *pair {
 	p := &s.pair
@@ -154,7 +162,7 @@ func (s *Solver) begin(ctx context.Context, b *graph.Graph, o Options) *pair {
 	if o.Below > 0 {
 		p.below = o.Below
 	}
-	s.b.load(b, &s.nodeLabels, &s.edgeLabels)
+	s.b.load(orEmpty(b), &s.nodeLabels, &s.edgeLabels)
 	p.reset(&s.a, &s.b)
 	p.spend(5 * (s.b.nodes() + len(s.b.arcs)))
 	return p

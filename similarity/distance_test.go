@@ -211,6 +211,17 @@ func TestSolverForgetsEarlierCalls(t *testing.T) {
 	}
 }
 
+func TestNilIsTheEmptyGraph(t *testing.T) {
+	g := graphtest.Parse("C O", "0-1")
+	if from, to := Distance(t.Context(), nil, g, nil), Hungarian(g, nil); from.Lower != 3 || to.Upper != 3 {
+		t.Errorf("from nil: %v, to nil: %v; want a distance of 3", from, to)
+	}
+	path, _ := NewEditPath(nil, g, nil)
+	if made, err := path.Apply(nil); err != nil || !made.Equal(g) {
+		t.Errorf("%v makes %v, %v; want %v", path, made, err, g)
+	}
+}
+
 func TestScore(t *testing.T) {
 	for _, c := range []struct {
 		distance float64

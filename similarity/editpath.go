@@ -69,6 +69,7 @@ type EditPath []Edit
 // NewEditPath returns the edits that turn a into b when each node v of a
 // becomes node mapping[v] of b, or is deleted if that is -1.
 func NewEditPath(a, b *graph.Graph, mapping []int) (EditPath, error) {
+	a, b = orEmpty(a), orEmpty(b)
 	source, err := invert(a, b, mapping)
 	if err != nil {
 		return nil, err
@@ -138,6 +139,7 @@ func edgeLabel(g *graph.Graph, u, v int) (label string, ok bool) {
 // their order and are numbered afresh. An edit that does not fit the graph as
 // it is by then, such as deleting a node that still has an edge, is an error.
 func (p EditPath) Apply(a *graph.Graph) (*graph.Graph, error) {
+	a = orEmpty(a)
 	d := draft{labels: map[[2]int]string{}, degree: map[int]int{}}
 	for v, label := range a.Labels() {
 		d.labels[nodeKey(v)], d.degree[v] = label, a.Degree(v)

@@ -11,16 +11,15 @@ const (
 // A forest relaxes the pair so that dynamic programming solves it. It maps a
 // spanning forest of q into g, and drops two rules:
 //
-//   - Several nodes of q may share a node of g, unless they are at most two tree
-//     edges apart. Instead each pays that node's price, and every price is
-//     refunded once.
+//   - Several nodes of q may share a node of g, unless they have the same
+//     neighbour in the forest and both keep their edges to it. Instead each pays
+//     that node's price, and every price is refunded once.
 //   - The two ends of a chord, an edge outside the forest, choose their edges of
 //     g apart. Each earns a share of the gain of the edge that it chooses.
 //
 // A true mapping gains no less under these rules than under the real ones, so
 // for any prices and shares the best relaxed gain limits the true gain. This is
-// Lagrangian relaxation (Held and Karp, 1971); the best prices reach the bound of
-// the linear programme of D'Ascenzo et al. (VLDB 2025).
+// Lagrangian relaxation, as Held and Karp (1971) used it for tours.
 type forest struct {
 	*pair
 	spanning // of q

@@ -13,6 +13,9 @@ const (
 	block = lanes * slots
 )
 
+// lowest is below every value in a cell.
+const lowest = math.MinInt16
+
 // A board is the memory of the dynamic programme. Rows and tables are known by
 // their offsets in cells.
 type board struct {
@@ -124,5 +127,3 @@ func (b *board) relayHub(s *step, in []int32, v int32, places []int32) (best, to
 	}
 	return best, total
 }
-
-const lowest = math.MinInt16

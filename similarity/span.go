@@ -1,6 +1,6 @@
 package similarity
 
-// A spanning forest of a graph. The edges outside it are its chords.
+// A spanning is a spanning forest of a graph. The edges outside it are its chords.
 type spanning struct {
 	order  []int32 // the nodes, parents first, tree by tree
 	up     []int32 // by node: the arc to its parent, or -1
