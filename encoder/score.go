@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"math"
+	"slices"
 
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/encoder/internal/nn"
@@ -50,11 +51,11 @@ func (s *Scorer) Score(candidates []Candidate, scores []float64) {
 		w.tape.Reset(s.student.Weights, nil)
 		embeddings := w.tape.Constant(len(chunk)+1, len(s.query))
 		copy(embeddings.Row(0), s.query)
-		w.pairs = w.pairs[:0]
+		w.pairs = slices.Grow(w.pairs[:0], len(chunk))[:len(chunk)]
 		for i := range chunk {
-			c := &chunk[i]
-			size := network.Size{Nodes: int32(c.Nodes), Edges: readEmbedding(embeddings.Row(i+1), c.Embedding)}
-			w.pairs = append(w.pairs, network.Pair{A: 0, B: int32(i + 1), SizeA: s.size, SizeB: size, WL: c.WL})
+			c, p := &chunk[i], &w.pairs[i]
+			p.A, p.B, p.SizeA, p.WL = 0, int32(i+1), s.size, c.WL
+			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), readEmbedding(embeddings.Row(i+1), c.Embedding)
 		}
 		w.score(s.student, embeddings, scores[first:])
 	}

@@ -47,15 +47,6 @@ func sigmoidPortable(dst, x []float32) {
 	}
 }
 
-// AbsDiff sets dst to |a − b|.
-func AbsDiff(dst, a, b []float32) { kernels.absDiff(dst, a[:len(dst)], b[:len(dst)]) }
-
-func absDiffPortable(dst, a, b []float32) {
-	for i := range dst {
-		dst[i] = math.Float32frombits(math.Float32bits(a[i]-b[i]) &^ (1 << 31))
-	}
-}
-
 // AbsDiffGrad adds to da and db the gradients of a and b, given that of |a − b|.
 func AbsDiffGrad(da, db, a, b, grad []float32) {
 	n := len(grad)

@@ -124,21 +124,6 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	STORE(Y0, DI)
 	NEXT
 
-// func absDiffAVX2(dst, a, b []float32)
-TEXT ·absDiffAVX2(SB), NOSPLIT, $0-72
-	MOVQ   dst_base+0(FP), DI
-	MOVQ   dst_len+8(FP), CX
-	MOVQ   a_base+24(FP), SI
-	MOVQ   b_base+48(FP), BX
-	SPLAT(0x7fffffff, X2, Y2)
-	EACH
-	LOAD(SI, Y0)
-	LOAD(BX, Y1)
-	VSUBPS Y1, Y0, Y0
-	VANDPS Y2, Y0, Y0
-	STORE(Y0, DI)
-	NEXT
-
 // func absDiffGradAVX2(da, db, a, b, grad []float32)
 TEXT ·absDiffGradAVX2(SB), NOSPLIT, $0-120
 	MOVQ   da_base+0(FP), DI
@@ -173,12 +158,21 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-52
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         src_base+24(FP), SI
 	VBROADCASTSS scale+48(FP), Y1
-	EACH
-	VPMOVSXBD    (SI)(AX*1), Y0
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (DI)(AX*4)
-	NEXT
+	XORQ         AX, AX
+	JMP          test
+
+register:
+	VPMOVSXBD (SI)(AX*1), Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    Y1, Y0, Y0
+	VMOVUPS   Y0, (DI)(AX*4)
+	ADDQ      $8, AX
+
+test:
+	CMPQ AX, CX
+	JLT  register
+	VZEROUPPER
+	RET
 
 // func adamAVX2(weights, mean, square, grad []float32, step AdamStep)
 TEXT ·adamAVX2(SB), NOSPLIT, $0-120

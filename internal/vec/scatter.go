@@ -1,8 +1,10 @@
 package vec
 
+import "math"
+
 // Rows is a sequence of rows of a matrix, in any order and with repeats.
 //
-// The three kernels on Rows are all that a graph network needs beside dense
+// Scatter, ScatterProduct and Dots are all that a graph network needs beside dense
 // products: looking up, passing messages and pooling differ only in their
 // indexes, and the gradient of each kernel is one of them with roles exchanged.
 type Rows struct {
@@ -67,5 +69,22 @@ func dotsPortable(dst []float32, a, b Rows) {
 			sum += x * y[j]
 		}
 		dst[i] += sum
+	}
+}
+
+// AbsDiff sets row i of dst to |aᵢ − bᵢ|.
+func AbsDiff(dst Matrix, a, b Rows) {
+	dst.mustBe(dst.Rows, dst.Cols)
+	a.mustList(dst.Rows, dst.Cols)
+	b.mustList(dst.Rows, dst.Cols)
+	kernels.absDiff(dst, a, b)
+}
+
+func absDiffPortable(dst Matrix, a, b Rows) {
+	for i := range dst.Rows {
+		row, x, y := dst.Row(i), a.at(i), b.at(i)
+		for j := range row {
+			row[j] = math.Float32frombits(math.Float32bits(x[j]-y[j]) &^ (1 << 31))
+		}
 	}
 }

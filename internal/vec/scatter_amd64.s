@@ -124,3 +124,40 @@ done:
 	SETEQ inRange+40(FP)
 	VZEROUPPER
 	RET
+
+// func absDiffAVX2(dst *Matrix, a, b *Rows) (inRange bool)
+TEXT ·absDiffAVX2(SB), NOSPLIT, $0-25
+	MOVQ     dst+0(FP), R8
+	MOVQ     a+8(FP), R9
+	MOVQ     b+16(FP), R10
+	MOVQ     Matrix_Data(R8), DI
+	MOVQ     Matrix_Rows(R8), CX
+	MOVQ     Matrix_Stride(R8), R11
+	VPCMPEQD Y0, Y0, Y0
+	VPSRLD   $1, Y0, Y0 // all bits but the sign
+	START(R8)
+
+entry:
+	CMPQ AX, CX
+	JEQ  done
+	ROW(R9, SI)
+	ROW(R10, R12)
+	XORQ BX, BX
+
+register:
+	VMOVUPS (SI)(BX*1), Y1
+	VSUBPS  (R12)(BX*1), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (DI)(BX*1)
+	ADDQ    $32, BX
+	CMPQ    BX, DX
+	JLT     register
+	LEAQ    (DI)(R11*4), DI
+	INCQ    AX
+	JMP     entry
+
+done:
+	CMPQ  AX, CX
+	SETEQ inRange+24(FP)
+	VZEROUPPER
+	RET

@@ -16,12 +16,12 @@ type kernelSet struct {
 	scatter        func(dst, src Rows, weights []float32)
 	scatterProduct func(dst, a, b Rows, weights []float32)
 	dots           func(dst []float32, a, b Rows)
+	absDiff        func(dst Matrix, a, b Rows)
 
 	addScaled   func(dst, x []float32, scale float32)
 	addProduct  func(dst, a, b []float32)
 	keepWhere   func(dst, y []float32)
 	sigmoid     func(dst, x []float32)
-	absDiff     func(dst, a, b []float32)
 	absDiffGrad func(da, db, a, b, grad []float32)
 	widen       func(dst []float32, src []byte, scale float32)
 	adam        func(weights, mean, square, grad []float32, step AdamStep)

@@ -23,7 +23,7 @@ func tuned() []kernelSet {
 		addProduct:     addProductAVX2,
 		keepWhere:      keepWhereAVX2,
 		sigmoid:        sigmoidAVX2,
-		absDiff:        absDiffAVX2,
+		absDiff:        absDiffTuned,
 		absDiffGrad:    absDiffGradAVX2,
 		widen:          widenTuned,
 		adam:           adamAVX2,
@@ -80,6 +80,14 @@ func dotsTuned(dst []float32, a, b Rows) {
 	}
 }
 
+func absDiffTuned(dst Matrix, a, b Rows) {
+	if wholeRegisters(a) {
+		mustBeInRange(absDiffAVX2(&dst, &a, &b))
+	} else {
+		absDiffPortable(dst, a, b)
+	}
+}
+
 func widenTuned(dst []float32, src []byte, scale float32) {
 	whole := len(dst) &^ (lanes - 1)
 	widenAVX2(dst[:whole], src, scale)
@@ -113,7 +121,7 @@ func keepWhereAVX2(dst, y []float32)
 func sigmoidAVX2(dst, x []float32)
 
 //go:noescape
-func absDiffAVX2(dst, a, b []float32)
+func absDiffAVX2(dst *Matrix, a, b *Rows) (inRange bool)
 
 //go:noescape
 func absDiffGradAVX2(da, db, a, b, grad []float32)

@@ -68,11 +68,15 @@ var trials = map[string]func(r source, n int) []float32{
 		ScatterProduct(dst, r.rows(len(w), n), r.rows(len(w), n), w)
 		return dst.Data
 	},
+	"AbsDiff": func(r source, n int) []float32 {
+		dst := r.matrix(r.IntN(9), n)
+		AbsDiff(dst, r.rows(dst.Rows, n), r.rows(dst.Rows, n))
+		return dst.Data
+	},
 	"Dots":       flat(func(r source, dst []float32) { Dots(dst, r.rows(len(dst), 24), r.rows(len(dst), 24)) }),
 	"AddScaled":  flat(func(r source, dst []float32) { AddScaled(dst, r.values(len(dst)), -1.5) }),
 	"AddProduct": flat(func(r source, dst []float32) { AddProduct(dst, r.values(len(dst)), r.values(len(dst))) }),
 	"KeepWhere":  flat(func(r source, dst []float32) { KeepWhere(dst, r.values(len(dst))) }),
-	"AbsDiff":    flat(func(r source, dst []float32) { AbsDiff(dst, r.values(len(dst)), r.values(len(dst))) }),
 	"Sigmoid": flat(func(r source, dst []float32) {
 		AddScaled(dst, dst, float32(len(dst)))
 		Sigmoid(dst, dst)

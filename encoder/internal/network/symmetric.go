@@ -85,7 +85,7 @@ func (p *Pair) describe(in *[countsWidth]float32, order int) {
 
 // soften is about count/2 for small counts and √count for large; it is 0 for
 // negative ones.
-func soften(count int32) float32 { return float32(math.Sqrt(float64(float32(max(count, 0))+1))) - 1 }
+func soften(count int32) float32 { return float32(math.Sqrt(float64(float32(max(count, 0)+1)))) - 1 }
 
 // LowerBound returns the number of edits that the labels of the nodes and of
 // the edges need, whatever the structure.

@@ -32,8 +32,15 @@ func (t *Tape) Affine(x, w, plus *Tensor) *Tensor { return t.affine(x, w, plus, 
 func (t *Tape) RectifiedAffine(x, w, plus *Tensor) *Tensor { return t.affine(x, w, plus, true) }
 
 func (t *Tape) affine(x, w, plus *Tensor, rectify bool) *Tensor {
-	y := t.blank(x.Rows, w.Cols)
-	vec.Multiply(y.Matrix, vec.Product{A: x.Matrix, B: w.Matrix, Plus: addend(plus, y.Rows), Rectify: rectify})
+	var y *Tensor
+	if w.Cols == 1 && !rectify {
+		// One column would leave most of a product's lanes idle.
+		y = t.startFrom(plus, x.Rows, 1)
+		vec.Dots(y.Data, x.At(t.counting(x.Rows)), vec.Dense(1, w.Rows, w.Data).Repeat(x.Rows).At(t.counting(x.Rows)))
+	} else {
+		y = t.blank(x.Rows, w.Cols)
+		vec.Multiply(y.Matrix, vec.Product{A: x.Matrix, B: w.Matrix, Plus: addend(plus, y.Rows), Rectify: rectify})
+	}
 	if t.recording() {
 		t.record(y, func(dy vec.Matrix) {
 			if rectify {

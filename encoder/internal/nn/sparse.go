@@ -24,11 +24,7 @@ func (s *Sparse) Add(to, from, via int32, weight float32) {
 
 // Lookup returns the terms that give row i weight times row from[i].
 func (t *Tape) Lookup(from []int32, weight float32) Sparse {
-	to := t.Indexes(len(from))
-	for i := range to {
-		to[i] = int32(i)
-	}
-	return Sparse{Rows: len(from), To: to, From: from, Weights: t.Filled(1, len(from), weight).Data}
+	return Sparse{Rows: len(from), To: t.counting(len(from)), From: from, Weights: t.Filled(1, len(from), weight).Data}
 }
 
 // Sum returns plus and the terms of s over the rows of x. The addend may be
@@ -88,9 +84,7 @@ func (t *Tape) Dots(a *Tensor, i []int32, b *Tensor, j []int32) *Tensor {
 // AbsDiff returns |u − v| for row u = i[k] and row v = j[k] of x.
 func (t *Tape) AbsDiff(x *Tensor, i, j []int32) *Tensor {
 	y := t.blank(len(i), x.Cols)
-	for k := range i {
-		vec.AbsDiff(y.Row(k), x.Row(int(i[k])), x.Row(int(j[k])))
-	}
+	vec.AbsDiff(y.Matrix, x.At(i), x.At(j))
 	if t.recording() {
 		t.record(y, func(dy vec.Matrix) {
 			dx := t.Grad(x)
@@ -128,7 +122,9 @@ func (t *Tape) startFrom(plus *Tensor, rows, cols int) *Tensor {
 	case plus.Rows == rows:
 		copy(y.Data, plus.Data)
 	default:
-		copyRows(y.Matrix, plus.Repeat(rows))
+		for done := copy(y.Data, plus.Data); done < len(y.Data); {
+			done += copy(y.Data[done:], y.Data[:done])
+		}
 	}
 	return y
 }

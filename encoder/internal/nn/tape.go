@@ -28,6 +28,7 @@ type Tape struct {
 	live    int // of tensors
 	floats  arena[float32]
 	indexes arena[int32]
+	numbers []int32 // 0, 1, 2 and so on
 }
 
 // Reset drops all tensors, and binds the parameters to weights. Backward adds
@@ -91,6 +92,14 @@ func (t *Tape) Param(p Param) *Tensor {
 
 // Indexes returns room for n indexes, which lives as long as a tensor.
 func (t *Tape) Indexes(n int) []int32 { return t.indexes.take(n) }
+
+// counting returns the indexes from 0 to n−1, which must not be changed.
+func (t *Tape) counting(n int) []int32 {
+	for len(t.numbers) < n {
+		t.numbers = append(t.numbers, int32(len(t.numbers)))
+	}
+	return t.numbers[:n]
+}
 
 // blank returns a tensor whose values are yet to be set.
 func (t *Tape) blank(rows, cols int) *Tensor {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"example.com/simdb/encoder/internal/network"
@@ -52,7 +53,7 @@ func newRecipe(stage Stage) *Recipe {
 // grows with the graphs and with the pairs, of which repeated ones count for less.
 func (s *Set) schedule() float64 {
 	pairs := math.Sqrt(float64(len(s.examples)) * float64(s.TrainPairs))
-	steps := min(20+2*float64(len(s.graphs))+min(pairs/12, 12_000), 100_000)
+	steps := min(20+2*float64(len(s.graphs))+min(pairs/12, 11_000), 110_000)
 	nodes, _ := s.meanSize()
 	return steps / min(max(nodes/30, 1), 3) // large graphs make a step dearer
 }
@@ -62,7 +63,7 @@ func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Du
 	nodes, _ := s.meanSize()
 	steps := s.schedule()
 	student := network.Design{
-		Widths: []int{64, 64, 64}, Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: 120,
+		Widths: slices.Repeat([]int{32}, 7), Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: 120,
 		Fusion: network.Symmetric, Hidden: 32, Joint: 32, Context: 16, Floor: s.respectsFloor(),
 	}
 	teacher := student
@@ -75,7 +76,11 @@ func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Du
 	}
 	// The fewer the graphs, the sooner weights must forget them.
 	decay := min(max(500/float64(len(s.graphs)), 0.03), 0.5)
-	r := newRecipe(Stage{Rate: 3e-3, Decay: decay, Muon: true, Graphs: 48, Partners: 23})
+	stage := Stage{Rate: 4e-3, Decay: decay, Muon: true, Graphs: 48, Partners: blockSize - 1}
+	if steps > 20_000 { // a long schedule does better in fewer and larger steps
+		stage.Graphs, steps = 2*stage.Graphs, steps/1.75
+	}
+	r := newRecipe(stage)
 	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
 	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
 	r.Student.Inherit = true
