@@ -7,6 +7,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
 )
 
 type accuracyCommand struct{}
@@ -69,7 +70,7 @@ func refined(ctx context.Context, db *simdb.DB, k int) scorer {
 // them, only its precision at 10 has a meaning.
 func (set split) judge(name string, score scorer, k int) (string, error) {
 	rankings := make([]similarity.Ranking, len(set.test))
-	cpu, err := timed(func() error {
+	cpu, err := measure.CPU(func() error {
 		for i, query := range set.test {
 			scores, err := score(query.Graph)
 			if err != nil {

@@ -9,6 +9,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
 )
 
 // A method is a way to bound the distance of two graphs.
@@ -49,7 +50,7 @@ func (budgetCommand) Run(ctx context.Context, b *bench) error {
 	for _, m := range []method{hungarian, beam(10), beam(100), budgeted(ctx, 10), budgeted(ctx, 100), budgeted(ctx, 1000), budgeted(ctx, 0)} {
 		err := b.row("budget-"+m.name, func() (string, error) {
 			var lower, upper, proven int
-			cpu, err := timed(func() error {
+			cpu, err := measure.CPU(func() error {
 				for _, p := range pairs {
 					r := m.solve(p[0], p[1])
 					if lower, upper = lower+r.Lower, upper+r.Upper; r.Exact() {

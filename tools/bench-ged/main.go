@@ -15,10 +15,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 
 	"github.com/alecthomas/kong"
+
+	"example.com/simdb/tools/internal/measure"
 )
 
 func main() {
@@ -46,24 +47,11 @@ func main() {
 // A bench has a folder to work in, and perhaps one that keeps finished rows.
 type bench struct{ work, keep string }
 
-// row prints the row that measure returns, or the one kept under its name.
-func (b *bench) row(name string, measure func() (string, error)) error {
-	path := filepath.Join(b.keep, name+".row")
-	if b.keep != "" {
-		if kept, err := os.ReadFile(path); err == nil {
-			fmt.Println(string(kept))
-			return nil
-		}
+// row prints the row that take returns, or the one kept under its name.
+func (b *bench) row(name string, take func() (string, error)) error {
+	row, err := measure.Kept(b.keep, name, take)
+	if err == nil {
+		fmt.Println(row)
 	}
-	row, err := measure()
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	if fmt.Println(row); b.keep == "" {
-		return nil
-	}
-	if err := os.MkdirAll(b.keep, 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(row), 0o644)
+	return err
 }

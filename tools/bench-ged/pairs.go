@@ -8,6 +8,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
 )
 
 type pairsCommand struct {
@@ -28,16 +29,16 @@ func (c pairsCommand) Run(ctx context.Context, b *bench) error {
 			order := random.Perm(len(sized))
 			from, to = append(from, sized[order[0]].Graph), append(to, sized[order[1]].Graph)
 		}
-		if err := b.row(fmt.Sprint("pairs-", set.nodes), func() (string, error) { return c.measure(ctx, b, from, to) }); err != nil {
+		if err := b.row(fmt.Sprint("pairs-", set.nodes), func() (string, error) { return c.compare(ctx, b, from, to) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c pairsCommand) measure(ctx context.Context, b *bench, from, to []*graph.Graph) (string, error) {
+func (c pairsCommand) compare(ctx context.Context, b *bench, from, to []*graph.Graph) (string, error) {
 	found, sum := make([]int, len(from)), 0
-	ours, err := timed(func() error {
+	ours, err := measure.CPU(func() error {
 		for i := range from {
 			found[i] = similarity.Distance(ctx, from[i], to[i], nil).Upper
 			sum += found[i]

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/tools/internal/measure"
 )
 
 // A peer is the path of AStar-BMao's program.
@@ -30,7 +30,7 @@ func (p peer) run(ctx context.Context, args, idle []string) (string, time.Durati
 		if out, err = cmd.Output(); err != nil {
 			return "", 0, fmt.Errorf("%s: %w", p, err)
 		}
-		times = append(times, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		times = append(times, measure.ProcessCPU(cmd))
 	}
 	slices.Sort(times[:3])
 	return string(out), times[3] - times[1], nil
@@ -50,25 +50,8 @@ func numbersAfter(heading, output string) []int {
 
 // writeForPeer writes graphs in the peer's format, and returns the file's path.
 func (b *bench) writeForPeer(name string, graphs []*graph.Graph) (string, error) {
-	var text []byte
-	for i, g := range graphs {
-		text = fmt.Appendf(text, "t # %d\n", i)
-		for v, label := range g.Labels() {
-			text = fmt.Appendf(text, "v %d %s\n", v, label)
-		}
-		for e := range g.Edges() {
-			text = fmt.Appendf(text, "e %d %d %s\n", e.U, e.V, e.Label)
-		}
-	}
 	path := filepath.Join(b.work, name)
-	return path, os.WriteFile(path, text, 0o644)
-}
-
-// timed returns the CPU time of f.
-func timed(f func() error) (time.Duration, error) {
-	start := cputime.Now()
-	err := f()
-	return cputime.Now() - start, err
+	return path, os.WriteFile(path, measure.PeerText(graphs), 0o644)
 }
 
 // beside formats the peer's time and simdb's for n tasks, and their ratio.

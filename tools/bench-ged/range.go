@@ -9,6 +9,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/internal/measure"
 )
 
 type rangeCommand struct {
@@ -41,20 +42,20 @@ func (c rangeCommand) Run(ctx context.Context, b *bench) error {
 
 	fmt.Println("| Threshold | Hits | AStar-BMao, ms a query | simdb | Times faster |\n|--:|--:|--:|--:|--:|")
 	for _, radius := range c.Thresholds {
-		if err := b.row(fmt.Sprint("range-", radius), func() (string, error) { return c.measure(ctx, b, db, queries, radius) }); err != nil {
+		if err := b.row(fmt.Sprint("range-", radius), func() (string, error) { return c.compare(ctx, b, db, queries, radius) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c rangeCommand) measure(ctx context.Context, b *bench, db *simdb.DB, queries []*graph.Graph, radius int) (string, error) {
+func (c rangeCommand) compare(ctx context.Context, b *bench, db *simdb.DB, queries []*graph.Graph, radius int) (string, error) {
 	// Quick searches are repeated, so that they outweigh the peer's loading.
 	repeats := max(1, 30/max(radius*radius, 1))
 	queries = slices.Repeat(queries, repeats)
 
 	hits := 0
-	ours, err := timed(func() error {
+	ours, err := measure.CPU(func() error {
 		for _, g := range queries {
 			result, err := db.Search(ctx, g, &simdb.SearchOptions{Mode: simdb.Exact, Within: &radius})
 			if err != nil {
