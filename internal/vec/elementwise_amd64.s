@@ -3,6 +3,17 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// laneNumbers is 0 to 15. Compared with a count, it gives the mask of that many lanes.
+DATA ·laneNumbers+0(SB)/8, $0x0000000100000000
+DATA ·laneNumbers+8(SB)/8, $0x0000000300000002
+DATA ·laneNumbers+16(SB)/8, $0x0000000500000004
+DATA ·laneNumbers+24(SB)/8, $0x0000000700000006
+DATA ·laneNumbers+32(SB)/8, $0x0000000900000008
+DATA ·laneNumbers+40(SB)/8, $0x0000000b0000000a
+DATA ·laneNumbers+48(SB)/8, $0x0000000d0000000c
+DATA ·laneNumbers+56(SB)/8, $0x0000000f0000000e
+GLOBL ·laneNumbers(SB), RODATA|NOPTR, $64
+
 // A kernel here is a body between EACH and NEXT, which runs on eight values at a
 // time from index AX while CX are left. Its loads go through the mask in Y15, so
 // the last few values get the same arithmetic as all the others.

@@ -131,6 +131,3 @@ func widenAVX2(dst []float32, src []byte, scale float32)
 
 //go:noescape
 func adamAVX2(weights, mean, square, grad []float32, step AdamStep)
-
-// laneNumbers, compared with a count, gives the mask of that many lanes.
-var laneNumbers = [2 * lanes]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}

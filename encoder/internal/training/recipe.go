@@ -97,8 +97,8 @@ func Paper(s *Set, change ablation.Change) *Recipe {
 	student.NodeGate, student.LinearLast, student.Fusion = false, true, network.Once
 
 	// Steps are cheap here and Adam needs many, above all on small sets.
-	steps := s.schedule() + min(float64(s.TrainPairs)/2, 6000)
-	r := newRecipe(Stage{Rate: 4e-3, Decay: 0.05, Graphs: 16, Partners: 1})
+	steps := s.schedule() + min(float64(s.TrainPairs)/4, 15_000)
+	r := newRecipe(Stage{Rate: 4e-3, Decay: 0.05, Graphs: 24, Partners: 1})
 	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
 	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
 	r.Teacher.Decomposition = 0.5
