@@ -13,7 +13,7 @@ const baselineWork = 4e9
 
 // Hungarian bounds the distance by the best assignment of nodes, each taken with
 // its edges but without their other ends (Riesen and Bunke, 2009). It is a
-// baseline of the literature: [Distance] is tighter in the same time.
+// baseline of the literature: [Distance] is far tighter in about the same time.
 //
 // For graphs of more than about 1,500 nodes, where the assignment would take too
 // long, it returns what Distance finds with the least budget.
@@ -86,7 +86,7 @@ func assign(n, m int, gain func(row, column int) int32) []int32 {
 
 // Beam bounds the distance by a search that maps one node after another and keeps
 // only the width most hopeful partial mappings (Neuhaus, Riesen and Bunke, 2006).
-// It is a baseline of the literature: [Distance] is tighter in the same time.
+// It is a baseline of the literature: [Distance] is far tighter in about the same time.
 //
 // The beam is narrowed if it would take more than seconds. For graphs too large
 // for any beam it returns what Distance finds with the least budget.
