@@ -37,6 +37,9 @@ func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport
 		if n < 0 {
 			return fmt.Errorf("the number of pairs, %d, is negative", n)
 		}
+		if err := d.write(ctx, func(t *transaction) error { t.SetOwnPairs(false); return nil }); err != nil {
+			return err
+		}
 		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
 			excluded, err := s.serialsOf(o.Exclude)
 			if err != nil {
@@ -67,7 +70,7 @@ func (d *DB) label(ctx context.Context, s *state, labeller *labelling.Labeller, 
 		}
 	}
 	n := min(goal.pairs, report.Total+labeller.Left())
-	for report.Total < n && (report.Total == 0 || goal.timeLeft()) {
+	for report.Total < n && (report.Added == 0 || goal.timeLeft()) {
 		progress.step("label", report.Total, n)
 		labels, err := labeller.Next(ctx, n-report.Total)
 		if err != nil || len(labels) == 0 {

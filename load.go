@@ -14,9 +14,9 @@ import (
 
 // LoadOptions say how to read and store records.
 type LoadOptions struct {
-	// Options are those of the reader. The first load fixes NodeLabel, EdgeLabel
-	// and AsDrawn for as long as the database holds a graph: later loads inherit
-	// what they leave unset, and get [ErrLabelOptions] if they ask for another.
+	// Options are those of the reader. A load into an empty database sets its
+	// NodeLabel, EdgeLabel and AsDrawn. Other loads inherit what they leave unset,
+	// and get [ErrLabelOptions] if they ask for another.
 	graphio.Options
 
 	// Replace lets a record overwrite a different one that had its id before the
@@ -36,7 +36,7 @@ type LoadOptions struct {
 type LoadReport struct {
 	Read, Stored, Unchanged, Rejected int
 	Renamed                           int // of those stored
-	Pairs                             int // labelled pairs that came with the records
+	Pairs                             int // labelled pairs among the records; only rejected ones count as read
 
 	// Notes sum up what scoring ignores in the records, and which attributes
 	// gave their labels.

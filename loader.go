@@ -15,13 +15,13 @@ import (
 )
 
 // A loader is one load. Entries are read in order, prepared in chunks on all
-// cores, and committed in order, so memory does not grow with the input.
+// cores, and committed in order, so memory holds only a few commits' worth.
 type loader struct {
 	*DB
 	LoadOptions
 	report  LoadReport
 	own     serialSet         // the records that this load stored or found, which it never replaces
-	renames map[string]string // so that pairs follow their graphs
+	renames map[string]string // a pair follows the last record that had its id
 }
 
 // A load commits when it has this many entries, or this much weight.
@@ -78,11 +78,11 @@ func (l *loader) chunks(ctx context.Context, entries iter.Seq2[graphio.Entry, er
 				c.items = make([]item, 0, chunkSize)
 			}
 			c.items = append(c.items, item{e, err})
-			if l.ends(err) {
+			if l.ends(err) || ctx.Err() != nil {
 				break
 			}
 			if len(c.items) == chunkSize || c.weight > commitWeight/8 {
-				if ctx.Err() != nil || !yield(c) {
+				if !yield(c) {
 					return
 				}
 				c = chunk{}
@@ -204,6 +204,8 @@ func (l *loader) storeRecord(t *transaction, p *prepared, out *outcome) (err err
 			l.renames = make(map[string]string)
 		}
 		l.renames[id] = p.id
+	} else {
+		delete(l.renames, id)
 	}
 	if holds(ref, p) {
 		out.Unchanged++

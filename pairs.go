@@ -41,6 +41,7 @@ func (t *transaction) putPair(p graph.Pair) (changed bool, err error) {
 		}
 	}
 	if p.A != p.B {
+		t.SetOwnPairs(false)
 		return t.PutPair(db.Pair{A: serials[0], B: serials[1], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}), nil
 	}
 	if p.Kind == graph.Distance && p.Lower > 0 {

@@ -50,7 +50,7 @@ type RecallRow struct {
 //
 // Exact neighbours are mostly out of reach, so the reference is the best that
 // is known: the hits of every search that is measured and of a refined search
-// at four times the highest effort, and at least 8. A neighbour that all of them
+// at four times the highest effort, from 8 to 1,000. A neighbour that all of them
 // miss goes unnoticed, so the figures are upper estimates.
 func (d *DB) Recall(ctx context.Context, opts *RecallOptions) (report *RecallReport, err error) {
 	err = d.call(ctx, func() (err error) {
@@ -159,7 +159,7 @@ func (s *state) measureRecall(ctx context.Context, engine *query.Engine, serial 
 	}
 	reference := RecallRow{Mode: Refined, Effort: 8}
 	for _, row := range rows {
-		reference.Effort = max(reference.Effort, 4*row.Effort)
+		reference.Effort = max(reference.Effort, min(4*row.Effort, 1000))
 	}
 	rows = append(rows, reference)
 

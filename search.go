@@ -43,7 +43,9 @@ type SearchOptions struct {
 	// Effort trades time for recall in Fast and Refined. It defaults to 1, and
 	// [DB.Recall] measures what other values give.
 	Effort float64
-	// Timeout, if not 0, ends each query early with the best hits that it has.
+	// Timeout, if not 0, stops the solver that long after the start of each query,
+	// which then has the best hits so far. Reading the indexes and applying a
+	// filter come before that start; the context limits those.
 	Timeout time.Duration
 
 	// Where is a condition on properties that hits must meet, such as
@@ -99,7 +101,8 @@ func (d *DB) Search(ctx context.Context, g *graph.Graph, opts *SearchOptions) (*
 
 // SearchAll runs many queries on all cores, against one state of the database,
 // and yields their results in order. A query without a graph stands for the
-// stored record with its id, which is then left out of its own hits.
+// stored record with its id, which is then left out of its own hits. Queries
+// are drawn ahead of the results, and so must not wait for them.
 //
 // An error ends the sequence; as in [DB.Search], a result may come with it. The
 // exception is an id that is [ErrNotFound], after which the rest still run.
@@ -165,6 +168,9 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher
 			return fmt.Errorf("the timeout %v is negative", o.Timeout)
 		}
 		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
+				return err // even the default mode depends on the model
+			}
 			accept, err := s.filter(ctx, o.Where, o.Filter)
 			if err != nil {
 				return err
@@ -179,7 +185,7 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher
 	})
 }
 
-// serialsOf returns the serial numbers of those ids that are stored.
+// serialsOf returns the serial numbers of those ids that are stored, each once.
 func (s *state) serialsOf(ids []string) ([]uint64, error) {
 	var serials []uint64
 	for _, id := range ids {
@@ -190,7 +196,8 @@ func (s *state) serialsOf(ids []string) ([]uint64, error) {
 			return nil, err
 		}
 	}
-	return serials, nil
+	slices.Sort(serials)
+	return slices.Compact(serials), nil
 }
 
 // except returns a test that passes what accept does, apart from some rows. A

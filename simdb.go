@@ -52,9 +52,15 @@ func Open(path string, opts *Options) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	snapshot := store.Snapshot()
+	model, err := storedModel(snapshot)
+	if s := snapshot.Meta().Settings; s.NormalForm > graphio.NormalForm || s.WLFormat > index.Format {
+		err = fmt.Errorf("%w: it has molecule normal form %d and WL format %d, and this version has %d and %d",
+			ErrNewerFormat, s.NormalForm, s.WLFormat, graphio.NormalForm, index.Format)
+	}
 	d := &DB{
 		store: store, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
-		trainer: make(turn, 1), writer: make(turn, 1),
+		trainer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, model),
 	}
 	d.close = sync.OnceValue(func() error {
 		d.calls.Wait()
@@ -62,11 +68,8 @@ func Open(path string, opts *Options) (*DB, error) {
 		d.current = nil
 		return store.Close()
 	})
-	snapshot := store.Snapshot()
-	d.current = newState(snapshot, storedModel(snapshot), nil)
-	if s := snapshot.Meta().Settings; s.NormalForm > graphio.NormalForm || s.WLFormat > index.Format {
-		return nil, errors.Join(fmt.Errorf("open %s: %w: it has molecule normal form %d and WL format %d, and this version has %d and %d",
-			path, ErrNewerFormat, s.NormalForm, s.WLFormat, graphio.NormalForm, index.Format), d.Close())
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), d.Close())
 	}
 	return d, nil
 }

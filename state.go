@@ -2,6 +2,7 @@ package simdb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -31,21 +32,25 @@ type state struct {
 	index atomic.Pointer[index.Index]
 }
 
-func newState(snapshot *db.Snapshot, model func() (*encoder.Model, error), x *index.Index) *state {
+func newState(snapshot *db.Snapshot, model func() (*encoder.Model, error)) *state {
 	s := &state{Snapshot: snapshot, model: model}
 	s.holders.Store(1)
-	s.index.Store(x)
 	return s
 }
 
-func storedModel(snapshot *db.Snapshot) func() (*encoder.Model, error) {
+// storedModel reads the model now, and decodes it when it is first needed. It
+// fails only if the disk does.
+func storedModel(snapshot *db.Snapshot) (func() (*encoder.Model, error), error) {
 	data, err := snapshot.Model()
+	if errors.Is(err, ErrIO) {
+		return nil, err
+	}
 	return sync.OnceValues(func() (*encoder.Model, error) {
 		if err != nil || snapshot.Meta().Generation == 0 {
 			return nil, err
 		}
 		return decodeModel(data)
-	})
+	}), nil
 }
 
 func (d *DB) acquire() *state {
@@ -81,7 +86,8 @@ func (d *DB) read(ctx context.Context, body func(*state) error) error {
 	return d.call(ctx, func() error { return d.view(body) })
 }
 
-// viewIndexed runs body on the current state and an engine that searches it.
+// viewIndexed runs body on the current state and an engine that searches it,
+// without the model if that is damaged.
 func (d *DB) viewIndexed(ctx context.Context, body func(*state, *query.Engine) error) error {
 	s := d.acquire()
 	defer func() { s.release() }()
@@ -95,10 +101,7 @@ func (d *DB) viewIndexed(ctx context.Context, body func(*state, *query.Engine) e
 			return err
 		}
 	}
-	model, err := s.model()
-	if err != nil {
-		return err
-	}
+	model, _ := s.model()
 	return body(s, &query.Engine{Index: s.index.Load(), Model: model})
 }
 
@@ -107,21 +110,17 @@ func (s *state) loadIndex(ctx context.Context) error {
 	if s.index.Load() != nil {
 		return nil
 	}
-	model, err := s.model()
-	if err != nil {
-		return err
-	}
 	meta, width := s.Meta(), 0
-	if model != nil {
+	if model, _ := s.model(); model != nil {
 		width = model.EmbeddingSize()
 	}
 	parts := make([]*index.Index, min(parallel.Workers(), 1+meta.Graphs/50_000))
-	err = parallel.For(ctx, len(parts), func(_, i int) error {
+	err := parallel.For(ctx, len(parts), func(_, i int) error {
 		b := index.NewBuilder()
-		parts[i] = b.Index()
+		defer func() { parts[i] = b.Index() }()
 		start := func(part int) uint64 { return meta.NextSerial * uint64(part) / uint64(len(parts)) }
 		return s.Entries(start(i), start(i+1), func(serial uint64, entry, embedding []byte) error {
-			if len(embedding) != width || b.Add(serial, entry, embedding) != nil {
+			if width > 0 && len(embedding) != width || b.Add(serial, entry, embedding[:width]) != nil {
 				return errIndexes
 			}
 			if serial%4096 == 0 {

@@ -13,6 +13,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/labelling"
 	"example.com/simdb/query"
+	"example.com/simdb/similarity"
 )
 
 // TrainOptions say how to train a model.
@@ -34,7 +35,10 @@ type TrainOptions struct {
 
 // A TrainReport says what a model learned from, and how well.
 type TrainReport struct {
-	encoder.Report
+	TrainPairs, ValidationPairs int
+	Teacher, Student            similarity.Metrics // on the validation pairs
+	Curve                       []encoder.Progress // the losses at each validation
+
 	Labelled int // pairs that the solver added
 	Excluded int // ids of TrainOptions.Exclude that were found
 
@@ -44,8 +48,9 @@ type TrainReport struct {
 }
 
 // Train fits a teacher network to the labelled pairs, distils a student from it,
-// embeds every graph with the student, and switches to the new model. If there
-// are no pairs, it first has the solver label some, as [DB.Label] does.
+// embeds every graph with the student, and switches to the new model. Unless the
+// caller has stored pairs, it first has the solver label as many as suit the size
+// of the collection, as [DB.Label] does.
 //
 // Searches and writes go on meanwhile. If Train fails or ctx ends before the
 // switch, the previous model stays live; pairs that were labelled are kept.
@@ -87,9 +92,9 @@ func (t *training) run(ctx context.Context) error {
 	}
 	t.report.Excluded = len(t.excluded)
 	if graphs := meta.Graphs - len(t.excluded); graphs < 2 {
-		return fmt.Errorf("%w: there are %d graphs to learn from; load some first", ErrTooFewPairs, max(graphs, 0))
+		return fmt.Errorf("%w: a pair takes two graphs, and the database has %d to learn from; load some first", ErrTooFewPairs, graphs)
 	}
-	if (meta.Pairs == 0 || meta.Labelling) && orZero(t.Kind) == graph.Distance {
+	if (meta.Pairs == 0 || meta.OwnPairs) && orZero(t.Kind) == graph.Distance {
 		if err := t.labelOwnPairs(ctx); err != nil {
 			return err
 		}
@@ -105,7 +110,8 @@ func (t *training) run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	t.report.Report = *report
+	t.report.TrainPairs, t.report.ValidationPairs = report.TrainPairs, report.ValidationPairs
+	t.report.Teacher, t.report.Student, t.report.Curve = report.Teacher, report.Student, report.Curve
 	heldOut := slices.Clone(t.excluded)
 	if err := t.install(ctx, model, heldOut, t.Progress); err != nil {
 		return err
@@ -123,13 +129,10 @@ func (t *training) run(ctx context.Context) error {
 // ownPairs returns the number of pairs that Train labels for a collection.
 func ownPairs(graphs int) int { return min(2000+20*graphs, 400_000) }
 
-// labelOwnPairs marks the database while it labels, so that after an
-// interruption the next training finishes the job and does not make do.
+// labelOwnPairs marks the pairs as the training's own, so that a later one tops
+// them up after an interruption, or when the collection has grown.
 func (t *training) labelOwnPairs(ctx context.Context) error {
-	mark := func(unfinished bool) error {
-		return t.write(ctx, func(t *transaction) error { t.SetLabelling(unfinished); return nil })
-	}
-	if err := mark(true); err != nil {
+	if err := t.write(ctx, func(t *transaction) error { t.SetOwnPairs(true); return nil }); err != nil {
 		return err
 	}
 	var labels LabelReport
@@ -138,11 +141,8 @@ func (t *training) labelOwnPairs(ctx context.Context) error {
 		labeller := labelling.New(engine.Index, except(nil, t.excluded...), t.Seed)
 		return t.label(ctx, s, labeller, labelGoal{ownPairs(s.Meta().Graphs), timeLeft, t.Progress, &labels})
 	})
-	if err != nil {
-		return err
-	}
 	t.report.Labelled = labels.Added
-	return mark(false)
+	return err
 }
 
 func (t *training) encoderOptions() *encoder.Options {

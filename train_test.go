@@ -41,6 +41,17 @@ func TestTrainLabelsItselfAndKeepsExcludedGraphsOut(t *testing.T) {
 	}
 }
 
+func TestOwnPairsGrowWithTheCollection(t *testing.T) {
+	records := randomRecords(30)
+	db := openWith(t, records[:3]...)
+	_, err := db.Train(t.Context(), &briefly)
+	wantError(t, err, simdb.ErrTooFewPairs)
+	must(t, db.Put(t.Context(), records...))
+	if report, err := db.Train(t.Context(), &briefly); err != nil || report.Labelled == 0 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
 func TestInterruptedTrainingLeavesThePreviousModel(t *testing.T) {
 	db := openWith(t, randomRecords(5000)...) // more than one commit of embeddings
 	_, err := db.Label(t.Context(), 300, nil)

@@ -48,7 +48,7 @@ func (d *DB) write(ctx context.Context, body func(*transaction) error) error {
 		if err := t.Commit(); err != nil {
 			return err
 		}
-		next := newState(d.store.Snapshot(), t.model, nil)
+		next := newState(d.store.Snapshot(), t.model)
 		// If the index cannot follow, the next search reads it and tells why.
 		if x := base.index.Load(); x != nil && t.reload {
 			_ = next.loadIndex(ctx)
@@ -150,12 +150,10 @@ func (t *transaction) put(p *prepared) (uint64, error) {
 	return serial, nil
 }
 
-// delete removes the record with an id, and reports whether there was one.
-func (t *transaction) delete(id string) bool {
-	ref := t.Find(id)
-	if ref.Serial != 0 {
+// delete removes the record with an id, if there is one.
+func (t *transaction) delete(id string) {
+	if ref := t.Find(id); ref.Serial != 0 {
 		t.Delete(id)
 		t.changes = append(t.changes, indexChange{serial: ref.Serial, nodes: ref.Nodes})
 	}
-	return ref.Serial != 0
 }

@@ -12,6 +12,7 @@ import (
 func (s *Snapshot) Backup(ctx context.Context, path string) error {
 	errTaken := errors.New("there is a database there already")
 	f := locate(path)
+	f.backup = true
 	if exists, err := f.inspect(); exists || err != nil {
 		return cmp.Or(err, errTaken)
 	}

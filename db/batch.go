@@ -3,6 +3,7 @@ package db
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -17,6 +18,7 @@ type Batch struct {
 	meta   Meta
 	err    error
 
+	cleared  bool                // of all committed pairs
 	ids      map[string]Ref      // those looked up or changed
 	finder   *pebble.Iterator    // cheaper than a Get for each look-up
 	partners map[uint64][]uint64 // of each graph, in the pairs that were put
@@ -41,13 +43,32 @@ func (b *Batch) Meta() Meta { return b.meta }
 // SetSettings records how graphs are read and indexed.
 func (b *Batch) SetSettings(s Settings) { b.meta.Settings = s }
 
-// SetLabelling sets [Meta.Labelling].
-func (b *Batch) SetLabelling(unfinished bool) { b.meta.Labelling = unfinished }
+// SetOwnPairs sets [Meta.OwnPairs].
+func (b *Batch) SetOwnPairs(own bool) { b.meta.OwnPairs = own }
 
-func (b *Batch) keep(err error)        { b.err = cmp.Or(b.err, classify(err)) }
-func (b *Batch) set(key, value []byte) { b.keep(b.pebble.Set(key, value, nil)) }
-func (b *Batch) delete(key []byte)     { b.keep(b.pebble.Delete(key, nil)) }
+func (b *Batch) keep(err error) { b.err = cmp.Or(b.err, classify(err)) }
+
+func (b *Batch) set(key, value []byte) {
+	if b.fits(len(key) + len(value)) {
+		b.keep(b.pebble.Set(key, value, nil))
+	}
+}
+
+func (b *Batch) delete(key []byte) {
+	if b.fits(len(key)) {
+		b.keep(b.pebble.Delete(key, nil))
+	}
+}
+
 func (b *Batch) clear(from, to []byte) { b.keep(b.pebble.DeleteRange(from, to, nil)) }
+
+// fits fails a batch well before it reaches the size at which Pebble panics.
+func (b *Batch) fits(more int) bool {
+	if b.err == nil && more > 1<<30-b.pebble.Len() {
+		b.err = errors.New("more than 1 GiB in one commit: write less at a time, or use a load")
+	}
+	return b.err == nil
+}
 
 // Find returns what is stored under id, with a serial number of 0 if nothing is.
 func (b *Batch) Find(id string) Ref {
@@ -79,9 +100,10 @@ func (b *Batch) lookUp(key []byte) (value []byte, found bool) {
 	return value, found
 }
 
-// Put stores a record under an id that must be free, with its index entry and,
-// if the store has a model, its embedding. It returns the new serial number.
+// Put stores a record in place of any with its id, with its index entry and, if
+// the store has a model, its embedding. It returns the new serial number.
 func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
+	b.Delete(id)
 	ref := Ref{b.meta.NextSerial, c.nodes, c.edges, c.digest}
 	b.meta.NextSerial++
 	b.count(ref, +1)
@@ -170,7 +192,9 @@ func (b *Batch) Commit() error {
 	if b.err != nil || b.pebble.Empty() && b.meta == b.store.meta {
 		return b.err
 	}
-	b.set(key(metaFamily), b.meta.encode())
+	if b.set(key(metaFamily), b.meta.encode()); b.err != nil {
+		return b.err
+	}
 	if err := b.store.apply(b.pebble); err != nil {
 		return err
 	}

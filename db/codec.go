@@ -14,7 +14,7 @@ type Meta struct {
 	NextSerial                  uint64
 	Graphs, Nodes, Edges, Pairs int
 	Generation                  uint64 // of the model, or 0 if there is none
-	Labelling                   bool   // a training has begun to label pairs for itself, and not finished
+	OwnPairs                    bool   // only training has labelled pairs, and so it may label more
 	Settings                    Settings
 }
 
@@ -34,7 +34,7 @@ func (m *Meta) encode() []byte {
 		p.int(m.Edges)
 		p.int(m.Pairs)
 		p.uint(m.Generation)
-		p.bool(m.Labelling)
+		p.bool(m.OwnPairs)
 		p.int(m.Settings.NormalForm)
 		p.int(m.Settings.WLFormat)
 		p.string(m.Settings.NodeLabel)

@@ -178,3 +178,18 @@ func TestCheckFindsDisagreements(t *testing.T) {
 		must(t, db.Close())
 	}
 }
+
+func TestDamagedModelCanBeReplaced(t *testing.T) {
+	mem, w := filled(t)
+	path := store.Mount(t, mem)
+	store.Tamper(t, path, []byte("junk"), 'n', 0)
+	db := open(t, path)
+	if _, err := db.Search(t.Context(), new(graph.Graph), nil); !errors.Is(err, simdb.ErrCorrupt) {
+		t.Errorf("got %v", err)
+	}
+	_, err := db.Label(t.Context(), 40, nil)
+	must(t, err)
+	must(t, db.ImportModel(t.Context(), bytes.NewReader(w.model), nil))
+	verify(t, db, w)
+	checkSearches(t, db, w, new(graph.Graph), 3)
+}

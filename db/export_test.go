@@ -17,7 +17,7 @@ func init() {
 		if !ok {
 			return onDisk(path)
 		}
-		return folder{fs.(vfs.FS), "data/db", func(bool) (io.Closer, error) { return io.NopCloser(nil), nil }}
+		return folder{fs: fs.(vfs.FS), path: "data/db", lock: func(bool) (io.Closer, error) { return io.NopCloser(nil), nil }}
 	}
 }
 

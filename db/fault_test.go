@@ -178,3 +178,17 @@ func TestFaultsInLongWork(t *testing.T) {
 		})
 	}
 }
+
+func TestUnfinishedBackupIsNoDatabase(t *testing.T) {
+	db, r, mem := open(t, t.TempDir()), graphtest.Rand(1), vfs.NewMem()
+	must(t, db.Put(t.Context(), randomRecord(r, "a")))
+	disk := &faultyDisk{mem: mem, countdown: 20, lasting: true}
+	wantDiskError(t, "backup", db.Backup(t.Context(), disk.mount(t)))
+	path := store.Mount(t, mem)
+	if _, err := simdb.Open(path, nil); !errors.Is(err, simdb.ErrNotDatabase) {
+		t.Fatalf("got %v", err)
+	}
+	must(t, db.Backup(t.Context(), path))
+	_, err := open(t, path).Get(t.Context(), "a")
+	must(t, err)
+}

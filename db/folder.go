@@ -17,6 +17,7 @@ import (
 const (
 	markerName = "SIMDB"
 	draftName  = "SIMDB.new"
+	backupName = "SIMDB.backup"
 	lockName   = "LOCK"
 	markerLine = "simdb format %d\n"
 )
@@ -28,6 +29,8 @@ type folder struct {
 	fs   vfs.FS
 	path string
 	lock func(shared bool) (io.Closer, error)
+
+	backup bool // what is being made is a copy, which must never pass for an empty database
 }
 
 // locate returns the folder at a path. Tests replace it to mount other disks.
@@ -72,7 +75,9 @@ func (f folder) inspect() (exists bool, err error) {
 		return false, classify(err)
 	case slices.Contains(names, markerName):
 		return true, f.checkVersion()
-	case slices.Contains(names, draftName), len(names) == 0, slices.Equal(names, []string{lockName}):
+	case slices.Contains(names, backupName) && !f.backup:
+		return false, fmt.Errorf("%w: it is a backup that was never finished", ErrNotDatabase)
+	case slices.Contains(names, draftName), slices.Contains(names, backupName), len(names) == 0, slices.Equal(names, []string{lockName}):
 		return false, nil
 	}
 	return false, fmt.Errorf("%w: the folder holds other files; name a new or empty one", ErrNotDatabase)
@@ -132,7 +137,7 @@ func (f folder) draft() error {
 	if err := f.sync(); err != nil {
 		return err
 	}
-	marker, err := f.fs.Create(f.join(draftName), vfs.WriteCategoryUnspecified)
+	marker, err := f.fs.Create(f.draftPath(), vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
 	}
@@ -140,9 +145,16 @@ func (f folder) draft() error {
 	return errors.Join(err, marker.Sync(), marker.Close(), f.sync())
 }
 
+func (f folder) draftPath() string {
+	if f.backup {
+		return f.join(backupName)
+	}
+	return f.join(draftName)
+}
+
 // publish turns a draft into a database.
 func (f folder) publish() error {
-	if err := f.fs.Rename(f.join(draftName), f.join(markerName)); err != nil {
+	if err := f.fs.Rename(f.draftPath(), f.join(markerName)); err != nil {
 		return err
 	}
 	return f.sync()

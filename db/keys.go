@@ -5,8 +5,8 @@ import "encoding/binary"
 // The disk format, version 1.
 //
 // A database is a folder. The file SIMDB holds the line "simdb format 1". While
-// a database or a backup is being made, that file is called SIMDB.new, and the
-// folder holds nothing of value. LOCK carries the advisory lock. The other
+// a database or a backup is being made, that file is called SIMDB.new or
+// SIMDB.backup, and the folder holds nothing of value. LOCK carries the advisory lock. The other
 // files are Pebble's, in its format "TableFormatV6", with the default ordering
 // of keys.
 //
@@ -19,11 +19,12 @@ import "encoding/binary"
 //	"e" generation serial   the graph's embedding: see encoder.Model.Embed
 //	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
-//	"m"                     [next serial, graphs, nodes, edges, pairs, generation, labelling,
+//	"m"                     [next serial, graphs, nodes, edges, pairs, generation, own pairs,
 //	                         normal form, WL format, node label, edge label, as drawn]: see Meta
 //	"n" number              the model, in pieces numbered from 0: see encoder.Model.MarshalBinary
 //	"p" serial serial       [kind, lower, upper, computed], or nothing: a pair has its
-//	                        value under one order of its graphs, and an empty key under the other
+//	                        value under one order of its graphs, and an empty key under the other;
+//	                        in a computed pair, the second was picked as a neighbour of the first
 //	"r" serial              [id, graph, map of properties]: see graph.Graph.MarshalBinary
 //	"s" serial              graph.Record.Source, unless it is empty
 //	"w" serial              the WL index entry: see index.NewEntry

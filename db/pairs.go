@@ -19,9 +19,9 @@ func (b *Batch) PutPair(p Pair) bool {
 	return true
 }
 
-// ClearPairs removes every pair. It must be the batch's only change.
+// ClearPairs removes every pair.
 func (b *Batch) ClearPairs() {
-	b.meta.Pairs, b.meta.Labelling = 0, false
+	b.meta.Pairs, b.cleared, b.pairs, b.partners = 0, true, nil, nil
 	b.clear(key(pairFamily), key(pairFamily+1))
 }
 
@@ -44,7 +44,7 @@ func (b *Batch) notePair(x, y uint64, p *Pair) {
 
 func (b *Batch) findPair(x, y uint64) *Pair {
 	p, known := b.pairs[[2]uint64{min(x, y), max(x, y)}]
-	if known || b.store.meta.Pairs == 0 {
+	if known || b.cleared || b.store.meta.Pairs == 0 {
 		return p
 	}
 	for _, pair := range [...]Pair{{A: x, B: y}, {A: y, B: x}} {

@@ -36,6 +36,7 @@ type Store struct {
 	fuse     *fuse.FS
 	lock     io.Closer
 	readOnly bool
+	closed   atomic.Bool
 	written  atomic.Int64 // bytes, since it was opened
 	meta     Meta         // as last committed
 }
@@ -117,6 +118,9 @@ func (s *Store) Reclaim(ctx context.Context, generation uint64) error {
 // moves the log into tables, so that the next Open has nothing to replay. If a
 // write has failed, it returns that failure.
 func (s *Store) Close() error {
+	if s.closed.Swap(true) {
+		return nil
+	}
 	var err error
 	if s.written.Load() > 0 && s.failure() == nil {
 		err = s.pebble.Flush()

@@ -9,7 +9,7 @@ import (
 var errEncoding = errors.New("not the binary form of a graph")
 
 // MarshalBinary returns the compact form in which graphs are stored. It never
-// fails. Every number in it is an unsigned varint:
+// fails, and equal graphs have equal bytes. Every number in it is an unsigned varint:
 //
 //	number of distinct labels, then the length of each, then their bytes
 //	number of nodes, number of edges
@@ -75,6 +75,16 @@ func Decode(data []byte) (*Graph, error) {
 	}
 	g.connect(links)
 	return g, nil
+}
+
+// UnmarshalBinary sets a Graph that is not yet in use to the result of [Decode],
+// so that encoders such as gob can carry one.
+func (g *Graph) UnmarshalBinary(data []byte) error {
+	decoded, err := Decode(data)
+	if err == nil {
+		*g = *decoded
+	}
+	return err
 }
 
 // A decoder reads varints, and remembers whether any was missing or too large.

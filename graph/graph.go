@@ -62,7 +62,9 @@ func New(labels []string, edges []Edge) (*Graph, error) {
 		links[i].label = rank[links[i].label]
 	}
 	g.connect(links)
-	g.simplify()
+	if g.simplify(); g.NumEdges() < len(links) {
+		return New(labels, slices.Collect(g.Edges())) // without the labels that went with merged edges
+	}
 	return g, nil
 }
 

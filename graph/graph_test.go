@@ -70,11 +70,15 @@ func TestRoundTrips(t *testing.T) {
 			}
 		}
 		data, _ := g.MarshalBinary()
-		if back, err := graph.Decode(data); err != nil || !back.Equal(g) {
-			t.Fatalf("decoded %v, %v from %v", back, err, g)
+		if back := new(graph.Graph); back.UnmarshalBinary(data) != nil || !back.Equal(g) {
+			t.Fatalf("decoded %v from %v", back, g)
 		}
-		if back, err := graph.FromGonum(g.Gonum(), nil); err != nil || !back.Equal(g) {
+		back, err := graph.FromGonum(g.Gonum(), nil)
+		if err != nil || !back.Equal(g) {
 			t.Fatalf("gonum gave %v, %v for %v", back, err, g)
+		}
+		if again, _ := back.MarshalBinary(); !bytes.Equal(again, data) {
+			t.Fatalf("equal graphs have the bytes %v and %v", data, again)
 		}
 	}
 	graphtest.Check(t, property)

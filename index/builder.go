@@ -1,29 +1,26 @@
 package index
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"example.com/simdb/wl"
 )
 
-// A Builder makes an [Index] by changing a copy of another, at a cost that
-// depends on the changes and not on the size of the index.
-//
-// New rows go into the spare capacity of the last block of their shelf, which
-// the earlier index never reads. So an index may be searched while it is built
-// upon, but it may be built upon only once.
+// A Builder makes an [Index] by changing a copy of others, at a cost that depends
+// on the changes and not on their size.
 type Builder struct {
-	x     Index
-	owned map[int]bool // the sizes whose list of blocks and last block are private copies
+	x       Index
+	owned   map[int]bool     // the sizes whose list of blocks and last block are private copies
+	removed map[int][]uint64 // serial numbers, by size
 }
 
 // NewBuilder returns a Builder that starts with the rows of the given indexes.
 // Every serial number of one must be below all those of the next.
 func NewBuilder(from ...*Index) *Builder {
-	b := &Builder{owned: make(map[int]bool)}
+	b := &Builder{owned: make(map[int]bool), removed: make(map[int][]uint64)}
 	for _, x := range from {
 		b.x.rows += x.rows
 		for _, s := range x.shelves {
@@ -37,8 +34,15 @@ func NewBuilder(from ...*Index) *Builder {
 	return b
 }
 
-// Index returns the result. The Builder must not be used afterwards.
-func (b *Builder) Index() *Index { return &b.x }
+// Index returns the rows as they are now.
+func (b *Builder) Index() *Index {
+	for nodes, serials := range b.removed {
+		b.x.rows -= b.shelf(nodes).remove(serials)
+	}
+	clear(b.removed)
+	clear(b.owned)
+	return &Index{slices.Clone(b.x.shelves), b.x.rows}
+}
 
 // Add copies in a row from the result of [NewEntry] and an embedding. Serial
 // numbers must rise from call to call, and embeddings be all of one length.
@@ -51,6 +55,7 @@ func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
 	if last.width != len(embedding) {
 		return fmt.Errorf("an embedding of %d bytes among ones of %d", len(embedding), last.width)
 	}
+	last.claim()
 	from, count := len(last.bins), len(e.bins)/4
 	last.bins = slices.Grow(last.bins, count)[:from+count]
 	for i, bins := 0, last.bins[from:]; i < len(bins); i++ {
@@ -63,24 +68,23 @@ func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
 
 // Remove takes out the row with the given serial number and size, if any.
 func (b *Builder) Remove(serial uint64, nodes int) {
-	s := b.shelf(nodes)
-	at, _ := slices.BinarySearchFunc(s.blocks, serial, func(b *block, serial uint64) int {
-		return cmp.Compare(b.serials[len(b.serials)-1], serial)
-	})
-	if at == len(s.blocks) {
-		return
+	b.removed[nodes] = append(b.removed[nodes], serial)
+}
+
+// remove copies each block that has any of the serial numbers, once, without
+// them. It returns the number of rows that went.
+func (s *shelf) remove(serials []uint64) (rows int) {
+	slices.Sort(serials)
+	for i, b := range s.blocks {
+		from, _ := slices.BinarySearch(serials, b.serials[0])
+		to, _ := slices.BinarySearch(serials, b.serials[len(b.serials)-1]+1)
+		if from < to {
+			s.blocks[i] = b.without(serials[from:to])
+			rows += len(b.serials) - len(s.blocks[i].serials)
+		}
 	}
-	gone, ok := slices.BinarySearch(s.blocks[at].serials, serial)
-	if !ok {
-		return
-	}
-	b.x.rows--
-	if len(s.blocks[at].serials) > 1 {
-		s.blocks[at] = s.blocks[at].without(gone)
-		return
-	}
-	s.blocks = slices.Delete(s.blocks, at, at+1)
-	delete(b.owned, nodes) // its last block may now be a shared one
+	s.blocks = slices.DeleteFunc(s.blocks, func(b *block) bool { return len(b.serials) == 0 })
+	return rows
 }
 
 // shelf returns the shelf of a size, ready to be changed.
@@ -104,11 +108,21 @@ func (b *Builder) shelf(nodes int) *shelf {
 func (s *shelf) room(width int) *block {
 	switch n := len(s.blocks); {
 	case n == 0:
-		s.blocks = append(s.blocks, &block{nodes: s.nodes, width: width})
+		s.blocks = append(s.blocks, &block{nodes: s.nodes, width: width, claimed: new(atomic.Int32)})
 	case len(s.blocks[n-1].serials) == blockRows:
 		s.blocks = append(s.blocks, s.blocks[n-1].emptyTwin())
 	}
 	return s.blocks[len(s.blocks)-1]
+}
+
+// claim makes it safe to append a row. Copies of a block share the spare capacity
+// of its columns, which none of them reads: the first to need the next row's
+// place takes it, and any other moves to columns of its own.
+func (b *block) claim() {
+	if rows := int32(len(b.serials)); !b.claimed.CompareAndSwap(rows, rows+1) {
+		*b = *b.without(nil)
+		b.claimed.Add(1)
+	}
 }
 
 // emptyTwin returns an empty block with room for rows like those of b.
@@ -122,20 +136,23 @@ func (b *block) emptyTwin() *block {
 		texts:      make([]byte, 0, len(b.texts)+len(b.texts)/32),
 		embeddings: make([]byte, 0, len(b.embeddings)),
 		width:      b.width,
+		claimed:    new(atomic.Int32),
 	}
 }
 
-// without returns a copy of b that lacks one row.
-func (b *block) without(gone int) *block {
+// without returns a copy of b that lacks the rows with some sorted serial numbers.
+func (b *block) without(serials []uint64) *block {
 	rest := b.emptyTwin()
 	for i, serial := range b.serials {
-		if r := (Row{b, i}); i != gone {
+		if _, gone := slices.BinarySearch(serials, serial); !gone {
+			r := Row{b, i}
 			rest.bins = append(rest.bins, r.Histogram()...)
 			x := b.extents[i]
 			e := entry{edges: r.edges(), idLength: len(r.id()), text: b.texts[x.textFrom:x.textTo], sketch: r.sketch()}
 			rest.add(serial, e, r.Embedding())
 		}
 	}
+	rest.claimed.Store(int32(len(rest.serials)))
 	return rest
 }
 

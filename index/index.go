@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/wl"
@@ -43,6 +44,7 @@ type block struct {
 	texts      []byte // of each row, its id followed by its graph
 	embeddings []byte // all of one width, which may be 0
 	width      int
+	claimed    *atomic.Int32 // rows in use by any block that shares these columns
 }
 
 // An extent places the parts of a row that vary in length.

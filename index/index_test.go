@@ -44,7 +44,8 @@ func TestVersionsAreIndependent(t *testing.T) {
 	versions, contents := []*Index{new(Index)}, []map[uint64]*graph.Graph{{}}
 	var serial uint64
 	for step := range 40 {
-		b, graphs := NewBuilder(versions[step]), maps.Clone(contents[step])
+		from := max(0, step-r.IntN(4)/3) // now and then, one that has been built upon before
+		b, graphs := NewBuilder(versions[from]), maps.Clone(contents[from])
 		for range r.IntN(200) {
 			if gone := 1 + r.Uint64N(serial+1); r.IntN(5) < 1+step/10 && graphs[gone] != nil {
 				b.Remove(gone, graphs[gone].NumNodes())
@@ -60,20 +61,6 @@ func TestVersionsAreIndependent(t *testing.T) {
 	for i, x := range versions {
 		checkRows(t, x, contents[i])
 	}
-}
-
-func TestEmptiedBlockLeavesEarlierVersionAlone(t *testing.T) {
-	g, first, graphs := graphtest.Parse("C", ""), NewBuilder(), make(map[uint64]*graph.Graph)
-	for serial := uint64(1); serial <= blockRows+1; serial++ {
-		add(t, first, serial, g)
-		graphs[serial] = g
-	}
-	first.Remove(5, 1)
-	delete(graphs, 5)
-	second := NewBuilder(first.Index())
-	second.Remove(blockRows+1, 1)
-	add(t, second, 1000, g)
-	checkRows(t, first.Index(), graphs)
 }
 
 func TestScansMatchBruteForce(t *testing.T) {

@@ -96,7 +96,7 @@ func TestGroupsMatchAllPairs(t *testing.T) {
 			want[least] = append(want[least], fmt.Sprint(i))
 		}
 		want = slices.DeleteFunc(want, func(ids []string) bool { return len(ids) < 2 })
-		got, err := engineOver(t, graphs).Groups(t.Context(), within, func(int, int) {})
+		got, err := engineOver(t, graphs).Groups(t.Context(), within, nil)
 		if err != nil || !slices.EqualFunc(got, want, slices.Equal) {
 			t.Errorf("within %d: got %v, %v\nwant %v", within, got, err, want)
 		}

@@ -16,13 +16,16 @@ import (
 
 // Groups returns the ids of the graphs that have another within the given edit
 // distance, grouped by chains of such neighbours. Every link is proven. Ids and
-// groups come by rising serial number. It uses all cores, and calls progress
-// from any of them.
+// groups come by rising serial number. It uses all cores, and calls progress,
+// unless that is nil, from any of them.
 func (e *Engine) Groups(ctx context.Context, within int, progress func(done, total int)) ([][]string, error) {
 	if within < 0 {
 		return nil, fmt.Errorf("the distance %d is negative", within)
 	}
-	g := grouping{Engine: e, rows: slices.Collect(e.Index.Rows()), parent: make(map[uint64]uint64)}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	g := grouping{Engine: e, rows: slices.Collect(cmp.Or(e.Index, new(index.Index)).Rows()), parent: make(map[uint64]uint64)}
 	if err := g.joinIsomorphic(ctx, progress); err != nil {
 		return nil, err
 	}

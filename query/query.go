@@ -83,6 +83,7 @@ type Result struct {
 // Search returns the graphs nearest to g. If ctx ends first, it returns the
 // best hits that it has together with the context's error.
 func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
+	e = &Engine{cmp.Or(e.Index, new(index.Index)), e.Model}
 	if err := e.complete(&opts); err != nil {
 		return Result{}, err
 	}
