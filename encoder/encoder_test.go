@@ -271,7 +271,7 @@ func TestReport(t *testing.T) {
 	var seen []encoder.Progress
 	_, report := train(t, data, &encoder.Options{Progress: func(p encoder.Progress) { seen = append(seen, p) }})
 	// One graph of twenty has 19 pairs.
-	if report.ValidationPairs != 19 || report.TrainPairs != len(data.Examples)-19 {
+	if len(report.ValidationGraphs) != 1 || report.ValidationPairs != 19 || report.TrainPairs != len(data.Examples)-19 {
 		t.Errorf("%d pairs to train and %d to validate, want one graph held out", report.TrainPairs, report.ValidationPairs)
 	}
 	if first, last := report.Curve[0], report.Curve[len(report.Curve)-1]; first.Stage != "teacher" || last.Stage != "student" {
@@ -284,6 +284,20 @@ func TestReport(t *testing.T) {
 	}
 	if report.Teacher.MSE <= 0 || report.Student.Spearman <= 0 {
 		t.Errorf("metrics are %+v and %+v", report.Teacher, report.Student)
+	}
+}
+
+func TestLabelsOfValidationGraphsTeachNothing(t *testing.T) {
+	data := labelled(1, 20)
+	_, before := train(t, data, nil)
+	for i, e := range data.Examples {
+		if slices.Contains(before.ValidationGraphs, e.A) || slices.Contains(before.ValidationGraphs, e.B) {
+			data.Examples[i].Lower, data.Examples[i].Upper = 30, 30
+		}
+	}
+	_, after := train(t, data, nil)
+	if was, is := before.Curve[1], after.Curve[1]; was.Loss != is.Loss || was.ValidationLoss >= is.ValidationLoss {
+		t.Errorf("spoiling them turned %+v into %+v", was, is)
 	}
 }
 

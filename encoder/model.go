@@ -111,6 +111,9 @@ func (w *workspace) encode(net network.Trained, vocabulary *network.Vocabulary, 
 			w.inputs = append(w.inputs, new(network.Input))
 		}
 		w.reader.Read(w.inputs[n], graphs[n], vocabulary)
+		if net.Residual {
+			w.reader.Survey(w.inputs[n])
+		}
 		nodes += graphs[n].NumNodes()
 	}
 	w.tape.Reset(net.Weights, nil)

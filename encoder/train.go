@@ -88,11 +88,16 @@ type Progress struct {
 type Report struct {
 	Curve                       []Progress // one for each validation
 	TrainPairs, ValidationPairs int
+	ValidationGraphs            []int              // indexes of the graphs that were held out, rising
 	Teacher, Student            similarity.Metrics // on the validation graphs
 }
 
 // Train fits a teacher and a student to data, on all cores. It holds out a few
 // graphs with all their pairs, and keeps the weights that do best on those.
+//
+// If there are only a few thousand small graphs, and the labels agree with
+// package similarity, the default architecture also learns from edited variants
+// of the graphs, which the solver labels.
 func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, error) {
 	start := time.Now()
 	opts = cmp.Or(opts, new(Options))
@@ -120,7 +125,7 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 		recipe.Student.Steps *= 4
 	}
 
-	report := &Report{TrainPairs: set.TrainPairs, ValidationPairs: set.ValidationPairs}
+	report := &Report{TrainPairs: set.TrainPairs, ValidationPairs: set.ValidationPairs, ValidationGraphs: set.HeldOut}
 	start = time.Now()
 	teacher, student, err := training.Train(ctx, set, recipe, budget, random, func(s training.Status) {
 		p := Progress{Stage: "teacher", Step: s.Step, Steps: s.Steps, Loss: s.Loss, ValidationLoss: s.ValidationLoss}

@@ -34,7 +34,7 @@ type Design struct {
 	Fusion        Fusion
 	Gate          bool // gate the inputs of the paper's fusions
 	Hidden, Joint int  // the widths of a fusion's last two layers
-	Context       int
+	Context       int  // how many values of each embedding a symmetric fusion sees as they are
 
 	// Floor adds a symmetric fusion's estimate to a lower bound on the distance.
 	Floor bool

@@ -32,7 +32,7 @@ type Reader struct {
 	queue  []int32
 }
 
-// Read sets in to g, reusing its memory.
+// Read sets in to g without its surroundings, reusing its memory.
 func (r *Reader) Read(in *Input, g *graph.Graph, vocabulary *Vocabulary) {
 	n, arcs := g.NumNodes(), 2*g.NumEdges()
 	in.Labels, in.start = slices.Grow(in.Labels[:0], n), append(slices.Grow(in.start[:0], n+1), 0)
@@ -45,11 +45,17 @@ func (r *Reader) Read(in *Input, g *graph.Graph, vocabulary *Vocabulary) {
 		}
 		in.start = append(in.start, int32(len(in.neighbours)))
 	}
+	in.Surroundings = in.Surroundings[:0]
+}
+
+// Survey adds the surroundings to in, which a residual network needs.
+func (r *Reader) Survey(in *Input) {
+	n := len(in.Labels)
 	in.Surroundings = slices.Grow(in.Surroundings[:0], n*SurroundingsWidth)[:n*SurroundingsWidth]
 	r.visits = slices.Grow(r.visits[:0], n)[:n]
 	clear(r.visits)
 	for v := range n {
-		for i, count := range r.survey(in, int32(v)) {
+		for i, count := range r.search(in, int32(v)) {
 			in.Surroundings[v*SurroundingsWidth+i] = uint8(min(surroundingsUnit*math.Sqrt(float64(count))+0.5, math.MaxInt8))
 		}
 	}
@@ -78,8 +84,8 @@ type visit struct {
 	branches uint64 // the neighbours of the root at which a shortest path starts
 }
 
-// survey returns the counts for root. They do not depend on the order of nodes.
-func (r *Reader) survey(in *Input, root int32) (counts [SurroundingsWidth]int32) {
+// search returns the counts for root. They do not depend on the order of nodes.
+func (r *Reader) search(in *Input, root int32) (counts [SurroundingsWidth]int32) {
 	counts[0] = in.degree(root)
 	if in.degree(root) > 64 {
 		return counts

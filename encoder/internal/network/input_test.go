@@ -11,6 +11,7 @@ import (
 func read(g *graph.Graph) (*Reader, *Input) {
 	r, in := new(Reader), new(Input)
 	r.Read(in, g, NewVocabulary([]string{"C", "N"}, []string{"double"}))
+	r.Survey(in)
 	clear(r.visits)
 	return r, in
 }
@@ -29,7 +30,7 @@ func TestSurvey(t *testing.T) {
 		"beside a ring": {"C C C C C", "0-1 1-2 2-3 3-4 4-1", [SurroundingsWidth]int32{1, 2, 1}},
 	} {
 		r, in := read(graphtest.Parse(c.labels, c.edges))
-		if got := r.survey(in, 0); got != c.want {
+		if got := r.search(in, 0); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

@@ -117,6 +117,7 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 	status := Status{Steps: r.stage.Steps}
 	validations, validated := min(max(r.stage.Steps/100, 2), 20), 0
 	var best checkpoint
+	var validating time.Duration // kept to an eighth of a budget
 	start, reported := time.Now(), time.Now()
 	for overfitting := false; status.Done < 1 && !overfitting; {
 		loss, err := r.step(ctx, status.Done)
@@ -125,11 +126,14 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 		}
 		status.advance(loss, r.stage.Steps, time.Since(start), budget)
 		due := int(status.Done * float64(validations))
-		if status.Validated = due > validated; status.Validated {
+		affordable := budget == 0 || 8*validating < time.Since(start)
+		if status.Validated = due > validated && (affordable || status.Done == 1); status.Validated {
+			began := time.Now()
 			var rankings []similarity.Ranking
 			if status.ValidationLoss, rankings, err = r.validate(ctx); err != nil {
 				return Result{}, err
 			}
+			validating += time.Since(began)
 			if validated = due; best.weights == nil || status.ValidationLoss <= best.status.ValidationLoss {
 				best = checkpoint{slices.Clone(r.current.Weights), status, validated, rankings}
 			}

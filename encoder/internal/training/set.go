@@ -41,7 +41,8 @@ type Set struct {
 	Kind       graph.PairKind
 	Vocabulary *network.Vocabulary
 
-	TrainPairs, ValidationPairs int // before any were merged
+	TrainPairs, ValidationPairs int   // before any were merged
+	HeldOut                     []int // the validation graphs, by their places among those given
 
 	graphs     []*graph.Graph
 	inputs     []network.Input
@@ -77,17 +78,20 @@ func NewSet(ctx context.Context, graphs []*graph.Graph, labels []Label, kind gra
 		return nil, ErrNoSplit
 	}
 	var used, known []*graph.Graph
+	var heldOut []int
 	place := make([]int, len(graphs)) // in used
 	for i, g := range graphs {
 		if degrees[i] > 0 {
 			place[i], used = len(used), append(used, g)
 			if queryOf[i] == 0 {
 				known = append(known, g)
+			} else {
+				heldOut = append(heldOut, i)
 			}
 		}
 	}
 	s := &Set{
-		Kind: kind, Vocabulary: network.LearnVocabulary(known), queries: make([][]example, queries),
+		Kind: kind, Vocabulary: network.LearnVocabulary(known), HeldOut: heldOut, queries: make([][]example, queries),
 		numbers: make(map[uint64]int32), merged: make(map[[2]int32]merger),
 	}
 	numbers, err := s.addGraphs(ctx, used)
@@ -166,6 +170,7 @@ func (s *Set) addGraphs(ctx context.Context, graphs []*graph.Graph) ([]int32, er
 	readers := make([]network.Reader, parallel.Workers())
 	err := parallel.ForWorkers(ctx, len(readers), len(graphs), func(worker, i int) error {
 		readers[worker].Read(&inputs[i], graphs[i], s.Vocabulary)
+		readers[worker].Survey(&inputs[i])
 		histograms[i] = wl.NewHistogram(graphs[i])
 		prints[i] = fingerprint(&inputs[i], histograms[i])
 		return nil

@@ -80,9 +80,12 @@ func TestWholeLossesMatchFiniteDifferences(t *testing.T) {
 					}
 					return h.differentiate(r)
 				}
-				const step = 1e-3
-				if slope := (lossAt(step) - lossAt(-step)) / (2 * step); math.Abs(slope-norm) > 0.05*norm+2e-4 {
-					t.Errorf("recipe %d, student %t, weights from %d: the slope is %g and the gradient %g", i-1, r == student, first, slope, norm)
+				// A long step may cross a kink, and a short one drowns in rounding.
+				agrees := func(step float64) bool {
+					return math.Abs((lossAt(step)-lossAt(-step))/(2*step)-norm) <= 0.02*norm+2e-4
+				}
+				if !slices.ContainsFunc([]float64{1e-3, 2e-4, 5e-3, 4e-5}, agrees) {
+					t.Errorf("recipe %d, student %t, weights from %d: the slope is not the gradient's %g", i-1, r == student, first, norm)
 				}
 			}
 		}
