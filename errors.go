@@ -35,7 +35,7 @@ var (
 	ErrLabelOptions = errors.New("the label options conflict with those of the database")
 	// ErrNoModel is returned by work that needs [DB.Train] to have run.
 	ErrNoModel = query.ErrNoModel
-	// ErrTooFewPairs says that there is too little to train or evaluate on.
+	// ErrTooFewPairs says that there is too little to train on.
 	ErrTooFewPairs = encoder.ErrTooFewPairs
 )
 

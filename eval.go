@@ -99,7 +99,7 @@ func (e *evaluation) useHeldOut(ctx context.Context) error {
 		truths[p.A][p.B] = p.Upper
 	}
 	if len(truths) == 0 {
-		return fmt.Errorf("%w: no stored pair was held out of this model's training; give queries and their truth", ErrTooFewPairs)
+		return errors.New("no stored pair was held out of this model's training; give queries and their truth")
 	}
 	return nil
 }
@@ -143,28 +143,24 @@ func (e *evaluation) useTruth(o EvalOptions) error {
 		used++
 	}
 	if used == 0 {
-		return fmt.Errorf("%w: no pair of the truth joins a query to a stored graph", ErrTooFewPairs)
+		return errors.New("no pair of the truth joins a query to a stored graph")
 	}
 	return nil
 }
 
 // dataset lists the pairs query by query, and then in stored order.
 func (e *evaluation) dataset() (encoder.Dataset, error) {
-	set := encoder.Dataset{Graphs: slices.Clone(e.queries), Kind: e.kind}
-	places := make(map[uint64]int)
+	set := newGraphSet(e.kind, slices.Clone(e.queries)...)
 	for q, truth := range e.truths {
 		for _, serial := range slices.Sorted(maps.Keys(truth)) {
-			if places[serial] == 0 {
-				g, err := e.graph(serial)
-				if err != nil {
-					return set, err
-				}
-				places[serial], set.Graphs = len(set.Graphs), append(set.Graphs, g)
+			b, err := set.place(e.state, serial)
+			if err != nil {
+				return encoder.Dataset{}, err
 			}
-			set.Examples = append(set.Examples, encoder.Example{A: q, B: places[serial], Lower: truth[serial], Upper: truth[serial]})
+			set.Examples = append(set.Examples, encoder.Example{A: q, B: b, Lower: truth[serial], Upper: truth[serial]})
 		}
 	}
-	return set, nil
+	return set.Dataset, nil
 }
 
 func (e *evaluation) score(ctx context.Context, model *encoder.Model) (*EvalReport, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -100,8 +101,9 @@ func (t *training) run(ctx context.Context) error {
 		}
 	}
 
-	var set *trainingSet
-	if err := t.view(func(s *state) (err error) { set, err = t.gather(ctx, s); return err }); err != nil {
+	var set *graphSet
+	var computed bool
+	if err := t.view(func(s *state) (err error) { set, computed, err = t.gather(ctx, s); return err }); err != nil {
 		return err
 	}
 	model, report, err := encoder.Train(ctx, set.Dataset, t.encoderOptions())
@@ -112,22 +114,29 @@ func (t *training) run(ctx context.Context) error {
 	}
 	t.report.TrainPairs, t.report.ValidationPairs = report.TrainPairs, report.ValidationPairs
 	t.report.Teacher, t.report.Student, t.report.Curve = report.Teacher, report.Student, report.Curve
-	heldOut := slices.Clone(t.excluded)
+	validation := make(map[uint64]bool)
+	for _, i := range report.ValidationGraphs {
+		validation[set.serials[i]] = true
+	}
+	heldOut := slices.AppendSeq(slices.Clone(t.excluded), maps.Keys(validation))
 	if err := t.install(ctx, model, heldOut, t.Progress); err != nil {
 		return err
 	}
-	if set.computed {
-		// The model is live by now, so nothing that stops this fails the training.
-		t.report.Recall, err = t.recall(ctx, RecallOptions{Modes: []Mode{WL, Fast}, Efforts: []float64{1}, Progress: t.Progress}, t.recallQueries(set, heldOut))
-		if err != nil {
-			t.log.Warn("the recall of the new model was not measured", "error", err)
-		}
+	if !computed {
+		return nil
+	}
+	// The queries are graphs that the model did not learn from, and that the
+	// caller did not exclude. It is live by now, so a failure here is no error.
+	unseen := except(func(serial uint64) bool { _, used := set.places[serial]; return !used || validation[serial] }, t.excluded...)
+	options := RecallOptions{Modes: []Mode{WL, Fast}, Efforts: []float64{1}, Progress: t.Progress}
+	if t.report.Recall, err = t.recall(ctx, options, unseen); err != nil {
+		t.log.Warn("the recall of the new model was not measured", "error", err)
 	}
 	return nil
 }
 
 // ownPairs returns the number of pairs that Train labels for a collection.
-func ownPairs(graphs int) int { return min(2000+20*graphs, 400_000) }
+func ownPairs(graphs int) int { return min(2000+24*graphs, 1_000_000) }
 
 // labelOwnPairs marks the pairs as the training's own, so that a later one tops
 // them up after an interruption, or when the collection has grown.
@@ -158,30 +167,13 @@ func (t *training) encoderOptions() *encoder.Options {
 	return o
 }
 
-// recallQueries picks the queries of the closing report: graphs outside the
-// training set or held out of it, but none that the user excluded.
-func (t *training) recallQueries(set *trainingSet, heldOut []uint64) func(uint64) bool {
-	notHeldOut := except(nil, heldOut...)
-	return except(func(serial uint64) bool {
-		_, used := set.places[serial]
-		return !used || notHeldOut != nil && !notHeldOut(serial)
-	}, t.excluded...)
-}
-
-// A trainingSet is a dataset that remembers where its graphs came from.
-type trainingSet struct {
-	encoder.Dataset
-	serials  []uint64       // of each graph
-	places   map[uint64]int // the reverse
-	computed bool           // no pair is a user's
-}
-
-func (t *training) gather(ctx context.Context, s *state) (*trainingSet, error) {
+// gather reads the pairs to learn from, and reports whether none is a user's.
+func (t *training) gather(ctx context.Context, s *state) (_ *graphSet, computed bool, _ error) {
 	var pairs [2][]db.Pair // by kind
 	usable := except(func(uint64) bool { return true }, t.excluded...)
 	for p, err := range s.Pairs() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if p.Kind <= graph.Similarity && usable(p.A) && usable(p.B) {
 			pairs[p.Kind] = append(pairs[p.Kind], p)
@@ -190,33 +182,21 @@ func (t *training) gather(ctx context.Context, s *state) (*trainingSet, error) {
 	kind := orZero(t.Kind)
 	switch {
 	case kind > graph.Similarity:
-		return nil, fmt.Errorf("unknown kind of pair %d", kind)
+		return nil, false, fmt.Errorf("unknown kind of pair %d", kind)
 	case t.Kind != nil || pairs[graph.Similarity] == nil:
 	case pairs[graph.Distance] == nil:
 		kind = graph.Similarity
 	default:
-		return nil, errors.New("the database has both distance and similarity pairs: say which kind to learn from")
+		return nil, false, errors.New("the database has both distance and similarity pairs: say which kind to learn from")
 	}
-	return s.dataset(kind, pairs[kind])
-}
-
-// dataset reads the graphs of pairs, each once.
-func (s *state) dataset(kind graph.PairKind, pairs []db.Pair) (*trainingSet, error) {
-	set := &trainingSet{Dataset: encoder.Dataset{Kind: kind}, places: make(map[uint64]int), computed: true}
-	for _, p := range pairs {
-		for _, serial := range [...]uint64{p.A, p.B} {
-			if _, ok := set.places[serial]; ok {
-				continue
-			}
-			g, err := s.graph(serial)
-			if err != nil {
-				return nil, err
-			}
-			set.places[serial] = len(set.Graphs)
-			set.Graphs, set.serials = append(set.Graphs, g), append(set.serials, serial)
+	set := newGraphSet(kind)
+	for _, p := range pairs[kind] {
+		a, errA := set.place(s, p.A)
+		b, errB := set.place(s, p.B)
+		if err := cmp.Or(errA, errB); err != nil {
+			return nil, false, err
 		}
-		set.Examples = append(set.Examples, encoder.Example{A: set.places[p.A], B: set.places[p.B], Lower: p.Lower, Upper: p.Upper})
-		set.computed = set.computed && p.Computed
+		set.Examples = append(set.Examples, encoder.Example{A: a, B: b, Lower: p.Lower, Upper: p.Upper})
 	}
-	return set, nil
+	return set, !slices.ContainsFunc(pairs[kind], func(p db.Pair) bool { return !p.Computed }), nil
 }

@@ -43,7 +43,7 @@ var locate = func(path string) folder {
 // lockFile takes a lock that, unlike Pebble's, readers can share.
 func lockFile(path string, shared bool) (io.Closer, error) {
 	lock := flock.New(path, flock.SetPermissions(0o644))
-	try, advice := lock.TryLock, "another program has it open; close that, or open it read-only in both"
+	try, advice := lock.TryLock, "another program has it open, and writing needs it alone; close that first"
 	if shared {
 		try, advice = lock.TryRLock, "another program has it open for writing; close that first"
 	}

@@ -61,6 +61,7 @@ func TestReadIDs(t *testing.T) {
 		{"ids not first", ",radius,query\n0,3,50\n", "50"},
 		{"unknown header", "graph\tsize\nm1\t3\nm2\t4\n", "m1|m2"},
 		{"no header", "m1,3\nm2,4\n", "m1|m2"},
+		{"an id that looks like a header", "aspirin\nname\ncaffeine\n", "aspirin|name|caffeine"},
 		{"empty", "", ""},
 	} {
 		ids, err := graphio.ReadIDs(filepath.Join(folder(t, "ids", s.text), "ids"))

@@ -14,11 +14,16 @@ import (
 )
 
 const (
-	pairsPerAnchor = 32   // in each pass over the graphs
-	farShare       = 0.06 // of partners, drawn from the whole collection
+	pairsPerAnchor = 24   // in each pass over the graphs
+	farShare       = 0.04 // of partners, drawn from the whole collection
 	deepestRank    = 2000 // in the shortlist
-	anchorsPerStep = 64
-	labelBudget    = 1000 // of the solver, for each pair
+	anchorsPerStep = 128
+
+	// The solver's budget for a pair. A model gains more from many labels than
+	// from tight ones, so only a small collection gets the larger.
+	smallCollection = 5000
+	largeBudget     = 1000
+	smallBudget     = 200
 )
 
 // A Labeller makes training labels like the pairs that the student will meet in
@@ -153,13 +158,16 @@ func (l *Labeller) solve(ctx context.Context, labels []Label) error {
 	if err != nil {
 		return err
 	}
-	solver := similarity.NewSolver(a)
+	solver, options := similarity.NewSolver(a), &similarity.Options{Budget: smallBudget}
+	if len(l.rows) <= smallCollection {
+		options.Budget = largeBudget
+	}
 	for i := range labels {
 		b, err := labels[i].B.Graph()
 		if err != nil {
 			return err
 		}
-		r := solver.Distance(ctx, b, &similarity.Options{Budget: labelBudget})
+		r := solver.Distance(ctx, b, options)
 		labels[i].Lower, labels[i].Upper = r.Lower, r.Upper
 	}
 	return ctx.Err()

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/kong"
@@ -64,11 +65,23 @@ func parse(line *commands, words []string) (*kong.Context, error) {
 	if err == nil {
 		return parsed, nil
 	}
-	if isCommand(words[0]) {
-		return nil, usagef("%v (see: help %s)", err, words[0])
+	message := plainWords.Replace(err.Error())
+	switch {
+	case !isCommand(words[0]):
+		return nil, usagef("%s (see: help)", strings.Replace(message, "unexpected argument", "unknown command", 1))
+	case strings.HasPrefix(message, "unexpected argument") && slices.Contains(words, "--where"):
+		message += "; put the whole filter in quotes"
+	case strings.HasPrefix(message, "unexpected argument") && words[0] == "search":
+		message += "; a query follows --id, --smiles or --file"
 	}
-	return nil, usagef("%v (see: help)", err)
+	return nil, usagef("%s (see: help %s)", message, words[0])
 }
+
+var plainWords = strings.NewReplacer(
+	"a valid 64 bit int", "a whole number", "a valid 64 bit uint", "a whole number, 0 or more,",
+	"a valid 32 bit uint", "a whole number, 0 or more,", "a valid 16 bit uint", "a whole number from 0 to 65535",
+	"expected duration", "expected a time such as 5s or 2m",
+)
 
 type quitCommand struct{}
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -79,9 +80,16 @@ type diffCommand struct {
 	SVG     string        `placeholder:"FILE" complete:"path" help:"Draw both graphs with the edits coloured."`
 }
 
+func (c diffCommand) Validate() error {
+	if ending := strings.ToLower(filepath.Ext(c.SVG)); ending != "" && ending != ".svg" {
+		return errors.New("--svg writes SVG, so the name should end in .svg")
+	}
+	return nil
+}
+
 func (c diffCommand) Run(j *job) error {
 	a, b, err := c.records(j)
-	if err != nil {
+	if err := cmp.Or(err, j.checkOutputs("", c.SVG)); err != nil {
 		return err
 	}
 	ctx := j.ctx
@@ -111,6 +119,11 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.E
 		rows[i] = []table.Cell{table.Text("op", e.Op.String()), table.Int("u", e.U), v,
 			table.Text("from", e.From), table.Text("to", e.To), table.Text("text", e.String())}
 	}
+	claim := "proven to be the fewest"
+	if !r.Exact() {
+		claim = fmt.Sprintf("the fewest found; at least %d are needed", r.Lower)
+	}
+	heading := fmt.Sprintf("%s → %s: %s, %s", a.ID, b.ID, count(r.Upper, "edit"), claim)
 	out := j.table()
 	switch *j.Format {
 	case table.JSON:
@@ -119,16 +132,13 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.E
 			table.Int("distance", r.Upper), table.Int("lower", r.Lower), table.Int("upper", r.Upper), table.Bool("exact", r.Exact()),
 			table.Rows("edits", rows))
 	case table.CSV:
+		j.notef("%s", heading)
 		for _, row := range rows {
 			out.Row(row...)
 		}
 		return out.Flush()
 	}
-	claim := "proven to be the fewest"
-	if !r.Exact() {
-		claim = fmt.Sprintf("the fewest found; at least %d are needed", r.Lower)
-	}
-	err := j.say(fmt.Sprintf("%s → %s: %s, %s", a.ID, b.ID, count(r.Upper, "edit"), claim))
+	err := j.say(heading)
 	for _, e := range path {
 		err = cmp.Or(err, j.say("  "+e.String()))
 	}

@@ -44,11 +44,14 @@ func (c exportCommand) Run(j *job) error {
 	}
 	format, _ := exportFormat(c.File, valueOf(c.As)) // checked by Validate
 	e := &exporter{job: j, db: db, records: db.Scan(j.ctx, &simdb.ScanOptions{Where: c.Where})}
-	n, err := e.write(c.File, format)
+	if err := j.checkOutputs("", c.File); err != nil {
+		return err
+	}
+	sentence, err := e.write(c.File, format)
 	if err != nil || c.File == stdinPath {
 		return err
 	}
-	return j.report(fmt.Sprintf("Wrote %s to %s.", count(n, "graph"), c.File), table.Int("exported", n), table.Text("file", c.File))
+	return j.report(sentence, table.Int("exported", e.written), table.Text("file", c.File))
 }
 
 // An exporter writes some records of a database.
@@ -59,9 +62,8 @@ type exporter struct {
 	written int
 }
 
-// write returns the number of records that it wrote.
-func (e *exporter) write(path, format string) (int, error) {
-	var err error
+// write returns a sentence that says what it wrote.
+func (e *exporter) write(path, format string) (sentence string, err error) {
 	switch {
 	case format == "csv":
 		err = e.writeFile(path, e.embeddingsCSV)
@@ -72,7 +74,17 @@ func (e *exporter) write(path, format string) (int, error) {
 	default:
 		err = e.writeFile(path, func(w io.Writer) error { return e.graphs(w, format) })
 	}
-	return e.written, err
+	what := count(e.written, "graph")
+	switch format {
+	case "csv", "npy":
+		what = "the embeddings of " + what
+	case "gexf":
+		what += ", without properties,"
+	}
+	if errors.Is(err, simdb.ErrNoModel) {
+		err = fmt.Errorf("%s is for embeddings, and %w; for a table, use --format csv with list or search", path, err)
+	}
+	return fmt.Sprintf("Wrote %s to %s.", what, path), err
 }
 
 // each calls write for every record.

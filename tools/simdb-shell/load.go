@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"strings"
@@ -57,7 +59,7 @@ func (c loadCommand) Run(j *job) error {
 	for _, path := range c.Path {
 		var r *simdb.LoadReport
 		if path == stdinPath {
-			r, err = db.LoadReader(j.ctx, j.stdin, "stdin", options)
+			r, err = db.LoadReader(j.ctx, j.input(), "stdin", options)
 		} else {
 			r, err = db.Load(j.ctx, path, options)
 		}
@@ -148,10 +150,25 @@ func (j *job) reportLoad(r simdb.LoadReport) error {
 		table.Text("node_label", r.Notes.NodeLabel), table.Text("edge_label", r.Notes.EdgeLabel))
 }
 
+// input returns standard input, such that an interrupt ends a read that waits.
+func (j *job) input() io.Reader {
+	r, w := io.Pipe()
+	if j.stdinBusy {
+		w.CloseWithError(errors.New("the shell is reading its commands from there; name a file"))
+		return r
+	}
+	context.AfterFunc(j.ctx, func() { w.CloseWithError(j.ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, j.stdin)
+		w.CloseWithError(err)
+	}()
+	return r
+}
+
 // entries reads a path, or standard input.
 func (j *job) entries(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
 	if path == stdinPath {
-		return graphio.ReadStream(j.ctx, j.stdin, "stdin", opts)
+		return graphio.ReadStream(j.ctx, j.input(), "stdin", opts)
 	}
 	return graphio.Read(j.ctx, path, opts)
 }

@@ -78,7 +78,8 @@ func (sh *shell) start(args []string) error {
 		return ignore(sh.execute(in.Command), errQuit)
 	case db == "":
 		return usagef("name a database, as in: simdb-shell molecules.db load drugs.sdf; or try --demo or --help")
-	case isTerminal(sh.stdin):
+	}
+	if sh.stdinBusy = true; isTerminal(sh.stdin) {
 		return sh.prompt()
 	}
 	return sh.script("stdin", sh.stdin)

@@ -80,7 +80,7 @@ func (c listCommand) Run(j *job) error {
 }
 
 func summary(r graph.Record) []table.Cell {
-	return []table.Cell{table.Text("id", r.ID), table.Int("nodes", r.Graph.NumNodes()), table.Int("edges", r.Graph.NumEdges())}
+	return []table.Cell{table.Key("id", r.ID), table.Int("nodes", r.Graph.NumNodes()), table.Int("edges", r.Graph.NumEdges())}
 }
 
 type showCommand struct {
@@ -157,6 +157,10 @@ func (c dedupeCommand) Run(j *job) error {
 		out.Row(table.Int("group", i+1), table.Int("size", len(ids)), table.List("ids", ids))
 	}
 	err = out.Flush()
-	j.notef("%s, %d distinct: %s of two or more", count(stats.Graphs, "graph"), distinct, count(len(groups), "group"))
+	left := fmt.Sprint(distinct, " distinct")
+	if c.Within > 0 {
+		left = fmt.Sprint(distinct, " with one kept of each group")
+	}
+	j.notef("%s, %s: %s of two or more", count(stats.Graphs, "graph"), left, count(len(groups), "group"))
 	return err
 }

@@ -18,9 +18,17 @@ import (
 
 // line runs a line of text, whose words are quoted as in a Unix shell.
 func (sh *shell) line(text string) error {
+	if strings.Contains(text, "\r") {
+		return usagef("lines must end in a line feed, and this one ends in a carriage return alone")
+	}
 	words, err := shlex.Split(strings.TrimSuffix(strings.TrimSpace(text), ";"))
 	if err != nil {
-		return usagef("a quote is not closed")
+		return usagef("a quote is not closed, or a backslash ends the line; a command takes one line")
+	}
+	for i, word := range words {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(word, "~/") {
+			words[i] = home + word[1:]
+		}
 	}
 	if len(words) == 0 {
 		return nil

@@ -34,7 +34,7 @@ type searchCommand struct {
 
 	Stages bool   `help:"Also print the time and the candidates of each stage."`
 	HTML   string `placeholder:"FILE" complete:"path" help:"Draw the queries and hits on a web page."`
-	Export string `placeholder:"FILE" complete:"path" help:"Write the hits to a file, as export does."`
+	Export string `placeholder:"FILE" complete:"path" help:"Write the graphs that were found, or their embeddings, as export does."`
 }
 
 func (c searchCommand) Validate() error {
@@ -69,7 +69,7 @@ func (c searchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := c.check(j, db); err != nil {
+	if err := cmp.Or(c.check(j, db), j.checkOutputs(valueOf(c.File), c.HTML, c.Export)); err != nil {
 		return err
 	}
 	source := &queries{job: j}
@@ -79,6 +79,7 @@ func (c searchCommand) Run(j *job) error {
 	}
 	options := &simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), Within: c.Within, Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
 	out, done := j.table(), 0
+	defer out.Flush()
 	var kept []*simdb.Result
 	for result, err := range db.SearchAll(j.ctx, all, options) {
 		if errors.Is(err, simdb.ErrNotFound) && c.IDs != nil {
@@ -98,7 +99,7 @@ func (c searchCommand) Run(j *job) error {
 			j.bar.update(simdb.Progress{Stage: "search", Done: done})
 		}
 	}
-	if err := cmp.Or(source.err, j.ctx.Err()); err != nil {
+	if err := cmp.Or(out.Flush(), source.err, j.ctx.Err()); err != nil {
 		return err
 	}
 	if done == 0 && source.rejections == 0 {
@@ -180,12 +181,13 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 			}
 		}
 		out.Row(append([]table.Cell{
-			query, table.Int("rank", i+1), table.Text("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
+			query, table.Int("rank", i+1), table.Key("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
 			lower.In(table.JSON, table.CSV), upper.In(table.JSON, table.CSV), table.Bool("exact", hit.Exact).In(table.JSON, table.CSV),
 			table.Bool("incomplete", r.Incomplete).In(table.JSON, table.CSV),
 		}, c.props(hit.Record)...)...)
 	}
-	err := out.Flush()
+	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages
+	err := out.Pace(remarks)
 	if r.Incomplete {
 		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs", r.Query.ID)
 	} else if len(r.Hits) == 0 && *j.Format == table.Aligned {
@@ -218,6 +220,7 @@ func (c searchCommand) save(j *job, db *simdb.DB, results []*simdb.Result) error
 		if err := j.writeFile(c.HTML, func(w io.Writer) error { return picture.Page(w, drawable(j.ctx, results)) }); err != nil {
 			return err
 		}
+		j.notef("Wrote the page to %s.", c.HTML)
 	}
 	if c.Export == "" {
 		return nil
@@ -234,6 +237,9 @@ func (c searchCommand) save(j *job, db *simdb.DB, results []*simdb.Result) error
 		}
 	}
 	format, _ := exportFormat(c.Export, "") // checked by Validate
-	_, err := (&exporter{job: j, db: db, records: hits}).write(c.Export, format)
+	sentence, err := (&exporter{job: j, db: db, records: hits}).write(c.Export, format)
+	if err == nil {
+		j.notef("%s", sentence)
+	}
 	return err
 }

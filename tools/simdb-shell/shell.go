@@ -33,6 +33,7 @@ type shell struct {
 	settings
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	stdinBusy      bool // with commands
 	interactive    bool
 	scripts        int // that are running, one inside the other
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -128,6 +129,9 @@ func (c trainCommand) Run(j *job) error {
 	if options.Exclude, err = c.excluded(); err != nil {
 		return err
 	}
+	if err := j.checkOutputs(c.Exclude, c.Plot); err != nil {
+		return err
+	}
 	start := time.Now()
 	r, err := db.Train(j.ctx, options)
 	if err != nil {
@@ -184,7 +188,7 @@ type modelExportCommand struct {
 
 func (c modelExportCommand) Run(j *job) error {
 	db, err := j.open(reading)
-	if err != nil {
+	if err := cmp.Or(err, j.checkOutputs("", c.File)); err != nil {
 		return err
 	}
 	if err := j.writeFile(c.File, func(w io.Writer) error { return db.ExportModel(j.ctx, w) }); err != nil || c.File == stdinPath {
@@ -198,17 +202,19 @@ type modelImportCommand struct {
 }
 
 func (c modelImportCommand) Run(j *job) error {
-	f, err := os.Open(c.File)
+	data, err := os.ReadFile(c.File)
 	if err != nil {
 		return unreadable(err)
 	}
-	defer f.Close()
+	if _, err := encoder.Decode(data); err != nil { // before a database is made for it
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
 	db, err := j.open(creating)
 	if err != nil {
 		return err
 	}
-	if err := db.ImportModel(j.ctx, f, &simdb.ImportOptions{Progress: j.bar.update}); err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
+	if err := db.ImportModel(j.ctx, bytes.NewReader(data), &simdb.ImportOptions{Progress: j.bar.update}); err != nil {
+		return err
 	}
 	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))
 }

@@ -53,7 +53,7 @@ func findLayout(t *table.Reader, meant bool) (*layout, error) {
 		}
 	}
 	if t.Separator = l.separator; !meant && (most == 0 || 2*most < rows) {
-		return nil, cmp.Or(t.Err(), errors.New(`found no SMILES: name their column "smiles", or start each line with one`))
+		return nil, cmp.Or(t.Err(), errors.New(`found no SMILES in this table: name their column "smiles", or start each line with one; labelled pairs are read by label`))
 	}
 	return l, nil
 }

@@ -45,6 +45,9 @@ func (r *Reader) idHeader() (Row, bool) {
 		if row.Separator == Blanks && (!plain || name != row.Cells[0] || len(row.Below) != len(row.Cells)) || strings.ContainsAny(name, "\t,;|") {
 			continue
 		}
+		if len(row.Cells) == 1 && !r.onlyTitleAbove(row) {
+			continue
+		}
 		if plain || NamesIDs(name) && !strings.Contains(name, ":") && (row.First || len(row.Cells) > 1) && !r.isTitle(row) {
 			return row, true
 		}
@@ -56,6 +59,18 @@ func (r *Reader) idHeader() (Row, bool) {
 		}
 	}
 	return Row{}, false
+}
+
+// onlyTitleAbove reports whether the lines above a row can be told from ids:
+// each is a comment, has several words, or is the first and has a gap below it.
+func (r *Reader) onlyTitleAbove(row Row) bool {
+	words := func(line int) int { text, _ := r.peek(line); return len(strings.Fields(text)) }
+	for line := range row.line {
+		if text, _ := r.peek(line); words(line) == 1 && text[0] != '#' && (line > 0 || words(1) > 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // isTitle reports whether the row below is a better header, as in "Query ids", "id".

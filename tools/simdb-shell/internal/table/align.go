@@ -26,14 +26,16 @@ func (w *Writer) align() {
 	if w.widths == nil {
 		w.widths = make([]int, len(rows[0]))
 	}
-	numeric := make([]bool, len(w.widths))
+	numeric, whole := make([]bool, len(w.widths)), make([]bool, len(w.widths))
 	for _, row := range rows {
 		for i := range row {
 			row[i].text = Printable(row[i].text)
 			w.widths[i] = max(w.widths[i], runewidth.StringWidth(row[i].text))
 			numeric[i] = numeric[i] || row[i].numeric
+			whole[i] = whole[i] || row[i].numeric || row[i].key
 		}
 	}
+	w.fit(whole)
 	w.fit(numeric)
 	for n, row := range rows {
 		line := w.line(row, numeric)
@@ -44,20 +46,21 @@ func (w *Writer) align() {
 	}
 }
 
-// fit narrows the widest columns of text until the table fits the terminal.
-// Numbers are never cut.
-func (w *Writer) fit(numeric []bool) {
+// fit narrows the widest of the columns that are not fixed, until the table fits
+// the terminal or they are all narrow.
+func (w *Writer) fit(fixed []bool) {
+	if w.Width == 0 {
+		return
+	}
 	total := len(gap) * (len(w.widths) - 1)
 	for i := range w.widths {
-		if w.Width > 0 && !numeric[i] {
-			w.widths[i] = min(w.widths[i], w.Width)
-		}
+		w.widths[i] = min(w.widths[i], max(w.Width, 24)) // no number is wider
 		total += w.widths[i]
 	}
-	for ; w.Width > 0 && total > w.Width; total-- {
+	for ; total > w.Width; total-- {
 		widest := -1
 		for i, width := range w.widths {
-			if !numeric[i] && width > narrowest && (widest < 0 || width >= w.widths[widest]) {
+			if !fixed[i] && width > narrowest && (widest < 0 || width >= w.widths[widest]) {
 				widest = i
 			}
 		}

@@ -18,6 +18,7 @@ type Cell struct {
 	plain   string // for CSV
 	json    string
 	numeric bool
+	key     bool     // it is cut to fit only when nothing else is left to cut
 	formats []Format // in which the cell appears, or nil for all
 }
 
@@ -26,6 +27,9 @@ func Absent(name string) Cell { return Cell{name: name} }
 
 // Text returns a cell of text, which may be a user's.
 func Text(name, s string) Cell { return Cell{name: name, text: s, plain: s, json: quote(s)} }
+
+// Key returns a cell of text that names something, and so is of little use cut short.
+func Key(name, s string) Cell { c := Text(name, s); c.key = true; return c }
 
 // Int returns a cell with a whole number.
 func Int(name string, n int) Cell { return literal(name, strconv.Itoa(n)) }
@@ -60,7 +64,7 @@ func List(name string, list []string) Cell {
 	for i, s := range list {
 		quoted[i] = quote(s)
 	}
-	return structure(name, strings.Join(list, " "), "[", quoted, "]")
+	return structure(name, strings.Join(list, ", "), "[", quoted, "]")
 }
 
 // Map returns a cell of named texts.

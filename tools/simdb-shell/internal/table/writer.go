@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
+	"time"
 )
 
 // A Format is a way to write rows.
@@ -33,6 +34,7 @@ type Writer struct {
 	out     *bufio.Writer
 	csv     *csv.Writer
 	started bool
+	flushed time.Time
 	held    [][]Cell // rows of a table that wait for the widths of its columns
 	widths  []int
 }
@@ -40,7 +42,7 @@ type Writer struct {
 // NewWriter returns a Writer to w.
 func NewWriter(w io.Writer, style Style) *Writer {
 	out := bufio.NewWriterSize(w, 64<<10)
-	return &Writer{Style: style, out: out, csv: csv.NewWriter(out)}
+	return &Writer{Style: style, out: out, csv: csv.NewWriter(out), flushed: time.Now()}
 }
 
 // Row writes a row, perhaps not before the next Flush.
@@ -97,8 +99,18 @@ func (w *Writer) Record(cells ...Cell) error {
 	return w.Flush()
 }
 
+// Pace flushes between two groups of rows. Unless it is urgent, a table first
+// gathers rows for a moment, so that its columns line up.
+func (w *Writer) Pace(urgent bool) error {
+	if w.Format == Aligned && !urgent && time.Since(w.flushed) < time.Second/2 {
+		return nil
+	}
+	return w.Flush()
+}
+
 // Flush writes all the rows so far.
 func (w *Writer) Flush() error {
+	w.flushed = time.Now()
 	w.align()
 	w.csv.Flush()
 	return w.out.Flush()
