@@ -13,11 +13,11 @@ import (
 const (
 	// The screening gives each candidate a small budget, until it meets a limit.
 	screenBudget   = 30
-	mostCandidates = 2000
+	mostCandidates = 3000
 	mostNodes      = 200_000 // the candidates times the nodes of the query
 	mostOpen       = 300     // the candidates that used up their budget undecided
-	patience       = 150     // the candidates, if none but the first took the lead
-	patienceFactor = 4       // and this many more for each up to the last that did
+	patience       = 100     // the candidates, if none but the first took the lead
+	patienceFactor = 3       // and this many more for each up to the last that did
 
 	// Then come heats among the candidates that are still open.
 	heats      = 3
