@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/simdb/internal/vec"
 	"example.com/simdb/wl"
 )
 
@@ -29,7 +30,10 @@ func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 		if floor >= limit {
 			break
 		}
-		for _, b := range s.blocks {
+		for at, b := range s.blocks {
+			if at+1 < len(s.blocks) {
+				vec.Prefetch(s.blocks[at+1].sketches)
+			}
 			place := uint64(len(blocks)) * blockRows
 			blocks = append(blocks, b)
 			for i, d := range b.sketchDistances(&p.sketch, rankWeights, &buffer) {
@@ -45,7 +49,8 @@ func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 		}
 	}
 
-	// Placing all rows before comparing any lets their cache misses overlap.
+	// The rows lie all over memory. Placing them all first, and then fetching
+	// some way ahead, lets their cache misses overlap.
 	keys = keepLeast(keys, n)
 	list := make([]Candidate, len(keys))
 	histograms := make([]wl.Histogram, len(keys))
@@ -54,7 +59,12 @@ func (x *Index) Shortlist(p *Probe, n int) []Candidate {
 		list[i].Row = Row{blocks[place/blockRows], int(place % blockRows)}
 		histograms[i] = list[i].Histogram()
 	}
+	const ahead = 8
 	for i, h := range histograms {
+		if i+ahead < len(list) {
+			vec.Prefetch(histograms[i+ahead])
+			vec.Prefetch(list[i+ahead].Embedding())
+		}
 		list[i].WL = p.matcher.Distances(h)
 	}
 	return list

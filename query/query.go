@@ -67,7 +67,7 @@ type Hit struct {
 
 // A Stage reports one step of a search.
 type Stage struct {
-	Name    string // "wl", "student", "bounds" or "solver"
+	Name    string // "wl", "student" or "solver"
 	In, Out int    // numbers of candidates
 	Time    time.Duration
 }

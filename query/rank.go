@@ -54,6 +54,7 @@ func (s *search) fast() []Hit {
 // if the student estimates one.
 type ranked struct {
 	*index.Candidate
+	at               int // in the shortlist
 	rank, similarity float64
 }
 
@@ -76,7 +77,7 @@ func (s *search) rerank(list []index.Candidate, n int) []ranked {
 	all := make([]ranked, len(list))
 	distance := s.estimatesDistance()
 	for i, score := range scores {
-		all[i] = ranked{&list[i], -score, score}
+		all[i] = ranked{&list[i], i, -score, score}
 		if distance {
 			all[i].rank = impliedDistance(score, s.graph.NumNodes()+inputs[i].Nodes)
 		}

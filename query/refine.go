@@ -66,23 +66,31 @@ func (r *race) screenLikeliest(ctx context.Context) {
 }
 
 // lineUp returns n candidates, those that seem nearest first: by the student
-// if it estimates edit distance, and otherwise by WL.
+// if it estimates edit distance, and otherwise by WL. The student may move a
+// candidate only so far behind its place by WL, so a poor model costs some time
+// and little recall.
 func (s *search) lineUp(n int) []*index.Candidate {
+	const setback = 8
 	list := s.shortlist(n)
-	order := make([]*index.Candidate, len(list))
-	if s.estimatesDistance() {
-		for i, c := range s.rerank(list, n) {
-			order[i] = c.Candidate
-		}
-		return order
-	}
-	keys := make([]uint64, len(list))
+	keys := make([]uint64, len(list)) // what to sort by, above the place in list
 	for i, c := range list {
 		keys[i] = uint64(s.probe.Distance(c))<<32 | uint64(i)
 	}
 	slices.Sort(keys)
-	for i, key := range keys {
-		order[i] = &list[uint32(key)]
+	if s.estimatesDistance() {
+		byStudent := make([]int, len(list))
+		for place, c := range s.rerank(list, n) {
+			byStudent[c.at] = place
+		}
+		for place, key := range keys {
+			i := uint32(key)
+			keys[place] = uint64(min(byStudent[i], setback*place))<<32 | uint64(i)
+		}
+		slices.Sort(keys)
+	}
+	order := make([]*index.Candidate, len(list))
+	for place, key := range keys {
+		order[place] = &list[uint32(key)]
 	}
 	return order
 }
