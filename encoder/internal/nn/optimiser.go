@@ -11,7 +11,7 @@ import (
 // An Optimiser is Adam with decoupled weight decay. It can leave the matrices of
 // linear maps to Muon (Jordan et al., 2024), which steps along the orthogonal
 // factor of the mean gradient: its weak directions then move as fast as its
-// strong ones, and training needs several times fewer steps.
+// strong ones, and training needs fewer steps.
 type Optimiser struct {
 	params        []Param
 	orthogonalise bool
