@@ -22,6 +22,7 @@ type race struct {
 	leaders  []*runner            // the best K so far; in order, once there are K
 	open     []*runner            // those that more work might still change the hits for
 	screened map[uint64]bool      // the serial numbers from the shortlist that have run
+	bars     []int                // of the running batch
 	entered  int
 	spare    []runner
 	err      error
@@ -80,8 +81,13 @@ func (r *race) decided(c *runner) bool { return c.Lower >= r.bar(c) }
 
 // run gives each of a batch the budget, and then brings the leaders up to date.
 func (r *race) run(ctx context.Context, batch []*runner, budget int) {
+	// The k-th best may itself be in the batch, so the bars are fixed first.
+	r.bars = r.bars[:0]
+	for _, c := range batch {
+		r.bars = append(r.bars, r.bar(c))
+	}
 	r.err = cmp.Or(r.err, parallel.ForWorkers(ctx, r.Workers, len(batch), func(worker, i int) error {
-		return r.solve(ctx, worker, batch[i], budget)
+		return r.solve(ctx, worker, batch[i], r.bars[i], budget)
 	}))
 	changed := false
 	for _, c := range batch {
@@ -100,8 +106,7 @@ func (r *race) run(ctx context.Context, batch []*runner, budget int) {
 	}
 }
 
-func (r *race) solve(ctx context.Context, worker int, c *runner, budget int) error {
-	bar := r.bar(c)
+func (r *race) solve(ctx context.Context, worker int, c *runner, bar, budget int) error {
 	if c.Lower >= bar {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 
 // shortlistSize is the number of candidates that the prefilter passes to the
 // student at an effort of 1.
-const shortlistSize = 1000
+const shortlistSize = 500
 
 // wl is the whole of a search in mode WL.
 func (s *search) wl() []Hit {
