@@ -12,12 +12,12 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/corpus"
 	"example.com/simdb/internal/cputime"
+	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )
 
@@ -102,12 +102,8 @@ func timeKernel(ctx context.Context, name string, graphs []*graph.Graph, keep bo
 		return cost{}, nil, err
 	}
 	slices.Sort(seconds)
-	status, err := os.ReadFile("/proc/self/status")
-	if err != nil {
-		return cost{}, nil, fmt.Errorf("measuring memory needs Linux: %w", err)
-	}
-	megabytes, err := peakMegabytes(string(status))
-	return cost{name, seconds[repeats/2], megabytes}, matrix, err
+	peak, err := measure.PeakMemory()
+	return cost{name, seconds[repeats/2], peak / 1e6}, matrix, err
 }
 
 // timePeer hands the graphs to GraKeL in the file source, and has it write its
@@ -143,18 +139,9 @@ func timePeer(ctx context.Context, python string, graphs []*graph.Graph, source,
 		return cost{}, fmt.Errorf("GraKeL reported no time: %q", out)
 	}
 	c.name = "GraKeL " + c.name
-	c.megabytes, err = peakMegabytes(out)
+	peak, err := measure.PeakMemoryIn(out)
+	c.megabytes = peak / 1e6
 	return c, err
-}
-
-// peakMegabytes reads the peak resident memory from the status of a process.
-func peakMegabytes(status string) (float64, error) {
-	_, rest, _ := strings.Cut(status, "VmHWM:")
-	var kibibytes float64
-	if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
-		return 0, fmt.Errorf("reading the peak memory: %w", err)
-	}
-	return kibibytes * 1024 / 1e6, nil
 }
 
 // agree returns an error unless the file at path holds matrix, as raw float64.

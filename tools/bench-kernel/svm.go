@@ -16,6 +16,7 @@ import (
 
 	"example.com/simdb/internal/corpus"
 	"example.com/simdb/internal/libsvm"
+	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )
 
@@ -39,23 +40,11 @@ func (c svmCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(work)
-	if c.Keep == "" {
-		c.Keep = work
-	}
-	if err := os.MkdirAll(c.Keep, 0o755); err != nil {
-		return err
-	}
 	fmt.Println("| Set | Graphs | Accuracy, % | C of each fold |\n|---|--:|--:|---|")
 	for _, set := range c.Sets {
-		kept := filepath.Join(c.Keep, set+".row")
-		row, err := os.ReadFile(kept)
+		row, err := measure.Kept(c.Keep, set, func() ([]byte, error) { return crossValidate(ctx, set, work) })
 		if err != nil {
-			if row, err = crossValidate(ctx, set, work); err != nil {
-				return fmt.Errorf("%s: %w", set, err)
-			}
-			if err := os.WriteFile(kept, row, 0o644); err != nil {
-				return err
-			}
+			return err
 		}
 		fmt.Printf("%s", row)
 	}
