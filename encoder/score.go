@@ -38,7 +38,7 @@ func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
 
 // scoreChunk is how many pairs are fused at once: enough to fill the tiles of
 // the matrix product, and few enough to stay in the nearest caches.
-const scoreChunk = 128
+const scoreChunk = 64
 
 // Score sets scores[i] to the similarity that the student predicts between the
 // query and candidates[i]. That is above 0, at most 1, and independent of the

@@ -56,28 +56,39 @@ func (b *bench) timeInference(ctx context.Context, of trial) (t timings, err err
 		return t, err
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if t.Teacher, err = median(func() error { return set.scoreAnew(ctx, model.TeacherScores) }); err != nil {
+	times, err := medians(
+		func() error { return set.scoreAnew(ctx, model.TeacherScores) },
+		func() error { return set.scoreAnew(ctx, model.StudentScores) },
+		set.scoreStored(model),
+	)
+	if err != nil {
 		return t, err
 	}
-	if t.StudentRaw, err = median(func() error { return set.scoreAnew(ctx, model.StudentScores) }); err != nil {
-		return t, err
-	}
-	t.StudentStored, err = median(set.scoreStored(model))
-	return t, err
+	return timings{times[0], times[1], times[2]}, nil
 }
 
-// median returns the median CPU time of five runs.
-func median(run func() error) (time.Duration, error) {
-	var times [5]time.Duration
-	for i := range times {
-		start := cputime.Now()
-		if err := run(); err != nil {
-			return 0, err
+// medians returns the median CPU time of each job over five rounds. The jobs take
+// turns, and a short one is repeated, so that other load weighs on all alike.
+func medians(jobs ...func() error) ([]time.Duration, error) {
+	const rounds, turn = 5, 500 * time.Millisecond
+	times := make([][rounds]time.Duration, len(jobs))
+	for round := range rounds {
+		for i, job := range jobs {
+			runtime.GC()
+			start, runs := cputime.Now(), 0
+			for ; cputime.Now()-start < turn; runs++ {
+				if err := job(); err != nil {
+					return nil, err
+				}
+			}
+			times[i][round] = (cputime.Now() - start) / time.Duration(runs)
 		}
-		times[i] = cputime.Now() - start
 	}
-	slices.Sort(times[:])
-	return times[len(times)/2], nil
+	var middle []time.Duration
+	for _, t := range times {
+		middle = append(middle, slices.Sorted(slices.Values(t[:]))[rounds/2])
+	}
+	return middle, nil
 }
 
 // scoreAnew lists both graphs again for every pair, so that both are encoded for it.
@@ -148,6 +159,7 @@ func (b *bench) trainingCost(ctx context.Context) error {
 		{"paper's architecture", trial{source: aids, architecture: encoder.Paper}},
 		{"default architecture", trial{source: aids}},
 		{"default architecture, budget of 2 s", trial{source: aids, budget: 2 * time.Second}},
+		{"default architecture, budget of 5 s", trial{source: aids, budget: 5 * time.Second}},
 	} {
 		o, err := b.outcome(ctx, row.trial)
 		if err != nil {
