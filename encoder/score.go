@@ -73,6 +73,10 @@ func (w *workspace) score(net network.Trained, embeddings *nn.Tensor, scores []f
 		case !(exponent >= 0 && exponent < network.MaxExponent):
 			exponent = network.MaxExponent
 		}
+		scores[i] = exponent
+	}
+	// In a loop of their own, the exponentials overlap in the processor.
+	for i, exponent := range scores[:len(w.pairs)] {
 		scores[i] = math.Exp(-exponent)
 	}
 }

@@ -139,6 +139,8 @@ TEXT ·tile8x32(SB), NOSPLIT, $0-8
 	MOVQ  tile_b(DI), BX
 	MOVQ  tile_steps(DI), SI
 	XORQ  AX, AX
+	CMPQ  CX, $1
+	JEQ   single
 
 step:
 	VMOVUPS.Z (BX), K1, Z0
@@ -155,7 +157,19 @@ step:
 	ADDQ      tile_aStepStride(DI), AX
 	DECQ      SI
 	JNE       step
+	JMP       store
 
+	// A query's readout is one row, which is not worth summing eight times.
+single:
+	VMOVUPS.Z (BX), K1, Z0
+	VMOVUPS.Z 64(BX), K2, Z1
+	STEP32(R8, Z16, Z17)
+	ADDQ      tile_bStride(DI), BX
+	ADDQ      tile_aStepStride(DI), AX
+	DECQ      SI
+	JNE       single
+
+store:
 	VBROADCASTSS tile_floor(DI), Z2
 	MOVQ         tile_dst(DI), SI
 	STORE32(Z16, Z17)

@@ -20,11 +20,11 @@ import (
 )
 
 // timings are the CPU times to score every test pair.
-type timings struct{ Teacher, StudentRaw, StudentStored time.Duration }
+type timings struct{ Teacher, StudentRaw, StudentStored, GivenWL time.Duration }
 
 // inference prints Table 3.
 func (b *bench) inference(ctx context.Context) error {
-	fmt.Print("\n| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | teacher ÷ stored |\n|---|--:|--:|--:|--:|\n")
+	fmt.Print("\n| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | times faster | the same, given the WL distances | times faster |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, architecture := range architectures {
 		t, err := kept(b, "inference-"+nameOf(architecture), func() (timings, error) {
 			return b.timeInference(ctx, trial{source: aids, architecture: architecture})
@@ -33,8 +33,8 @@ func (b *bench) inference(ctx context.Context) error {
 			return err
 		}
 		ms := func(d time.Duration) float64 { return 1e3 * d.Seconds() }
-		fmt.Printf("| %s | %.0f ms | %.0f ms | %.1f ms | %.0f |\n", nameOf(architecture),
-			ms(t.Teacher), ms(t.StudentRaw), ms(t.StudentStored), ms(t.Teacher)/ms(t.StudentStored))
+		fmt.Printf("| %s | %.0f ms | %.0f ms | %.1f ms | %.0f | %.1f ms | %.0f |\n", nameOf(architecture),
+			ms(t.Teacher), ms(t.StudentRaw), ms(t.StudentStored), ms(t.Teacher)/ms(t.StudentStored), ms(t.GivenWL), ms(t.Teacher)/ms(t.GivenWL))
 	}
 	return nil
 }
@@ -59,12 +59,13 @@ func (b *bench) timeInference(ctx context.Context, of trial) (t timings, err err
 	times, err := medians(
 		func() error { return set.scoreAnew(ctx, model.TeacherScores) },
 		func() error { return set.scoreAnew(ctx, model.StudentScores) },
-		set.scoreStored(model),
+		set.scoreStored(model, false),
+		set.scoreStored(model, true),
 	)
 	if err != nil {
 		return t, err
 	}
-	return timings{times[0], times[1], times[2]}, nil
+	return timings{times[0], times[1], times[2], times[3]}, nil
 }
 
 // medians returns the median CPU time of each job over five rounds. The jobs take
@@ -107,22 +108,33 @@ func (set *benchmark) scoreAnew(ctx context.Context, score func(context.Context,
 }
 
 // scoreStored embeds the training graphs, and returns what is left to do for
-// the queries: encoding them, their WL distances if the model reads any, and the head.
-func (set *benchmark) scoreStored(model *encoder.Model) func() error {
+// the queries: encoding them, their WL distances if the model reads any, and the
+// head. With givenWL the distances are ready, as the prefilter leaves them in a search.
+func (set *benchmark) scoreStored(model *encoder.Model, givenWL bool) func() error {
 	var candidates []encoder.Candidate
 	for _, g := range set.train.Graphs {
 		candidates = append(candidates, encoder.Candidate{Embedding: model.Embed(nil, []*graph.Graph{g}), Nodes: g.NumNodes()})
 	}
 	histograms, scores := histogramsOf(set.train.Graphs), make([]float64, len(candidates))
+	withWL := func(query *graph.Graph) []encoder.Candidate {
+		if model.Architecture() == encoder.Default {
+			matcher := wl.NewMatcher(wl.NewHistogram(query))
+			for i, h := range histograms {
+				candidates[i].WL = matcher.Distances(h)
+			}
+		}
+		return candidates
+	}
+	if givenWL {
+		ready := make(map[*graph.Graph][]encoder.Candidate)
+		for _, query := range set.queries() {
+			ready[query] = slices.Clone(withWL(query))
+		}
+		withWL = func(query *graph.Graph) []encoder.Candidate { return ready[query] }
+	}
 	return func() error {
 		for _, query := range set.queries() {
-			if model.Architecture() == encoder.Default {
-				matcher := wl.NewMatcher(wl.NewHistogram(query))
-				for i, h := range histograms {
-					candidates[i].WL = matcher.Distances(h)
-				}
-			}
-			model.NewScorer(query).Score(candidates, scores)
+			model.NewScorer(query).Score(withWL(query), scores)
 		}
 		return nil
 	}
