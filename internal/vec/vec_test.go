@@ -176,11 +176,11 @@ func BenchmarkMultiply(b *testing.B) {
 		m, k, n    int
 		transposeA bool
 	}{
-		{"layer", 512, 64, 64, false},
-		{"gradient", 64, 512, 64, true},
-		{"narrow", 512, 32, 16, false},
-		{"query", 25, 64, 64, false},
-		{"head", 64, 168, 32, false},
+		{"layer", 1200, 32, 32, false},
+		{"gradient", 32, 1200, 32, true},
+		{"paper", 216, 64, 64, false},
+		{"query", 25, 32, 32, false},
+		{"head", 64, 120, 32, false},
 	} {
 		r := rand.New(rand.NewPCG(1, 0))
 		random := func(rows, cols int) Matrix {
