@@ -74,6 +74,18 @@ func TestDistancesMatchSpelledCounts(t *testing.T) {
 	}
 }
 
+func TestExcessMatchesPortable(t *testing.T) {
+	r := graphtest.Rand(2)
+	for n := range 60 {
+		m, h := NewMatcher(NewHistogram(graphtest.Random(r, 40))), NewHistogram(graphtest.Random(r, n))
+		var got, want packedSums
+		excess(h, m.table, m.multiplier, &got)
+		if excessPortable(h, m.table, m.multiplier, &want); got != want {
+			t.Fatalf("%d bins: got %v, want %v", len(h), got, want)
+		}
+	}
+}
+
 func TestManyEqualLabels(t *testing.T) {
 	a, b := graphtest.Must(make([]string, 200_000), nil), graphtest.Must(make([]string, 100), nil)
 	const gap = 200_000 - 100
