@@ -12,6 +12,7 @@ import (
 	"example.com/simdb/internal/ablation"
 	"example.com/simdb/internal/cputime"
 	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
 )
 
 // A trial is one call of encoder.Train.
@@ -40,7 +41,7 @@ type outcome struct {
 }
 
 func (b *bench) outcome(ctx context.Context, t trial) (outcome, error) {
-	return kept(b, t.key(), func() (o outcome, err error) {
+	return measure.Kept(b.work, t.key(), func() (o outcome, err error) {
 		set, err := b.load(ctx, t.source)
 		if err != nil {
 			return o, err

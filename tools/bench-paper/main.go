@@ -11,7 +11,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -58,21 +57,4 @@ func (b *bench) run(names []string) error {
 		}
 	}
 	return nil
-}
-
-// kept returns the row of the given name, measuring it only if no earlier run did.
-func kept[Row any](b *bench, name string, measure func() (Row, error)) (row Row, err error) {
-	path := filepath.Join(b.work, name+".json")
-	if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &row) == nil {
-		return row, nil
-	}
-	log.Print("measuring ", name)
-	if row, err = measure(); err != nil {
-		return row, fmt.Errorf("%s: %w", name, err)
-	}
-	data, err := json.Marshal(row)
-	if err != nil {
-		return row, err
-	}
-	return row, os.WriteFile(path, data, 0o644)
 }

@@ -16,6 +16,7 @@ import (
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/cputime"
+	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )
 
@@ -26,7 +27,7 @@ type timings struct{ Teacher, StudentRaw, StudentStored, GivenWL time.Duration }
 func (b *bench) inference(ctx context.Context) error {
 	fmt.Print("\n| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | times faster | the same, given the WL distances | times faster |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, architecture := range architectures {
-		t, err := kept(b, "inference-"+nameOf(architecture), func() (timings, error) {
+		t, err := measure.Kept(b.work, "inference-"+nameOf(architecture), func() (timings, error) {
 			return b.timeInference(ctx, trial{source: aids, architecture: architecture})
 		})
 		if err != nil {
@@ -156,7 +157,7 @@ func (b *bench) trainingCost(ctx context.Context) error {
 		log.Print("leaving out the table cpu, which needs -python")
 		return nil
 	}
-	peer, err := kept(b, "pytorch", func() (stepTimes, error) { return b.timeSteps(ctx) })
+	peer, err := measure.Kept(b.work, "pytorch", func() (stepTimes, error) { return b.timeSteps(ctx) })
 	if err != nil {
 		return err
 	}
