@@ -102,3 +102,21 @@ func TestGroupsMatchAllPairs(t *testing.T) {
 		}
 	}
 }
+
+// The first batch of a search holds more candidates than a small k has places.
+func TestSmallKMatchesAFullScan(t *testing.T) {
+	graphs := families(4, 60)
+	e := engineOver(t, graphs)
+	for _, g := range families(5, 100) {
+		all, err := e.Search(t.Context(), g, Options{Mode: Exact, K: len(graphs)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for k := 1; k <= 4; k++ {
+			got, err := e.Search(t.Context(), g, Options{Mode: Exact, K: k})
+			if err != nil || !slices.EqualFunc(got.Hits, all.Hits[:k], func(a, b Hit) bool { return a.ID == b.ID && a.Upper == b.Upper }) {
+				t.Fatalf("the nearest %d to %v are %v, %v; want %v", k, g, got.Hits, err, all.Hits[:k])
+			}
+		}
+	}
+}

@@ -81,7 +81,9 @@ func (r *race) decided(c *runner) bool { return c.Lower >= r.bar(c) }
 
 // run gives each of a batch the budget, and then brings the leaders up to date.
 func (r *race) run(ctx context.Context, batch []*runner, budget int) {
-	// The k-th best may itself be in the batch, so the bars are fixed first.
+	// The k-th best may itself be in the batch, and the leaders are out of order
+	// until it has been ranked, so what depends on them is fixed first.
+	reach := r.reach()
 	r.bars = r.bars[:0]
 	for _, c := range batch {
 		r.bars = append(r.bars, r.bar(c))
@@ -91,7 +93,7 @@ func (r *race) run(ctx context.Context, batch []*runner, budget int) {
 	}))
 	changed := false
 	for _, c := range batch {
-		if !c.leading && c.Upper <= r.reach() && c.Upper != unknown {
+		if !c.leading && c.Upper <= reach && c.Upper != unknown {
 			c.leading, r.leaders = true, append(r.leaders, c)
 		}
 		changed = changed || c.leading
