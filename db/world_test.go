@@ -10,14 +10,13 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"example.com/simdb"
-	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graphtest"
 )
@@ -89,20 +88,13 @@ func observe(ctx context.Context, db *simdb.DB) (w world, computed int, err erro
 	return w, computed, err
 }
 
-// models are two different model files.
+// models are two tiny model files, with embeddings of different sizes.
 var models = sync.OnceValue(func() (files [][]byte) {
-	r := graphtest.Rand(1)
-	var set encoder.Dataset
-	for i := range 20 {
-		set.Graphs = append(set.Graphs, graphtest.Random(r, 2+i/3))
-		set.Examples = append(set.Examples, encoder.Example{A: i, B: (i + 1) % 20, Lower: 3, Upper: 3})
-	}
-	for seed := range uint64(2) {
-		model, _, err := encoder.Train(context.Background(), set, &encoder.Options{Seed: seed, Budget: 20 * time.Millisecond})
+	for _, name := range []string{"default", "paper"} {
+		file, err := os.ReadFile("../encoder/testdata/" + name + ".model")
 		if err != nil {
 			panic(err)
 		}
-		file, _ := model.MarshalBinary()
 		files = append(files, file)
 	}
 	return files

@@ -117,6 +117,12 @@ func (fs *FS) OpenDir(name string) (vfs.File, error) {
 	return &file{File: dir, fs: fs, name: name}, nil
 }
 
+// MkdirAll implements vfs.FS.
+func (fs *FS) MkdirAll(dir string, perm os.FileMode) error {
+	fs.try(func() error { return fs.FS.MkdirAll(dir, perm) })
+	return nil
+}
+
 // Remove implements vfs.FS.
 func (fs *FS) Remove(name string) error {
 	removed := fs.try(func() error {
