@@ -137,7 +137,7 @@ N deleted
 const network = `<gexf><graph defaultedgetype="directed"><nodes><node id="a" label="start"/><node id="b" label="end"/></nodes>
 <edges><edge source="b" target="a"/><edge source="a" target="a"/></edges></graph></gexf>`
 
-// writeFrozen makes a database that has every kind of key, in tables and in its log.
+// writeFrozen makes a database with part of its data in tables, and part in its log.
 func writeFrozen(t *testing.T, folder string) {
 	ctx, live := t.Context(), t.TempDir()
 	must(t, os.Mkdir(folder, 0o755))
@@ -146,8 +146,11 @@ func writeFrozen(t *testing.T, folder string) {
 		_, err := db.LoadReader(ctx, strings.NewReader(file[1]), file[0], nil)
 		must(t, err)
 	}
-	_, err := db.Train(ctx, &simdb.TrainOptions{Exclude: []string{"cresol"}})
+	_, err := db.Label(ctx, 40, nil)
 	must(t, err)
+	model, err := os.ReadFile("../../encoder/testdata/default.model") // narrow, and so small
+	must(t, err)
+	must(t, db.ImportModel(ctx, bytes.NewReader(model), nil))
 	must(t, db.Close())
 
 	db = open(t, live)
@@ -155,9 +158,7 @@ func writeFrozen(t *testing.T, folder string) {
 	must(t, db.Put(ctx, graph.Record{ID: "empty", Graph: new(graph.Graph), Props: map[string]string{"note": "für später"}}))
 	must(t, db.PutPairs(ctx, graph.Pair{A: "cresol", B: "phenol", Lower: 1, Upper: 2},
 		graph.Pair{A: "cresol", B: "toluene", Kind: graph.Similarity, Lower: 0.75, Upper: 0.75}))
-	var model bytes.Buffer
-	must(t, db.ExportModel(ctx, &model))
-	for name, text := range map[string]string{"model": model.String(), "contents.jsonl": contents(t, db), "answers.txt": answers(t, db)} {
+	for name, text := range map[string]string{"model": string(model), "contents.jsonl": contents(t, db), "answers.txt": answers(t, db)} {
 		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
 	must(t, os.CopyFS(filepath.Join(folder, "db"), os.DirFS(live)))

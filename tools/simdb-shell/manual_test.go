@@ -72,7 +72,8 @@ func TestManualLinks(t *testing.T) {
 				target = filepath.Join(filepath.Dir(path), l[1])
 			}
 			heading := "# " + strings.ReplaceAll(l[2], "-", " ") + "\n"
-			if _, err := os.Stat(target); err != nil || l[2] != "" && !strings.Contains(strings.ToLower(pages[target]), heading) {
+			page := strings.ReplaceAll(strings.ToLower(pages[target]), ":", "")
+			if _, err := os.Stat(target); err != nil || l[2] != "" && !strings.Contains(page, heading) {
 				t.Errorf("%s has the broken link %s", filepath.Base(path), l[0])
 			}
 		}
