@@ -17,7 +17,7 @@ func TestRealMoleculesFindThemselves(t *testing.T) {
 		path           string
 		records, every int
 	}{
-		"real": {corpus.Unpacked(t, "data/molecules/real-sdf.tar.gz"), 6345, 7},
+		"real": {corpus.Unpacked(t, "data/molecules/real-sdf.tar.gz"), 6345, 3},
 		"100k": {corpus.Path(t, "data/molecules/molecules-100k.sdf.gz"), 100_000, 997},
 	} {
 		ctx, dir := t.Context(), t.TempDir()

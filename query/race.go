@@ -31,6 +31,7 @@ type race struct {
 const (
 	batchSize     = 128
 	heatBatchSize = 8
+	twinFactor    = 50
 )
 
 // A runner is a candidate with what is proven of its distance.
@@ -118,6 +119,9 @@ func (r *race) solve(ctx context.Context, worker int, c *runner, bar, budget int
 	}
 	if r.solvers[worker] == nil {
 		r.solvers[worker] = similarity.NewSolver(r.graph)
+	}
+	if c.Lower == 0 { // an equal histogram: very likely the query itself, which no search should miss
+		budget = min(budget, math.MaxInt/twinFactor) * twinFactor
 	}
 	found := r.solvers[worker].Distance(ctx, g, &similarity.Options{Below: bar, Budget: budget})
 	c.Lower = max(c.Lower, found.Lower)
