@@ -29,7 +29,7 @@ type bench struct {
 	Python   string   `placeholder:"PYTHON" help:"A Python with RDKit and FPSim2."`
 	Astar    string   `placeholder:"GED" help:"The program of AStar-BMao."`
 	Every    int      `default:"4" placeholder:"N" help:"Give AStar-BMao every Nth query."`
-	Sections []string `arg:"" optional:"" enum:"recall,astar,proteins,load,search,dedupe" default:"recall,astar,proteins,load,search,dedupe"`
+	Sections []string `arg:"" optional:"" enum:"recall,astar,proteins,load,search,dedupe" help:"Any of ${enum}; all by default."`
 
 	ctx context.Context
 }
@@ -46,6 +46,9 @@ func main() {
 	command.FatalIfErrorf(os.MkdirAll(b.Work, 0o755))
 	sections := map[string]func() error{
 		"recall": b.recall, "astar": b.astar, "proteins": b.proteins, "load": b.load, "search": b.search, "dedupe": b.dedupe,
+	}
+	if len(b.Sections) == 0 {
+		b.Sections = []string{"recall", "astar", "proteins", "load", "search", "dedupe"}
 	}
 	for _, name := range b.Sections {
 		fmt.Printf("\n## %s\n\n", name)
