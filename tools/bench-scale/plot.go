@@ -21,6 +21,7 @@ func plotRecall(points []point, path string) error {
 		ticks = append(ticks, plot.Tick{Value: ms, Label: fmt.Sprint(ms)})
 	}
 	p.X.Tick.Marker = ticks
+	p.Legend.Top, p.Legend.Left = true, true
 	p.Add(plotter.NewGrid())
 	for i, series := range []struct {
 		name    string
