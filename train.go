@@ -29,7 +29,7 @@ type TrainOptions struct {
 	// Seed repeats a run on the same machine, unless Budget is set.
 	Seed uint64
 	// Budget, if not 0, limits the time spent on labelling and training. The
-	// default schedule takes from seconds to about ten minutes on two cores.
+	// default schedule takes from seconds to 10 or 20 minutes on two cores.
 	Budget   time.Duration
 	Progress func(Progress)
 }

@@ -20,6 +20,7 @@ type collection struct {
 	name, archive, source string
 	given                 truth // queries that come with the data
 	drawn                 int   // the number of further queries to draw
+	spent                 int   // the first of the draw, which served to choose settings and are skipped
 }
 
 // A truth holds, for each query, the distances of its known neighbours.
@@ -36,7 +37,7 @@ type point struct {
 }
 
 func aids() (collection, error) {
-	c := collection{name: "aids", archive: "molecules/aids-full.tar.gz", source: "aids.txt", given: make(truth), drawn: 300}
+	c := collection{name: "aids", archive: "molecules/aids-full.tar.gz", source: "aids.txt", given: make(truth), drawn: 1000, spent: 300}
 	ids, err := graphio.ReadIDs(data("molecules/aids-queries.csv"))
 	if err != nil {
 		return c, err
@@ -94,7 +95,7 @@ func (b *bench) prepare(c collection) (drawing, error) {
 				}
 			}
 			rand.New(rand.NewPCG(2026, 0)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-			d, err = b.solve(db, ids[:c.drawn])
+			d, err = b.solve(db, ids[c.spent:][:c.drawn])
 			return err
 		})
 		return d, err
