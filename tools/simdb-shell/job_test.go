@@ -58,7 +58,7 @@ func TestAIDS700nef(t *testing.T) {
 	if _, _, status := invoke(t, "db label --file ged.csv", ""); status != exitRejected {
 		t.Fatalf("exit status %d; the rows of the test graphs should be rejected", status)
 	}
-	succeed(t, "db train")
+	succeed(t, "db train --budget 30s") // several times what the bar takes; bench-paper runs the whole schedule
 
 	nodes, distances := make(map[string]int), make(map[[2]string]float64)
 	for _, dir := range []string{"train", "test"} {
