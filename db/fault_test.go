@@ -14,6 +14,7 @@ import (
 
 	"example.com/simdb"
 	store "example.com/simdb/db"
+	"example.com/simdb/db/internal/fuse"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graphtest"
 )
@@ -134,6 +135,26 @@ func runUntilFault(t *testing.T, r *rand.Rand, disk *faultyDisk, w world) (world
 			return w, computed, op
 		}
 		w = op.after
+	}
+}
+
+// A user or an interrupted Open may have made a folder without making it durable.
+func TestAFolderMadeEarlierSurvivesAPowerCut(t *testing.T) {
+	for _, made := range []string{"data", "data/db"} {
+		mem, w := vfs.NewCrashableMem(), newWorld()
+		must(t, mem.MkdirAll("data", 0o755))
+		if made != "data" {
+			must(t, fuse.SyncDir(mem, "."))
+			must(t, mem.MkdirAll(made, 0o755))
+		}
+		db := open(t, store.Mount(t, mem))
+		w.records["a"] = graph.Record{ID: "a", Graph: graphtest.Random(graphtest.Rand(1), 3)}
+		must(t, db.Put(t.Context(), w.records["a"]))
+		must(t, db.Close())
+
+		db = open(t, store.Mount(t, mem.CrashClone(vfs.CrashCloneCfg{})))
+		verify(t, db, w)
+		must(t, db.Close())
 	}
 }
 

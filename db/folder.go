@@ -7,6 +7,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/gofrs/flock"
@@ -103,18 +104,27 @@ func (f folder) checkVersion() error {
 	return nil
 }
 
-// makeAll makes the folder and its parents, durably.
+// makeAll makes the folder and its parents, durably. The first one that is
+// there already is synced too, since an interrupted attempt may have made it.
 func (f folder) makeAll() error {
-	if _, err := f.fs.Stat(f.path); !errors.Is(err, os.ErrNotExist) {
+	path := f.fs.PathJoin(f.path) // without a trailing slash
+	parent := folder{fs: f.fs, path: f.fs.PathDir(path)}
+	switch _, err := f.fs.Stat(path); {
+	case parent.path == path:
+		return err
+	case err == nil:
+		err = parent.sync()
+		if errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EROFS) {
+			return nil // a private or read-only parent, in which we made nothing
+		}
+		return err
+	case !errors.Is(err, os.ErrNotExist):
 		return err
 	}
-	parent := folder{fs: f.fs, path: f.fs.PathDir(f.path)}
-	if parent.path != f.path {
-		if err := parent.makeAll(); err != nil {
-			return err
-		}
+	if err := parent.makeAll(); err != nil {
+		return err
 	}
-	if err := f.fs.MkdirAll(f.path, 0o755); err != nil {
+	if err := f.fs.MkdirAll(path, 0o755); err != nil {
 		return err
 	}
 	return parent.sync()
