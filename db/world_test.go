@@ -171,7 +171,10 @@ func open(t *testing.T, path string) *simdb.DB {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { db.Close() })
+	t.Cleanup(func() {
+		db.Close()
+		db = nil // package testing keeps this function until all sibling runs end
+	})
 	return db
 }
 
