@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/zeebo/xxh3"
@@ -123,7 +124,9 @@ func TestEntryGolden(t *testing.T) {
 }
 
 func FuzzAdd(f *testing.F) {
-	f.Add(NewEntry("id", graphtest.Parse("C C O", "0-1 1-2")))
+	sound := NewEntry("id", graphtest.Parse("C C O", "0-1 1-2"))
+	f.Add(sound)
+	f.Add(append(sound, strings.Repeat("\xff", 8000)...)) // many bins of no part
 	probe := NewProbe(graphtest.Parse("C O", "0-1"), nil)
 	f.Fuzz(func(t *testing.T, entry []byte) {
 		b := NewBuilder()

@@ -26,7 +26,7 @@ func Similarity(weighted, nodes int) float64 {
 // Distances compares h with one other histogram. To compare it with many, use
 // a [Matcher].
 func (h Histogram) Distances(other Histogram) Distances {
-	var d Distances
+	var d [8]int32 // all that three bits can name, so that a damaged bin does no harm
 	for len(h) > 0 || len(other) > 0 {
 		switch {
 		case len(other) == 0 || len(h) > 0 && h[0].feature() < other[0].feature():
@@ -40,5 +40,5 @@ func (h Histogram) Distances(other Histogram) Distances {
 			h, other = h[1:], other[1:]
 		}
 	}
-	return d
+	return Distances(d[:NumParts])
 }
