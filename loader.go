@@ -235,10 +235,10 @@ func (l *loader) storePair(t *transaction, it *item, out *outcome) {
 
 // note adds the notes on one record to the report's.
 func (r *LoadReport) note(n graphio.Notes) {
-	const mostAttrs = 100
+	const most = 100
 	union := func(a, b []string) []string {
 		for _, name := range b {
-			if len(a) < mostAttrs && !slices.Contains(a, name) {
+			if len(a) < most && !slices.Contains(a, name) {
 				a = append(a, name)
 			}
 		}
@@ -250,4 +250,5 @@ func (r *LoadReport) note(n graphio.Notes) {
 	sum.SelfLoops += n.SelfLoops
 	sum.NodeLabel, sum.EdgeLabel = cmp.Or(sum.NodeLabel, n.NodeLabel), cmp.Or(sum.EdgeLabel, n.EdgeLabel)
 	sum.NodeAttrs, sum.EdgeAttrs = union(sum.NodeAttrs, n.NodeAttrs), union(sum.EdgeAttrs, n.EdgeAttrs)
+	sum.Warnings = union(sum.Warnings, n.Warnings)
 }

@@ -71,6 +71,10 @@ type Notes struct {
 
 	NodeLabel, EdgeLabel string   // the attributes that served as labels, or ""
 	NodeAttrs, EdgeAttrs []string // the others, sorted
+
+	// Warnings say where the file may have been read otherwise than it was meant,
+	// and what to do about it. Records that share a cause share its text.
+	Warnings []string
 }
 
 // A RecordError is the fault of one record or row. A stream goes on after it,

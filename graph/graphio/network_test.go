@@ -60,10 +60,10 @@ const attributed = `<gexf><graph defaultedgetype="directed">
 
 func TestChoiceOfLabels(t *testing.T) {
 	for want, opts := range map[string]graphio.Options{
-		"[C O] 0-1 {2 1 1 element  [Colour] [valence]}":       {},
-		"[ red] 0-1:2 {2 1 1 Colour valence [element] []}":    {NodeLabel: "colour", EdgeLabel: "valence"},
-		"[a b] 0-1 {2 1 1 label  [Colour element] [valence]}": {NodeLabel: "label"},
-		"[ ] 0-1 {2 1 1   [Colour element] [valence]}":        {NodeLabel: "none"},
+		"[C O] 0-1 {2 1 1 element  [Colour] [valence] []}":       {},
+		"[ red] 0-1:2 {2 1 1 Colour valence [element] [] []}":    {NodeLabel: "colour", EdgeLabel: "valence"},
+		"[a b] 0-1 {2 1 1 label  [Colour element] [valence] []}": {NodeLabel: "label"},
+		"[ ] 0-1 {2 1 1   [Colour element] [valence] []}":        {NodeLabel: "none"},
 	} {
 		e := collect(t, stream(t, "f.gexf", attributed, &opts))[0]
 		expect(t, []string{fmt.Sprint(e.Graph, " ", e.Notes)}, want)

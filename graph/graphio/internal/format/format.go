@@ -46,6 +46,7 @@ type Notes struct {
 	Directed, Parallel, SelfLoops int
 	NodeLabel, EdgeLabel          string
 	NodeAttrs, EdgeAttrs          []string
+	Warnings                      []string
 }
 
 // A Result is one record, one pair, or an error. A record's ID is its own name,

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/source"
 )
 
 // Append appends the document of a record to b. Each label is written twice:

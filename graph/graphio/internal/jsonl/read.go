@@ -16,10 +16,10 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/molecule"
 	"example.com/simdb/graph/graphio/internal/network"
 	"example.com/simdb/graph/graphio/internal/smiles"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/source"
 )
 
 // Read is the format.Reader of JSON Lines. The options apply only to a line that
@@ -73,7 +73,7 @@ func parse(data []byte, o format.Options) (r format.Result) {
 	case l.Atoms != nil:
 		var m *molecule.Molecule
 		if m, r.Err = l.molecule(); r.Err == nil {
-			r.Record, r.Err = source.MoleculeRecord(m, o)
+			r.Record, r.Err = format.MoleculeRecord(m, o)
 		}
 	default:
 		r.Err = errors.New(`expected a graph, with "nodes" or "smiles", or a pair, with "a" and "b"`)

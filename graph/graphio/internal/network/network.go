@@ -7,8 +7,8 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/source"
 	"example.com/simdb/graph/graphio/internal/xmlwalk"
+	"example.com/simdb/internal/source"
 )
 
 // A Builder collects one graph from the elements of an XML file, in any order.

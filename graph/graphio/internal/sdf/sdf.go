@@ -11,8 +11,7 @@ import (
 	"sync"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/molecule"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/molecule"
 )
 
 const terminator = "$$$$"
@@ -120,7 +119,7 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	if err == nil {
 		p.countHydrogens()
-		r.Record, err = source.MoleculeRecord(&p.mol, o)
+		r.Record, err = format.MoleculeRecord(&p.mol, o)
 	}
 	if err == nil {
 		r.ID = strings.Trim(format.Text(title), " \t\uFEFF")

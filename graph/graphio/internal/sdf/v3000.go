@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/molecule"
+	"example.com/simdb/internal/molecule"
 )
 
 const v30 = "M  V30"

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio/internal/molecule"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/source"
 )
 
 // Append appends a record to b, as drawn but with Kekulé bonds.

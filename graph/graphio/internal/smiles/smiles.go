@@ -10,8 +10,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/molecule"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/molecule"
 )
 
 // Parse returns a record with the graph and the source of one SMILES string.
@@ -21,7 +20,7 @@ func Parse(text string, o format.Options) (graph.Record, error) {
 	if err := p.parse(text); err != nil {
 		return graph.Record{}, fmt.Errorf("SMILES %s: %w", format.Excerpt(text), err)
 	}
-	return source.MoleculeRecord(&p.mol, o)
+	return format.MoleculeRecord(&p.mol, o)
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}

@@ -16,7 +16,7 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
-	"example.com/simdb/graph/graphio/internal/source"
+	"example.com/simdb/internal/source"
 )
 
 // Read is the format.Reader of the format.

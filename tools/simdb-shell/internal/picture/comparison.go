@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/layout"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
 )
 
 // Of a larger graph a picture shows an excerpt, around the edits.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
+	"example.com/simdb/internal/layout"
 )
 
 // A drawing is a figure on its way to a canvas.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
+	"example.com/simdb/internal/layout"
 )
 
 const (

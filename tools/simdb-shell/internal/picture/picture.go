@@ -8,8 +8,8 @@ import (
 	"io"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/layout"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
 )
 
 // Diff writes one SVG picture of a and b, with the edits of r.Mapping marked.

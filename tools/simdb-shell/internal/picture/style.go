@@ -4,7 +4,7 @@ import (
 	"regexp"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/tools/simdb-shell/internal/picture/layout"
+	"example.com/simdb/internal/layout"
 )
 
 // A style is how graphs that are seen together are drawn.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/internal/graphtest"
 )
 
@@ -108,7 +107,7 @@ func TestKekuleFormsAndAtomOrdersGiveOneGraph(t *testing.T) {
 			if 2*doubles != countFunc(m, func(v int32) bool { return m.needOf(v) != never }) {
 				break // these forms are tautomers
 			}
-			if _, err := drawn.Graph(format.Options{}); err != nil {
+			if _, err := drawn.Graph(GraphOptions{}); err != nil {
 				t.Fatal(err)
 			}
 			got := make([]Order, len(form))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/simdb/graph/graphio/internal/molecule"
+	"example.com/simdb/internal/molecule"
 )
 
 var goldenMolecules = map[string]*molecule.Molecule{

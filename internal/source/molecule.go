@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/graph/graphio/internal/molecule"
+	"example.com/simdb/internal/molecule"
 )
 
 const (
@@ -21,15 +19,6 @@ const (
 )
 
 var powersOfTen = [...]int64{1, 10, 100, 1000, 10_000, 100_000, 1_000_000}
-
-// MoleculeRecord returns a record with the graph and the source of m.
-func MoleculeRecord(m *molecule.Molecule, o format.Options) (graph.Record, error) {
-	g, err := m.Graph(o)
-	if err != nil {
-		return graph.Record{}, err
-	}
-	return graph.Record{Graph: g, Source: EncodeMolecule(m)}, nil
-}
 
 // EncodeMolecule returns the source of m.
 func EncodeMolecule(m *molecule.Molecule) []byte {

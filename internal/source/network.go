@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio/internal/format"
 )
 
 // A Network is what a graph that is no molecule leaves out of its file.
@@ -87,7 +86,7 @@ func DecodeNetwork(data []byte, nodes int) (Network, error) {
 	}
 	d := decoder{rest: data}
 	d.require(d.upTo(kindNetwork) == kindNetwork && nodes > 0)
-	if ids := int(d.upTo(format.MaxNodes)); ids > 0 {
+	if ids := int(d.upTo(uint64(nodes))); ids > 0 {
 		d.require(ids == nodes)
 		n.IDs = make([]string, nodes)
 		first := d.upTo(math.MaxInt32 + 1)

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio/internal/format"
 )
 
 // A Molecule is a list of atoms and bonds, with the scratch memory to analyse
@@ -101,15 +100,20 @@ func (m *Molecule) Reset() {
 // Changed makes m forget what it has worked out from its lists.
 func (m *Molecule) Changed() { m.linked, m.work = false, 0 }
 
+// GraphOptions say how a molecule becomes a graph.
+type GraphOptions struct {
+	AsDrawn              bool // leave out the normal form
+	BareNodes, BareEdges bool // leave out the labels
+}
+
 // Graph returns the graph of m's heavy atoms, in their order.
-func (m *Molecule) Graph(o format.Options) (*graph.Graph, error) {
+func (m *Molecule) Graph(o GraphOptions) (*graph.Graph, error) {
 	m.link()
 	if o.AsDrawn {
 		m.takeOrders()
 	} else if err := m.normalize(); err != nil {
 		return nil, err
 	}
-	bareNodes, bareEdges := o.NodeLabel == format.None, o.EdgeLabel == format.None
 	labels, edges := m.labels[:0], m.edges[:0]
 	for v := range m.Atoms {
 		if e := m.Atoms[v].Element; e != H {
@@ -120,13 +124,13 @@ func (m *Molecule) Graph(o format.Options) (*graph.Graph, error) {
 	for i, b := range m.Bonds {
 		if m.heavy(b) {
 			e := graph.Edge{U: int(m.sites[b.U].node), V: int(m.sites[b.V].node)}
-			if !bareEdges {
+			if !o.BareEdges {
 				e.Label = orderLabels[m.orders[i]]
 			}
 			edges = append(edges, e)
 		}
 	}
-	if bareNodes {
+	if o.BareNodes {
 		clear(labels)
 	}
 	m.labels, m.edges = labels, edges

@@ -1,0 +1,16 @@
+package format
+
+import (
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/source"
+)
+
+// MoleculeRecord returns a record with the graph and the source of m.
+func MoleculeRecord(m *molecule.Molecule, o Options) (graph.Record, error) {
+	g, err := m.Graph(molecule.GraphOptions{AsDrawn: o.AsDrawn, BareNodes: o.NodeLabel == None, BareEdges: o.EdgeLabel == None})
+	if err != nil {
+		return graph.Record{}, err
+	}
+	return graph.Record{Graph: g, Source: source.EncodeMolecule(m)}, nil
+}
