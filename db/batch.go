@@ -20,6 +20,7 @@ type Batch struct {
 
 	cleared  bool                // of all committed pairs
 	ids      map[string]Ref      // those looked up or changed
+	contents map[uint64]Content  // of the records that were put or amended
 	finder   *pebble.Iterator    // cheaper than a Get for each look-up
 	partners map[uint64][]uint64 // of each graph, in the pairs that were put
 	pairs    map[[2]uint64]*Pair // those changed, lesser serial number first; nil if deleted
@@ -108,6 +109,7 @@ func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
 	b.meta.NextSerial++
 	b.count(ref, +1)
 	b.ids[id] = ref
+	b.remember(ref.Serial, c)
 	b.set(idKey(id), ref.encode())
 	b.set(key(recordFamily, ref.Serial), c.encode(id))
 	if len(c.source) > 0 {
