@@ -113,14 +113,14 @@ func TestOpenLeavesOtherFoldersAlone(t *testing.T) {
 		{"thesis.tex", "", simdb.ErrNotDatabase},
 		{"MANIFEST-000001", "another program's Pebble", simdb.ErrNotDatabase},
 		{"SIMDB", "something else", simdb.ErrNotDatabase},
-		{"SIMDB", "simdb format 2\n", simdb.ErrNewerFormat},
+		{"SIMDB", "simdb format 99\n", simdb.ErrNewerFormat},
 	} {
 		file := writeFile(t, c.name, c.content)
 		dir := filepath.Dir(file)
 		before := contents(t, dir)
 		_, err := simdb.Open(dir, nil)
 		wantError(t, err, c.want)
-		if c.want == simdb.ErrNewerFormat && !strings.Contains(err.Error(), "format 2") {
+		if c.want == simdb.ErrNewerFormat && !strings.Contains(err.Error(), "format 99") {
 			t.Errorf("the error does not name the format: %v", err)
 		}
 		_, err = simdb.Open(file, nil)

@@ -9,47 +9,6 @@ import (
 	"example.com/simdb/graph"
 )
 
-// Meta is what a store knows of itself.
-type Meta struct {
-	NextSerial                  uint64
-	Graphs, Nodes, Edges, Pairs int
-	Generation                  uint64 // of the model, or 0 if there is none
-	OwnPairs                    bool   // only training has labelled pairs, and so it may label more
-	Settings                    Settings
-}
-
-// Settings say how the stored graphs were read and indexed.
-type Settings struct {
-	NormalForm, WLFormat int
-	NodeLabel, EdgeLabel string
-	AsDrawn              bool
-}
-
-func (m *Meta) encode() []byte {
-	return pack(func(p *packer) {
-		p.array(12)
-		p.uint(m.NextSerial)
-		p.int(m.Graphs)
-		p.int(m.Nodes)
-		p.int(m.Edges)
-		p.int(m.Pairs)
-		p.uint(m.Generation)
-		p.bool(m.OwnPairs)
-		p.int(m.Settings.NormalForm)
-		p.int(m.Settings.WLFormat)
-		p.string(m.Settings.NodeLabel)
-		p.string(m.Settings.EdgeLabel)
-		p.bool(m.Settings.AsDrawn)
-	})
-}
-
-func (m *Meta) decode(data []byte) error {
-	return unpack("header", data, 12, func(u *unpacker) {
-		*m = Meta{u.uint(), u.int(), u.int(), u.int(), u.int(), u.uint(), u.bool(),
-			Settings{u.int(), u.int(), u.string(), u.string(), u.bool()}}
-	})
-}
-
 // Content is a record without its id, ready to be stored. Making it is most of
 // the work of a put, and needs no store.
 type Content struct {

@@ -18,7 +18,7 @@ func TestStoredBytes(t *testing.T) {
 		"record": {NewContent(sampleRecord).encode("id"), []byte("\x93\xa2id\xc4\x07\x01\x01C\x01\x00\x00\x00\x82\xa1a\xa11\xa1b\xa0")},
 		"id":     {(&Ref{300, 2, 1, 5}).encode(), []byte("\x94\xcd\x01\x2c\x02\x01\x05")},
 		"pair":   {(&Pair{Lower: 0, Upper: 2, Computed: true}).encode(), []byte("\x94\x00\xcb\x00\x00\x00\x00\x00\x00\x00\x00\xcb\x40\x00\x00\x00\x00\x00\x00\x00\xc3")},
-		"header": {(&Meta{1, 2, 3, 4, 5, 6, true, Settings{7, 8, "n", "e", false}}).encode(), []byte("\x9c\x01\x02\x03\x04\x05\x06\xc3\x07\x08\xa1n\xa1e\xc2")},
+		"header": {(&Meta{1, 2, 3, 4, 5, 6, true, Settings{WLFormat: 8, NodeLabel: "n", Parent: true}}).encode(), []byte("\x98\x01\x02\x03\x04\x05\x06\xc3\x83\xa9wl format\x08\xaanode label\xa1n\xa6parent\xc3")},
 		"key":    {key(pairFamily, 1, 258), []byte("p\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x01\x02")},
 	} {
 		if !bytes.Equal(c.got, c.want) {
@@ -45,7 +45,7 @@ func FuzzDecoders(f *testing.F) {
 			t.Fatalf("%d bytes asked for %d", len(data), used)
 		}
 		for _, err := range errs {
-			if err != nil && !errors.Is(err, ErrCorrupt) {
+			if err != nil && !errors.Is(err, ErrCorrupt) && !errors.Is(err, ErrNewerFormat) {
 				t.Fatalf("untyped error: %v", err)
 			}
 		}

@@ -2,9 +2,9 @@ package db
 
 import "encoding/binary"
 
-// The disk format, version 1.
+// The disk format, version 2.
 //
-// A database is a folder. The file SIMDB holds the line "simdb format 1". While
+// A database is a folder. The file SIMDB holds the line "simdb format 2". While
 // a database or a backup is being made, that file is called SIMDB.new or
 // SIMDB.backup, and the folder holds nothing of value. LOCK carries the advisory lock. The other
 // files are Pebble's, in its format "TableFormatV6", with the default ordering
@@ -20,7 +20,7 @@ import "encoding/binary"
 //	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
 //	"m"                     [next serial, graphs, nodes, edges, pairs, generation, own pairs,
-//	                         normal form, WL format, node label, edge label, as drawn]: see Meta
+//	                         map of the settings that are not zero]: see Meta
 //	"n" number              the model, in pieces numbered from 0: see encoder.Model.MarshalBinary
 //	"p" serial serial       [kind, lower, upper, computed], or nothing: a pair has its
 //	                        value under one order of its graphs, and an empty key under the other;
@@ -33,7 +33,7 @@ import "encoding/binary"
 // stand in the record, followed by the source. Embeddings of any generation but
 // the one in "m" are leftovers of an interrupted training, and are ignored.
 const (
-	formatVersion = 1
+	formatVersion = 2
 
 	embeddingFamily = 'e'
 	heldOutFamily   = 'h'

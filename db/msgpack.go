@@ -58,16 +58,22 @@ var errLength = errors.New("wrong length")
 
 // unpack lets read take apart an array of the given number of fields.
 func unpack(what string, data []byte, fields int, read func(*unpacker)) error {
+	return unpackArray(what, data, func(u *unpacker, n int) {
+		if n == fields {
+			read(u)
+		} else {
+			u.keep(errLength)
+		}
+	})
+}
+
+// unpackArray lets read take apart an array of any length.
+func unpackArray(what string, data []byte, read func(u *unpacker, fields int)) error {
 	u := unpackers.Get().(*unpacker)
 	defer unpackers.Put(u)
 	u.data, u.err = data, nil
 	u.reader.Reset(data)
-	if u.length(u.decoder.DecodeArrayLen()) == fields {
-		read(u)
-	} else {
-		u.keep(errLength)
-	}
-	if u.err != nil {
+	if read(u, u.length(u.decoder.DecodeArrayLen())); u.err != nil {
 		return corrupt("malformed %s: %w", what, u.err)
 	}
 	return nil
