@@ -41,6 +41,18 @@ type Options struct {
 
 	// AsDrawn keeps the bonds of a molecule as its file has them.
 	AsDrawn bool
+
+	// Parent makes a molecule's graph that of its parent, without counter-ions
+	// and solvent. The record's Source still holds the whole.
+	Parent bool
+
+	// Standardize gives one graph to resonance forms, to the covalent and the
+	// ionic drawing of a salt, and to a metal complex however it is drawn.
+	Standardize bool
+
+	// SelfLoops makes the loops of a network's node a part of its label, so that
+	// they count in scoring. A [Writer] gives back the labels and loops as read.
+	SelfLoops bool
 }
 
 func (o *Options) orDefault() Options {
@@ -51,7 +63,10 @@ func (o *Options) orDefault() Options {
 }
 
 func (o Options) forReader() format.Options {
-	return format.Options{NodeLabel: o.NodeLabel, EdgeLabel: o.EdgeLabel, AsDrawn: o.AsDrawn}
+	return format.Options{
+		NodeLabel: o.NodeLabel, EdgeLabel: o.EdgeLabel,
+		AsDrawn: o.AsDrawn, Parent: o.Parent, Standardize: o.Standardize, SelfLoops: o.SelfLoops,
+	}
 }
 
 // An Entry is one record of a file.

@@ -16,21 +16,27 @@ import (
 )
 
 type loadCommand struct {
-	Path      []string `arg:"" sep:"none" complete:"path" help:"Files, plain or gzipped; folders; or - for standard input."`
-	IDField   string   `placeholder:"FIELD" help:"Take ids from this property."`
-	NodeLabel string   `placeholder:"ATTR|none" help:"The attribute that labels nodes."`
-	EdgeLabel string   `placeholder:"ATTR|none" help:"The attribute that labels edges."`
-	AsDrawn   bool     `help:"Keep bonds as drawn, without perceiving aromatic rings."`
-	As        string   `placeholder:"FORMAT" help:"Read as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
-	Replace   bool     `help:"Overwrite different records that have the same ids."`
-	Strict    bool     `help:"Stop at the first bad record."`
-	DryRun    bool     `help:"Store nothing; list what would be read."`
+	Path        []string `arg:"" sep:"none" complete:"path" help:"Files, plain or gzipped; folders; or - for standard input."`
+	IDField     string   `placeholder:"FIELD" help:"Take ids from this property."`
+	NodeLabel   string   `placeholder:"ATTR|none" help:"The attribute that labels nodes."`
+	EdgeLabel   string   `placeholder:"ATTR|none" help:"The attribute that labels edges."`
+	AsDrawn     bool     `help:"Keep bonds as drawn, without perceiving aromatic rings."`
+	Parent      bool     `help:"Compare each molecule's parent, without counter-ions and solvent; store the whole."`
+	Standardize bool     `help:"Give one graph to resonance forms, and to salts and metal complexes however drawn."`
+	SelfLoops   bool     `help:"Count the self-loops of networks in scoring."`
+	As          string   `placeholder:"FORMAT" help:"Read as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+	Replace     bool     `help:"Overwrite different records that have the same ids."`
+	Strict      bool     `help:"Stop at the first bad record."`
+	DryRun      bool     `help:"Store nothing; list what would be read."`
 }
 
 const stdinPath = "-"
 
 func (c loadCommand) Run(j *job) error {
-	reading := graphio.Options{Format: c.As, IDField: c.IDField, NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel, AsDrawn: c.AsDrawn}
+	reading := graphio.Options{
+		Format: c.As, IDField: c.IDField, NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel,
+		AsDrawn: c.AsDrawn, Parent: c.Parent, Standardize: c.Standardize, SelfLoops: c.SelfLoops,
+	}
 	for _, path := range c.Path {
 		if _, err := os.Stat(path); err != nil && path != stdinPath {
 			return unreadable(err)
@@ -56,6 +62,7 @@ func (c loadCommand) Run(j *job) error {
 		Progress: func(p simdb.Progress) { p.Done += total.Read; j.bar.update(p) },
 	}
 	var noted string
+	warn := j.warner()
 	for _, path := range c.Path {
 		var r *simdb.LoadReport
 		if path == stdinPath {
@@ -68,6 +75,7 @@ func (c loadCommand) Run(j *job) error {
 			noted = note
 			j.notef("%s: %s", path, note)
 		}
+		warn(path, r.Notes)
 		if err != nil {
 			break
 		}
@@ -165,12 +173,32 @@ func (j *job) input() io.Reader {
 	return r
 }
 
-// entries reads a path, or standard input.
-func (j *job) entries(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
-	if path == stdinPath {
-		return graphio.ReadStream(j.ctx, j.input(), "stdin", opts)
+// warner returns a function that prints the warnings that it has not yet printed.
+func (j *job) warner() func(path string, n graphio.Notes) {
+	printed := make(map[string]bool)
+	return func(path string, n graphio.Notes) {
+		for _, text := range n.Warnings {
+			if !printed[text] {
+				printed[text] = true
+				j.notef("warning: %s: %s", path, text)
+			}
+		}
 	}
-	return graphio.Read(j.ctx, path, opts)
+}
+
+// entries reads a path, or standard input, and prints its warnings.
+func (j *job) entries(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
+	return func(yield func(graphio.Entry, error) bool) {
+		all, warn := graphio.Read(j.ctx, path, opts), j.warner()
+		if path == stdinPath {
+			all = graphio.ReadStream(j.ctx, j.input(), "stdin", opts)
+		}
+		for e, err := range all {
+			if warn(path, e.Notes); !yield(e, err) {
+				return
+			}
+		}
+	}
 }
 
 func (c loadCommand) dryRun(j *job, opts *graphio.Options) error {

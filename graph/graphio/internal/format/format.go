@@ -37,8 +37,9 @@ const None = "none"
 
 // Options says how a record becomes a graph.
 type Options struct {
-	NodeLabel, EdgeLabel string
-	AsDrawn              bool
+	NodeLabel, EdgeLabel         string
+	AsDrawn, Parent, Standardize bool // of molecules
+	SelfLoops                    bool // of networks
 }
 
 // Notes says what a graph leaves out of its record.

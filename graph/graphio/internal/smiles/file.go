@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
-	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/table"
@@ -36,7 +34,7 @@ func ReadList(in *bufio.Reader, o format.Options) iter.Seq[format.Job] { return 
 
 func read(in *bufio.Reader, o format.Options, meant bool) iter.Seq[format.Job] {
 	return func(yield func(format.Job) bool) {
-		t := table.NewReader(in)
+		t := newTable(in)
 		l, err := findLayout(t, meant)
 		for err == nil {
 			b := batch{cells: make([]string, 0, 4*batchRows), rows: make([]row, 0, batchRows)}
@@ -51,9 +49,15 @@ func read(in *bufio.Reader, o format.Options, meant bool) iter.Seq[format.Job] {
 	}
 }
 
+func newTable(in io.Reader) *table.Reader {
+	t := table.NewReader(in)
+	t.Unbroken = extendedLength
+	return t
+}
+
 // Sniff reports whether a file that begins with head looks like one of SMILES.
 func Sniff(head []byte) bool {
-	_, err := findLayout(table.NewReader(bytes.NewReader(head)), false)
+	_, err := findLayout(newTable(bytes.NewReader(head)), false)
 	return err == nil
 }
 
@@ -91,15 +95,19 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 	if l.smiles >= len(cells) || cells[l.smiles] == "" {
 		return fmt.Errorf("the SMILES, in column %d, is missing", l.smiles+1)
 	}
-	if l.names != nil && l.separator != table.Blanks {
+	named := l.names != nil && l.separator != table.Blanks
+	switch {
+	case !named && l.smiles == 0:
+		cells = Words(cells)
+	case !named || len(cells) > len(l.names):
+		cells = joinExtension(cells, l.smiles)
+	}
+	if named {
 		if err := table.CheckWidth(cells, len(l.names), l.separator); err != nil {
 			return err
 		}
 	}
-	if l.smiles == 0 && (l.names == nil || l.separator == table.Blanks) {
-		cells = Words(cells)
-	}
-	if r.Record, err = Parse(withoutExtension(cells[l.smiles]), o); err != nil {
+	if r.Record, err = Parse(cells[l.smiles], o); err != nil {
 		return err
 	}
 	for i, cell := range cells {
@@ -115,25 +123,4 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 		r.Props[l.name(i)] = cell
 	}
 	return nil
-}
-
-// Words ends a row's first cell, the SMILES, at a blank, and drops the "|...|"
-// that extended SMILES put between it and the name.
-func Words(cells []string) []string {
-	if strings.IndexByte(cells[0], ' ') >= 0 {
-		cells = append(strings.Fields(cells[0]), cells[1:]...)
-	}
-	if len(cells) > 1 && strings.HasPrefix(cells[1], "|") {
-		if end := slices.IndexFunc(cells, func(cell string) bool { return strings.HasSuffix(cell, "|") }); end > 0 {
-			return slices.Concat(cells[:1], cells[end+1:])
-		}
-	}
-	return cells
-}
-
-func withoutExtension(cell string) string {
-	if strings.HasSuffix(cell, "|") {
-		cell, _, _ = strings.Cut(cell, " |")
-	}
-	return cell
 }

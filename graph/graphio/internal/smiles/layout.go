@@ -119,7 +119,8 @@ func (l *layout) isFiller(cells []string) bool {
 }
 
 func valid(cell string) bool {
-	_, err := Parse(withoutExtension(cell), format.Options{AsDrawn: true})
+	smiles, _ := cutExtension(cell)
+	_, err := Parse(smiles, format.Options{AsDrawn: true})
 	return err == nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 // Parse returns a record with the graph and the source of one SMILES string.
 func Parse(text string, o format.Options) (graph.Record, error) {
+	text, _ = cutExtension(text)
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	if err := p.parse(text); err != nil {

@@ -36,7 +36,7 @@ func (r *Reader) Head() iter.Seq[Row] {
 				continue
 			}
 			for _, separator := range []byte(separators + string(Whole)) {
-				cells, _ := split(nil, line, separator)
+				cells, _ := r.split(nil, line, separator)
 				if len(cells) > 1 || len(cells) == 1 && separator == Whole {
 					if !yield(Row{separator, cells, r.below(i, separator), first, i}) {
 						return
@@ -51,7 +51,7 @@ func (r *Reader) Head() iter.Seq[Row] {
 func (r *Reader) below(line int, separator byte) []string {
 	for i := line + 1; i <= headLines; i++ {
 		text, _ := r.peek(i)
-		if cells, _ := split(nil, text, separator); !isBlank(cells) {
+		if cells, _ := r.split(nil, text, separator); !isBlank(cells) {
 			return cells
 		}
 	}
@@ -62,7 +62,7 @@ func (r *Reader) below(line int, separator byte) []string {
 func (r *Reader) Sample(separator byte) (rows [][]string) {
 	for i := range headLines {
 		text, _ := r.peek(i)
-		if cells, _ := split(nil, text, separator); !isBlank(cells) && !IsComment(cells) {
+		if cells, _ := r.split(nil, text, separator); !isBlank(cells) && !IsComment(cells) {
 			rows = append(rows, cells)
 		}
 	}

@@ -28,6 +28,10 @@ type Reader struct {
 	Separator byte
 	Line      int // on which the last row began, from 1
 
+	// Unbroken, if set, is given a row from the start of a cell, and returns how
+	// much of it belongs to that cell whatever separators it holds.
+	Unbroken func(text string) int
+
 	in    *bufio.Scanner
 	ahead []string // lines read and not yet used
 	used  int      // lines
@@ -76,7 +80,7 @@ func (r *Reader) Next(cells []string) ([]string, error) {
 			return cells, r.failure()
 		}
 		r.Line = r.used + 1
-		row, open := split(cells, text, r.Separator)
+		row, open := r.split(cells, text, r.Separator)
 		lines := 1
 		for quoted := 0; open; lines++ {
 			more, ok := r.peek(lines)
@@ -85,7 +89,7 @@ func (r *Reader) Next(cells []string) ([]string, error) {
 				return cells, ErrQuote
 			}
 			if text += "\n" + more; strings.Contains(more, `"`) {
-				row, open = split(cells, text, r.Separator)
+				row, open = r.split(cells, text, r.Separator)
 				quoted++
 			}
 		}
@@ -126,29 +130,31 @@ func isBlank(cells []string) bool {
 
 // split appends the cells of text, and reports whether it ends inside quotes.
 // Quotes that do not enclose a whole cell are ordinary characters.
-func split(cells []string, text string, separator byte) (_ []string, open bool) {
+func (r *Reader) split(cells []string, text string, separator byte) (_ []string, open bool) {
 	for {
 		if separator == Blanks {
 			if text = strings.TrimSpace(text); text == "" {
 				return cells, false
 			}
 		}
-		quoted := 0
+		quoted, unbroken := 0, 0
 		if start := strings.TrimLeft(text, " "); strings.HasPrefix(start, `"`) {
 			if quoted = closingQuote(start); quoted < 0 {
 				return cells, true
 			}
-			text = start
+			text, unbroken = start, quoted
+		} else if r.Unbroken != nil && separator != '\t' && separator != Blanks {
+			unbroken = r.Unbroken(text)
 		}
-		end := strings.IndexByte(text[quoted:], separator)
+		end := strings.IndexByte(text[unbroken:], separator)
 		if separator == Blanks {
-			end = strings.IndexAny(text[quoted:], " \t")
+			end = strings.IndexAny(text[unbroken:], " \t")
 		} else if separator == Whole {
 			end = -1
 		}
 		cell := text
 		if end >= 0 {
-			cell, text = text[:quoted+end], text[quoted+end+1:]
+			cell, text = text[:unbroken+end], text[unbroken+end+1:]
 		}
 		if cell = strings.TrimSpace(cell); quoted > 0 && len(cell) == quoted {
 			cell = strings.TrimSpace(strings.ReplaceAll(cell[1:quoted-1], `""`, `"`))
