@@ -20,7 +20,7 @@ type Anchors map[int]complex128
 
 // Skeletal lays out a molecule as chemists do, with regular rings and zigzag
 // chains.
-func Skeletal(g *graph.Graph, anchors Anchors) []complex128 {
+func Skeletal(g *graph.Graph, anchors Anchors, doubles ...CisTrans) []complex128 {
 	return arrange(newPiece(g, anchors), func(p *piece) []complex128 {
 		p.dropStrays()
 		at := untangle(p, assemble(p))
