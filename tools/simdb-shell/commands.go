@@ -37,10 +37,6 @@ type commands struct {
 	Quit     quitCommand     `cmd:"" aliases:"exit" help:"Leave the shell." example:"quit"`
 }
 
-func newParser(line *commands) *kong.Kong {
-	return kong.Must(line, kong.Name("simdb-shell"), kong.NoDefaultHelp(), kong.WithHyphenPrefixedParameters(true))
-}
-
 var grammar = sync.OnceValue(func() *kong.Node { return newParser(new(commands)).Model.Node })
 
 // subcommand returns the command of a name below node, or nil.
@@ -61,7 +57,7 @@ func parse(line *commands, words []string) (*kong.Context, error) {
 	if slices.Contains(words, "--help") || slices.Contains(words, "-h") {
 		return nil, errHelp
 	}
-	parsed, err := newParser(line).Parse(words)
+	parsed, err := newParser(line, kong.WithHyphenPrefixedParameters(true)).Parse(words)
 	if err == nil {
 		return parsed, nil
 	}

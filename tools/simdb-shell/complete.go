@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"github.com/google/shlex"
 
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -20,9 +19,9 @@ const mostCompletions = 200
 func (sh *shell) complete(line string, cursor int) (head string, completions []string, tail string) {
 	before := string([]rune(line)[:cursor])
 	start := lastWord(before)
-	words, _ := shlex.Split(before[:start])
+	words, _ := splitWords(before[:start])
 	prefix := before[start:]
-	if unquoted, err := shlex.Split(prefix); err == nil && len(unquoted) == 1 {
+	if unquoted, err := splitWords(prefix); err == nil && len(unquoted) == 1 {
 		prefix = unquoted[0]
 	}
 	for _, word := range sh.candidates(words, prefix) {

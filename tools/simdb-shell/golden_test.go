@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/cockroachdb/datadriven"
-	"github.com/google/shlex"
 
 	"example.com/simdb/tools/simdb-shell/internal/sample"
 )
@@ -33,7 +32,7 @@ func must(t *testing.T, err error) {
 // invoke runs the program with a command line and standard input.
 func invoke(t *testing.T, line, stdin string) (stdout, stderr string, status int) {
 	t.Helper()
-	args, err := shlex.Split(line)
+	args, err := splitWords(line)
 	must(t, err)
 	var out, errs bytes.Buffer
 	status = run(args, strings.NewReader(stdin), &out, &errs)

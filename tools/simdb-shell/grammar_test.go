@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
-	"github.com/google/shlex"
 
 	"example.com/simdb/internal/listing"
 )
@@ -43,7 +42,7 @@ func TestCommandsAndFlagsStay(t *testing.T) {
 func TestEveryCommandHasAValidExample(t *testing.T) {
 	for _, command := range grammar().Children {
 		example := command.Tag.Get("example")
-		words, err := shlex.Split(example)
+		words, err := splitWords(example)
 		if err == nil && len(words) > 0 {
 			_, err = parse(new(commands), words)
 		}

@@ -13,8 +13,6 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-
-	"github.com/alecthomas/kong"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
@@ -45,7 +43,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 // parseInvocation takes the database out of the command line. It is the first
 // word that is no flag, unless that word can only be a command.
 func parseInvocation(args []string) (in invocation, db string, err error) {
-	parser := kong.Must(&in, kong.Name("simdb-shell"), kong.NoDefaultHelp())
+	parser := newParser(&in)
 	if _, err = parser.Parse(args); err != nil || len(in.Command) == 0 {
 		return in, "", err
 	}

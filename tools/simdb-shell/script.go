@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -21,7 +20,7 @@ func (sh *shell) line(text string) error {
 	if strings.Contains(text, "\r") {
 		return usagef("lines must end in a line feed, and this one ends in a carriage return alone")
 	}
-	words, err := shlex.Split(strings.TrimSuffix(strings.TrimSpace(text), ";"))
+	words, err := splitWords(strings.TrimSuffix(strings.TrimSpace(text), ";"))
 	if err != nil {
 		return usagef("a quote is not closed, or a backslash ends the line; a command takes one line")
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Cell is a named value. The zero value of all but its name is an absent
@@ -118,26 +119,26 @@ func quote(s string) string {
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(s) // a string always encodes
-	return escape(strings.TrimSuffix(b.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+	return escape(strings.TrimSuffix(b.String(), "\n"), func(char string) string { return fmt.Sprintf(`\u%04x`, []rune(char)[0]) })
 }
 
-// Printable returns s with each character that could steer a terminal spelled out.
+// Printable returns s with each character that could steer a terminal, and each
+// byte that is not UTF-8, spelled out.
 func Printable(s string) string {
-	return escape(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+	return escape(s, func(char string) string { return strings.Trim(strconv.QuoteToASCII(char), `"`) })
 }
 
-func escape(s string, spell func(rune) string) string {
+func escape(s string, spell func(char string) string) string {
 	steers := func(r rune) bool { return unicode.IsControl(r) || r > 0xff && unicode.Is(unicode.Bidi_Control, r) }
-	if !strings.ContainsFunc(s, steers) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, steers) {
 		return s
 	}
 	var b strings.Builder
-	for _, r := range s {
-		if steers(r) {
-			b.WriteString(spell(r))
-		} else {
-			b.WriteRune(r)
+	for char := range strings.SplitSeq(s, "") {
+		if !utf8.ValidString(char) || strings.ContainsFunc(char, steers) {
+			char = spell(char)
 		}
+		b.WriteString(char)
 	}
 	return b.String()
 }
