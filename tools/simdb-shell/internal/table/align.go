@@ -9,7 +9,8 @@ import (
 
 const (
 	gap       = "  "
-	narrowest = 6 // that a column of text is cut to
+	narrowest = 6   // that a column of text is cut to
+	mostPad   = 120 // where nothing is cut, a wider cell overflows and leaves its column as it is
 )
 
 // align writes the held rows as a table. Later rows may widen its columns.
@@ -30,7 +31,9 @@ func (w *Writer) align() {
 	for _, row := range rows {
 		for i := range row {
 			row[i].text = Printable(row[i].text)
-			w.widths[i] = max(w.widths[i], runewidth.StringWidth(row[i].text))
+			if width := runewidth.StringWidth(row[i].text); w.Width > 0 || width <= mostPad {
+				w.widths[i] = max(w.widths[i], width)
+			}
 			numeric[i] = numeric[i] || row[i].numeric
 			whole[i] = whole[i] || row[i].numeric || row[i].key
 		}
@@ -72,13 +75,22 @@ func (w *Writer) fit(fixed []bool) {
 }
 
 func (w *Writer) line(row []Cell, numeric []bool) string {
+	for len(row) > 0 && row[len(row)-1].text == "" {
+		row = row[:len(row)-1]
+	}
 	parts := make([]string, len(row))
 	for i, c := range row {
+		parts[i] = c.text
 		if numeric[i] {
 			parts[i] = runewidth.FillLeft(c.text, w.widths[i])
-		} else {
-			parts[i] = runewidth.FillRight(runewidth.Truncate(c.text, w.widths[i], "…"), w.widths[i])
+			continue
+		}
+		if w.Width > 0 {
+			parts[i] = runewidth.Truncate(c.text, w.widths[i], "…")
+		}
+		if i < len(row)-1 {
+			parts[i] = runewidth.FillRight(parts[i], w.widths[i])
 		}
 	}
-	return strings.TrimRight(strings.Join(parts, gap), " ")
+	return strings.Join(parts, gap)
 }

@@ -21,3 +21,23 @@ func TestFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestALongCellIsNeitherCutNorMatchedInAPipe(t *testing.T) {
+	long := strings.Repeat("x", 100_000)
+	var out strings.Builder
+	w := NewWriter(&out, Style{Format: Aligned})
+	w.Row(Key("id", long), Int("n", 1), Text("note", long+" "))
+	for range 1500 { // more than are held at once
+		w.Row(Key("id", "abc"), Int("n", 2), Absent("note"))
+	}
+	want := "id   n  note\n" + long + "  1  " + long + " \n" + strings.Repeat("abc  2\n", 1500)
+	if err := w.Flush(); err != nil || out.String() != want {
+		t.Errorf("a table of %d bytes, want %d: %v", out.Len(), len(want), err)
+	}
+
+	out.Reset()
+	err := NewWriter(&out, Style{Format: Aligned, Width: 80}).Record(Text(long, "a"), Text("id", "b"))
+	if want := long + "  a\nid  b\n"; err != nil || out.String() != want {
+		t.Errorf("a record of %d bytes, want %d: %v", out.Len(), len(want), err)
+	}
+}
