@@ -13,9 +13,13 @@ import (
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
+func (e *exporter) csv(w io.Writer) *table.Writer {
+	return table.NewWriter(w, table.Style{Format: table.CSV, RawCSV: e.RawCSV})
+}
+
 // embeddingsCSV writes a row for each record: its id, and then its embedding.
 func (e *exporter) embeddingsCSV(w io.Writer) error {
-	out := table.NewWriter(w, table.Style{Format: table.CSV})
+	out := e.csv(w)
 	err := e.each(func(r graph.Record) error {
 		vector, err := e.db.Embed(e.ctx, r.Graph)
 		if err != nil {
@@ -46,7 +50,7 @@ func (e *exporter) embeddingsNPY(path string) error {
 	}
 	stem := strings.TrimSuffix(path, ".gz")
 	err = e.writeFile(strings.TrimSuffix(stem, filepath.Ext(stem))+".ids.csv", func(w io.Writer) error {
-		out := table.NewWriter(w, table.Style{Format: table.CSV})
+		out := e.csv(w)
 		if err := e.each(func(r graph.Record) error { out.Row(table.Text("id", r.ID)); return nil }); err != nil {
 			return err
 		}

@@ -97,3 +97,18 @@ func TestAIDS700nef(t *testing.T) {
 		t.Errorf("%d hits, with ρ = %.3f", hits, m.Spearman)
 	}
 }
+
+func TestRawCSVReachesExports(t *testing.T) {
+	inScratchFolder(t)
+	must(t, os.WriteFile("formula.smi", []byte("CCO =sum\n"), 0o644))
+	succeed(t, "db load drugs.tsv formula.smi")
+	succeed(t, "db train --budget 100ms")
+	for flag, want := range map[string]string{"": "\n'=sum", "--raw-csv": "\n=sum"} {
+		succeed(t, "db export e.npy "+flag)
+		ids, err := os.ReadFile("e.ids.csv")
+		must(t, err)
+		if !strings.Contains(string(ids), want) || !strings.Contains(succeed(t, "db export - --as csv "+flag), want) {
+			t.Errorf("with %q an export lacks %q", flag, want)
+		}
+	}
+}

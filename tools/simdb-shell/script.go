@@ -77,18 +77,21 @@ func (c readCommand) Run(j *job) error {
 }
 
 type setCommand struct {
-	Name  string `arg:"" enum:"format,timer,threads" help:"format, timer or threads."`
-	Value string `arg:"" help:"table, csv or json; on or off; a number, or 0 for all cores."`
+	Name  string `arg:"" enum:"format,timer,threads,raw-csv" help:"format, timer, threads or raw-csv."`
+	Value string `arg:"" help:"table, csv or json; on or off; for threads a number, or 0 for all cores."`
 }
 
 func (c setCommand) Run(j *job) error {
 	format := table.Format(c.Value)
 	threads, err := strconv.ParseUint(c.Value, 10, 16)
+	on, off := c.Value == "on", c.Value == "off"
 	switch s := &j.shell.settings; {
 	case c.Name == "format" && (format == table.Aligned || format == table.CSV || format == table.JSON):
 		s.Format = &format
-	case c.Name == "timer" && (c.Value == "on" || c.Value == "off"):
-		s.Timer, j.Timer = c.Value == "on", false
+	case c.Name == "timer" && (on || off):
+		s.Timer, j.Timer = on, false
+	case c.Name == "raw-csv" && (on || off):
+		s.RawCSV = on
 	case c.Name == "threads" && err == nil:
 		s.Threads = int(threads)
 	default:

@@ -26,6 +26,7 @@ type settings struct {
 	Threads  int           `placeholder:"N" help:"Use at most N cores."`
 	Readonly bool          `help:"Refuse every command that writes."`
 	Timer    bool          `help:"Print how long each command takes."`
+	RawCSV   bool          `name:"raw-csv" help:"Put no ' before CSV cells that a spreadsheet would take for formulas."`
 }
 
 // A shell runs commands on one database.
@@ -65,7 +66,7 @@ func (sh *shell) execute(words []string) error {
 	}
 	j := &job{shell: sh, bar: progressBar{out: sh.stderr}, settings: settings{
 		Format: cmp.Or(line.Format, sh.Format, new(table.Aligned)), Threads: cmp.Or(line.Threads, sh.Threads),
-		Readonly: line.Readonly || sh.Readonly, Timer: line.Timer || sh.Timer,
+		Readonly: line.Readonly || sh.Readonly, Timer: line.Timer || sh.Timer, RawCSV: line.RawCSV || sh.RawCSV,
 	}}
 	if j.Threads < 0 {
 		return usagef("--threads must be at least 1")
@@ -141,7 +142,7 @@ func (sh *shell) close() (err error) {
 func (j *job) table() *table.Writer {
 	j.bar.clear()
 	width := terminalWidth(j.stdout)
-	return table.NewWriter(j.stdout, table.Style{Format: *j.Format, Width: width, Colour: width > 0 && os.Getenv("NO_COLOR") == ""})
+	return table.NewWriter(j.stdout, table.Style{Format: *j.Format, Width: width, Colour: width > 0 && os.Getenv("NO_COLOR") == "", RawCSV: j.RawCSV})
 }
 
 // report prints a result of one row: as a sentence for people, and as cells

@@ -10,6 +10,7 @@ func TestFormats(t *testing.T) {
 		{Format: Aligned}:            "name                    x  note\n@日本\\x1b[0m         1.23\na rather long name  -4.00  -1\n",
 		{Format: Aligned, Width: 22}: "name           x  note\n@日本\\x1…   1.23\na rather…  -4.00  -1\n",
 		{Format: CSV}:                "name,x,note\n'@日本\x1b[0m,1.234,\na rather long name,-4,-1\n",
+		{Format: CSV, RawCSV: true}:  "name,x,note\n@日本\x1b[0m,1.234,\na rather long name,-4,-1\n",
 		{Format: JSON}:               `{"name":"@日本\u001b[0m","x":1.234}` + "\n" + `{"name":"a rather long name","x":-4,"note":"-1"}` + "\n",
 	} {
 		var out strings.Builder

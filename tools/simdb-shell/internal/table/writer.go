@@ -25,6 +25,7 @@ type Style struct {
 	Format Format
 	Width  int // of the terminal, or 0 if the output is not one
 	Colour bool
+	RawCSV bool // leaves text that a spreadsheet would take for a formula as it is
 }
 
 // A Writer writes rows that all have the same names. It keeps the first error
@@ -76,7 +77,10 @@ func header(cells []Cell) []Cell {
 func (w *Writer) csvLine(cells []Cell) {
 	fields := make([]string, len(cells))
 	for i, c := range cells {
-		if fields[i] = inert(c.plain); w.Width > 0 {
+		if fields[i] = c.plain; !w.RawCSV {
+			fields[i] = inert(fields[i])
+		}
+		if w.Width > 0 {
 			fields[i] = Printable(fields[i])
 		}
 	}
