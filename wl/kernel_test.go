@@ -226,3 +226,14 @@ func ExamplePatterns() {
 	// 1 1 0 O(-C)
 	// 1 1 1 O(=C)
 }
+
+func ExamplePatternsContext() {
+	ctx, cancel := context.WithCancel(context.Background())
+	water, _ := graph.New([]string{"O"}, nil)
+	fmt.Println(wl.PatternsContext(ctx, water, water, 0))
+	cancel()
+	fmt.Println(wl.PatternsContext(ctx, water, water, 0))
+	// Output:
+	// [{0 O 1 1}] <nil>
+	// [] context canceled
+}

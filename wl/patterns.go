@@ -2,6 +2,7 @@ package wl
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,12 +31,24 @@ type Pattern struct {
 // rounds, which it keeps between 0 and 100. They are ordered by round and text.
 // The sum of A·B over them is the raw kernel of the two graphs.
 func Patterns(a, b *graph.Graph, rounds int) []Pattern {
+	patterns, _ := PatternsContext(context.Background(), a, b, rounds)
+	return patterns
+}
+
+// PatternsContext is [Patterns] for large graphs: it fails only if ctx ends first.
+func PatternsContext(ctx context.Context, a, b *graph.Graph, rounds int) ([]Pattern, error) {
 	var patterns []Pattern
-	places := make(map[uint64]int)
-	for side, g := range []*graph.Graph{a, b} {
-		u := unfold(g, min(max(rounds, 0), maxRounds))
-		for round, colours := range u.colours {
-			for v, colour := range colours {
+	sides := []*unfolding{unfold(a), unfold(b)}
+	for round := range 1 + min(max(rounds, 0), maxRounds) {
+		first, places := len(patterns), make(map[uint64]int)
+		for side, u := range sides {
+			if round > 0 {
+				u.deepen()
+			}
+			for v, colour := range u.colours[round] {
+				if err := ctx.Err(); err != nil {
+					return nil, err
+				}
 				i, known := places[colour]
 				if !known {
 					i, places[colour] = len(patterns), len(patterns)
@@ -48,9 +61,9 @@ func Patterns(a, b *graph.Graph, rounds int) []Pattern {
 				}
 			}
 		}
+		slices.SortFunc(patterns[first:], func(p, q Pattern) int { return strings.Compare(p.Text, q.Text) })
 	}
-	slices.SortFunc(patterns, func(p, q Pattern) int { return cmp.Or(p.Round-q.Round, strings.Compare(p.Text, q.Text)) })
-	return patterns
+	return patterns, nil
 }
 
 const maxText = 120
@@ -58,6 +71,7 @@ const maxText = 120
 // An unfolding writes out the trees that the colours of a graph stand for.
 type unfolding struct {
 	g        *graph.Graph
+	last     colouring
 	colours  [][]uint64   // by round and node
 	branches [][][]branch // by round and node: its neighbours, grouped by their colour in that round
 }
@@ -68,20 +82,22 @@ type branch struct {
 	node, count int // one of the neighbours, and their number
 }
 
-func unfold(g *graph.Graph, rounds int) *unfolding {
+// unfold returns round 0 of g.
+func unfold(g *graph.Graph) *unfolding {
 	u := &unfolding{g: g}
-	var c colouring
-	c.reset(g)
-	u.colours = append(u.colours, slices.Clone(c.colours))
-	for range rounds {
-		branches := make([][]branch, g.NumNodes())
-		for v := range branches {
-			branches[v] = groupNeighbours(g, v, c.colours)
-		}
-		c.refine()
-		u.colours, u.branches = append(u.colours, slices.Clone(c.colours)), append(u.branches, branches)
-	}
+	u.last.reset(g)
+	u.colours = append(u.colours, slices.Clone(u.last.colours))
 	return u
+}
+
+// deepen adds a round.
+func (u *unfolding) deepen() {
+	branches := make([][]branch, u.g.NumNodes())
+	for v := range branches {
+		branches[v] = groupNeighbours(u.g, v, u.last.colours)
+	}
+	u.last.refine()
+	u.colours, u.branches = append(u.colours, slices.Clone(u.last.colours)), append(u.branches, branches)
 }
 
 // groupNeighbours returns the branches of v, in an order that does not depend
