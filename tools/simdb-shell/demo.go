@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 )
 
 // demo runs the main job on the embedded sample, in a temporary database.
-func (sh *shell) demo() error {
+func (sh *shell) demo(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "simdb-demo")
 	if err != nil {
 		return err
@@ -31,7 +32,7 @@ func (sh *shell) demo() error {
 		{"What differs between two of them.", "diff aspirin 'salicylic acid'"},
 	} {
 		fmt.Fprintf(narrator, "# %s\nsimdb> %s\n", step.comment, step.command)
-		if err := sh.line(step.command); err != nil {
+		if err := sh.line(ctx, step.command); err != nil {
 			return err
 		}
 		fmt.Fprintln(narrator)

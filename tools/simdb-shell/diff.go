@@ -106,7 +106,7 @@ func (c diffCommand) Run(j *job) error {
 	if err := cmp.Or(printPath(j, a, b, r, path), j.ctx.Err()); err != nil || c.SVG == "" {
 		return err
 	}
-	return j.writeFile(c.SVG, func(w io.Writer) error { return picture.Diff(w, a, b, r) })
+	return j.writePicture(c.SVG, func(w io.Writer) error { return picture.Diff(w, a, b, r) })
 }
 
 func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.EditPath) error {
@@ -152,7 +152,7 @@ func drawable(ctx context.Context, results []*simdb.Result) []picture.Search {
 	for i, r := range results {
 		searches[i].Query = r.Query
 		for _, hit := range r.Hits {
-			if !r.HasBounds {
+			if !r.HasBounds && ctx.Err() == nil {
 				hit.Mapping = similarity.Distance(ctx, r.Query.Graph, hit.Graph, &similarity.Options{Budget: 5000}).Mapping
 			}
 			searches[i].Hits = append(searches[i].Hits,

@@ -49,19 +49,16 @@ func (e *exporter) embeddingsNPY(path string) error {
 		return err
 	}
 	stem := strings.TrimSuffix(path, ".gz")
-	err = e.writeFile(strings.TrimSuffix(stem, filepath.Ext(stem))+".ids.csv", func(w io.Writer) error {
+	ids := output{strings.TrimSuffix(stem, filepath.Ext(stem)) + ".ids.csv", func(w io.Writer) error {
 		out := e.csv(w)
 		if err := e.each(func(r graph.Record) error { out.Row(table.Text("id", r.ID)); return nil }); err != nil {
 			return err
 		}
 		return out.Flush()
-	})
-	if err != nil {
-		return err
-	}
-	rows := e.written
-	e.written = 0
-	return e.writeFile(path, func(w io.Writer) error {
+	}}
+	return e.writeFiles(ids, output{path, func(w io.Writer) error {
+		rows := e.written
+		e.written = 0
 		// Version 1.0 of the format: a 10-byte preamble, and a header that pads it to 128.
 		header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, len(sample))
 		if _, err := fmt.Fprintf(w, "\x93NUMPY\x01\x00\x76\x00%-117s\n", header); err != nil {
@@ -74,5 +71,5 @@ func (e *exporter) embeddingsNPY(path string) error {
 			}
 			return binary.Write(w, binary.LittleEndian, vector)
 		})
-	})
+	}})
 }

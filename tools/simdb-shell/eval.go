@@ -56,7 +56,7 @@ func (c evalCommand) Run(j *job) error {
 			return cmp.Or(source.err, errors.New(c.Queries+" holds no query"))
 		}
 		for row, err := range graphio.ReadPairs(c.Truth) {
-			if err != nil {
+			if err := cmp.Or(err, j.ctx.Err()); err != nil {
 				return err
 			}
 			options.Truth = append(options.Truth, row.Pair)

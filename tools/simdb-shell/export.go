@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -143,22 +143,25 @@ func (e *exporter) folder(path string) error {
 	if path == stdinPath {
 		return errors.New("a GEXF file holds one graph, so several need a folder; name one, or choose one graph with --where")
 	}
-	if err := os.Mkdir(path, 0o755); err != nil {
-		return fmt.Errorf("several graphs need a new folder of GEXF files: %w", unreadable(err))
-	}
 	taken := make(map[string]bool) // whatever the case, which some disks ignore
-	return e.each(func(r graph.Record) error {
-		name := unsafeInName.ReplaceAllString(r.ID, "_")
-		for name = strings.ToValidUTF8(name[:min(len(name), 200)], ""); taken[strings.ToLower(name)]; {
-			name += fmt.Sprint("~", e.written)
-		}
-		taken[strings.ToLower(name)] = true
-		return e.writeFile(filepath.Join(path, name+".gexf"), func(w io.Writer) error {
-			out, err := graphio.NewWriter(w, "gexf")
-			if err != nil {
-				return err
+	err := e.writeFolder(path, func(add func(output) error) error {
+		return e.each(func(r graph.Record) error {
+			name := unsafeInName.ReplaceAllString(r.ID, "_")
+			for name = strings.ToValidUTF8(name[:min(len(name), 200)], ""); taken[strings.ToLower(name)]; {
+				name += fmt.Sprint("~", e.written)
 			}
-			return cmp.Or(out.Write(r), out.Close())
+			taken[strings.ToLower(name)] = true
+			return add(output{name + ".gexf", func(w io.Writer) error {
+				out, err := graphio.NewWriter(w, "gexf")
+				if err != nil {
+					return err
+				}
+				return cmp.Or(out.Write(r), out.Close())
+			}})
 		})
 	})
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("several graphs need a new folder of GEXF files: %w", err)
+	}
+	return err
 }

@@ -3,10 +3,10 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
-	"errors"
+	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,10 +21,10 @@ func (j *job) checkOutputs(input string, outputs ...string) error {
 		if path == "" || path == stdinPath {
 			continue
 		}
-		switch _, err := os.Stat(filepath.Dir(path)); {
+		switch target, err := followLinks(path); {
 		case err != nil:
-			return unreadable(err)
-		case sameFile(filepath.Dir(path), j.path):
+			return err
+		case sameFile(filepath.Dir(target), j.path):
 			return fmt.Errorf("%s is inside the database", path)
 		case sameFile(path, input):
 			return fmt.Errorf("%s is also the input", path)
@@ -39,39 +39,108 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// writeFile lets write fill a file, gzipped if its name says so. A regular file
-// takes its name only when it is whole, so a failure spoils no earlier one.
-func (j *job) writeFile(path string, write func(io.Writer) error) (err error) {
+// An output is a file to write, gzipped if its name says so.
+type output struct {
+	path  string
+	write func(io.Writer) error
+}
+
+// writeFile lets write fill a file, or standard output.
+func (j *job) writeFile(path string, write func(io.Writer) error) error {
 	if path == stdinPath {
 		return write(j.stdout)
 	}
-	draft := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		draft = path // a link, a pipe or a device
-	}
-	defer func() {
-		if e, ok := errors.AsType[*os.PathError](err); ok && e.Path == draft {
-			err = fmt.Errorf("%s: %w", path, e.Err)
+	return j.writeFiles(output{path, write})
+}
+
+// writePicture is writeFile for a picture, which is drawn without a context.
+func (j *job) writePicture(path string, draw func(io.Writer) error) error {
+	return j.writeFile(path, func(w io.Writer) error { return copyUntil(j.ctx, w, draw) })
+}
+
+// writeFiles writes files that belong together, and replaces none before all
+// are whole. A link stays a link, and a replaced file keeps its permissions.
+// Only what cannot be replaced, such as a pipe or a device, is written in place.
+func (j *job) writeFiles(outputs ...output) error {
+	var drafts []*draft
+	for _, o := range outputs {
+		target, err := followLinks(o.path)
+		if err != nil {
+			return err
 		}
-	}()
-	f, err := os.Create(draft)
+		old, err := os.Stat(target)
+		if err == nil && !old.Mode().IsRegular() || isDescriptor(target) {
+			err = unreadable(o.overwrite(j.ctx))
+		} else {
+			d := newDraft(o.path, target)
+			defer d.discard()
+			drafts, err = append(drafts, d), d.explain(o.create(j.ctx, d.path, old))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return publish(j.ctx, drafts...)
+}
+
+// writeFolder makes a new folder, whole or not at all, of the files that fill adds.
+func (j *job) writeFolder(path string, fill func(add func(output) error) error) error {
+	if _, err := os.Lstat(filepath.Clean(path)); err == nil {
+		return fmt.Errorf("%s: %w", path, fs.ErrExist)
+	}
+	d := newDraft(path, filepath.Clean(path))
+	defer d.discard()
+	err := os.Mkdir(d.path, 0o755)
+	if err == nil {
+		err = fill(func(o output) error { return o.create(j.ctx, filepath.Join(d.path, o.path), nil) })
+	}
+	if err != nil {
+		return d.explain(err)
+	}
+	syncFolder(d.path)
+	return publish(j.ctx, d)
+}
+
+// create writes a new file at path and syncs it. It gets the permissions of old,
+// if that is not nil, and at no time has more.
+func (o output) create(ctx context.Context, path string, old fs.FileInfo) error {
+	permissions := fs.FileMode(0o666)
+	if old != nil {
+		permissions = old.Mode().Perm()
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return err
 	}
+	if old != nil {
+		_ = f.Chmod(permissions) // undoes the umask, on disks that have permissions
+	}
+	if err = o.fill(ctx, f); err == nil {
+		err = f.Sync()
+	}
+	return cmp.Or(err, f.Close())
+}
+
+func (o output) overwrite(ctx context.Context) error {
+	f, err := await(ctx, func() (*os.File, error) { // a pipe waits for its reader
+		return os.OpenFile(o.path, os.O_WRONLY|os.O_TRUNC, 0)
+	})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(o.fill(ctx, f), f.Close())
+}
+
+// fill closes f if ctx ends, which fails the write in hand or the next.
+func (o output) fill(ctx context.Context, f *os.File) error {
+	defer context.AfterFunc(ctx, func() { f.Close() })()
 	buffered := bufio.NewWriterSize(f, 1<<16)
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		zipped := gzip.NewWriter(buffered)
-		err = cmp.Or(write(zipped), zipped.Close())
-	} else {
-		err = write(buffered)
+	if !strings.EqualFold(filepath.Ext(o.path), ".gz") {
+		return cmp.Or(o.write(buffered), buffered.Flush())
 	}
-	err = cmp.Or(err, buffered.Flush(), f.Close())
-	if draft == path {
-		return err
+	zipped := gzip.NewWriter(buffered)
+	if err := o.write(zipped); err != nil {
+		return err // without the trailer, which would make a part look whole
 	}
-	defer os.Remove(draft)
-	if err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+	return cmp.Or(zipped.Close(), buffered.Flush())
 }

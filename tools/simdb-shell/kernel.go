@@ -100,8 +100,15 @@ func (c patternsCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
+	patterns, err := wl.PatternsContext(j.ctx, a.Graph, b.Graph, c.Rounds)
+	if err != nil {
+		return err
+	}
 	out := j.table()
-	for _, p := range wl.Patterns(a.Graph, b.Graph, c.Rounds) {
+	for _, p := range patterns {
+		if err := j.ctx.Err(); err != nil {
+			return cmp.Or(out.Flush(), err)
+		}
 		out.Row(table.Int("round", p.Round), table.Int("a", p.A), table.Int("b", p.B), table.Int("shared", min(p.A, p.B)), table.Text("pattern", p.Text))
 	}
 	return out.Flush()

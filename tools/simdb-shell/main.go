@@ -70,17 +70,21 @@ func (sh *shell) start(args []string) error {
 		return nil
 	case in.Demo && (db != "" || len(in.Command) > 0):
 		return usagef("--demo takes no database: it makes a temporary one")
-	case in.Demo:
-		return sh.demo()
-	case len(in.Command) > 0:
-		return ignore(sh.execute(in.Command), errQuit)
-	case db == "":
+	case !in.Demo && db == "" && len(in.Command) == 0:
 		return usagef("name a database, as in: simdb-shell molecules.db load drugs.sdf; or try --demo or --help")
 	}
-	if sh.stdinBusy = true; isTerminal(sh.stdin) {
+	if sh.stdinBusy = !in.Demo && len(in.Command) == 0; sh.stdinBusy && isTerminal(sh.stdin) {
 		return sh.prompt()
 	}
-	return sh.script("stdin", sh.stdin)
+	ctx, stop := untilSignal(append(terminations(), os.Interrupt)...)
+	defer stop()
+	switch {
+	case in.Demo:
+		return sh.demo(ctx)
+	case len(in.Command) > 0:
+		return ignore(sh.execute(ctx, in.Command), errQuit)
+	}
+	return sh.script(ctx, "stdin", sh.stdin)
 }
 
 const (

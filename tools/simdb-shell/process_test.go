@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -50,7 +51,7 @@ func startTerminal(t *testing.T, args ...string) *terminal {
 			}
 		}
 	}()
-	term.expect("simdb> ")
+	term.expect(prompt)
 	return term
 }
 
@@ -83,8 +84,13 @@ func (t *terminal) press(keys string, texts ...string) (before string) {
 	return before
 }
 
+const (
+	prompt       = "simdb> "
+	ctrlC, ctrlD = "\x03", "\x04"
+	up           = "\x10" // Ctrl-P: the editor tells an arrow from Escape by the clock
+)
+
 func TestPrompt(t *testing.T) {
-	const prompt, up, ctrlC, ctrlD = "simdb> ", "\x1b[A", "\x03", "\x04"
 	inScratchFolder(t)
 	term := startTerminal(t, "db")
 	term.press("lo\tdru\t--id-f\tname\r", "0 rejected.", prompt)
@@ -111,6 +117,42 @@ func TestPrompt(t *testing.T) {
 	term.press(up+"\r", "C9H8O4", prompt)
 	term.press("quit\r")
 	must(t, term.cmd.Wait())
+}
+
+func TestOnlyATerminationEndsThePrompt(t *testing.T) {
+	inScratchFolder(t)
+	term := startTerminal(t, "db")
+	for range 50 {
+		term.press("help quit\r", "Example:", prompt)
+		term.press(ctrlC, "^C", prompt)
+	}
+	must(t, term.cmd.Process.Signal(os.Interrupt))
+	term.press("show a\xff\r", "not UTF-8", prompt)
+	must(t, term.cmd.Process.Signal(syscall.SIGTERM))
+	if err := term.cmd.Wait(); term.cmd.ProcessState.ExitCode() != exitFailed {
+		t.Errorf("the shell did not leave by itself: %v", err)
+	}
+}
+
+func TestHistoryIsNeverLost(t *testing.T) {
+	inScratchFolder(t)
+	long := "help set #" + strings.Repeat("x", 5000)
+	want := "help list\n" + long + "\nshow \xff\nhelp show"
+	must(t, os.WriteFile("history", []byte(want), 0o600))
+	first := startTerminal(t, "db")
+	first.press(up+up+"\r", "Usage: set", prompt)
+	second := startTerminal(t, "db")
+	second.press("help stats\r", "Usage: stats", prompt)
+	first.press("help check\r", "Usage: check", prompt)
+	must(t, first.cmd.Process.Kill())
+	_ = first.cmd.Wait()
+	second.press(ctrlD)
+	must(t, second.cmd.Wait())
+
+	want += "\n" + long + "\nhelp stats\nhelp check\n"
+	if got, err := os.ReadFile("history"); err != nil || string(got) != want {
+		t.Errorf("got %q, %v", strings.ReplaceAll(string(got), long, "LONG"), err)
+	}
 }
 
 // The shell is killed while it loads from a pipe. Writes to a pipe wait for

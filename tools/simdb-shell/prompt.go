@@ -5,22 +5,34 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"os/signal"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/peterh/liner"
 
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
-// prompt reads commands from the terminal until it is told to quit.
+// prompt reads commands from the terminal until it is told to quit. Ctrl-C is a
+// key while a line is edited, and a signal while it runs; it never ends the shell.
 func (sh *shell) prompt() error {
+	defer hold(os.Interrupt)()
+	ctx, stop := untilSignal(terminations()...)
+	defer stop()
+
 	cooked, err := liner.TerminalMode()
 	if err != nil {
 		return err
 	}
 	editor := liner.NewLiner()
 	defer editor.Close()
+	if liner.TerminalSupported() {
+		// The editor does this too, but only after it has shown the prompt.
+		if err := disableSignalKeys(os.Stdin); err != nil {
+			return err
+		}
+	}
 	raw, err := liner.TerminalMode()
 	if err != nil {
 		return err
@@ -28,12 +40,21 @@ func (sh *shell) prompt() error {
 	editor.SetCtrlCAborts(true)
 	editor.SetTabCompletionStyle(liner.TabPrints)
 	editor.SetWordCompleter(sh.complete)
-	defer keepHistory(editor)()
+	history := readHistory(editor)
 
-	sh.interactive = true
+	run := func(text string) error {
+		if strings.Contains(text, string(utf8.RuneError)) { // which the editor puts for any such byte
+			return usagef("the prompt cannot read bytes that are not UTF-8; give this command as arguments, or in a script")
+		}
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+		defer stop()
+		_ = cooked.ApplyMode()
+		defer raw.ApplyMode()
+		return sh.line(ctx, text)
+	}
 	fmt.Fprintf(sh.stderr, "simdb-shell on %s. Type help for the commands, Tab to complete, and quit to leave.\n", table.Printable(sh.path))
 	for {
-		text, err := editor.Prompt("simdb> ")
+		text, err := await(ctx, func() (string, error) { return editor.Prompt("simdb> ") })
 		switch {
 		case errors.Is(err, liner.ErrPromptAborted):
 			continue
@@ -43,35 +64,10 @@ func (sh *shell) prompt() error {
 		case err != nil:
 			return err
 		}
-		if strings.TrimSpace(text) != "" {
-			editor.AppendHistory(text)
-		}
-		// A command runs on an ordinary terminal, where Ctrl-C is a signal.
-		_ = cooked.ApplyMode()
-		err = sh.line(text)
-		_ = raw.ApplyMode()
-		if errors.Is(err, errQuit) {
-			return nil
+		history.add(text)
+		if err = run(text); errors.Is(err, errQuit) || ctx.Err() != nil {
+			return ignore(err, errQuit)
 		}
 		sh.complain(err)
-	}
-}
-
-// keepHistory reads the history of earlier prompts, and returns a function that
-// saves it. A history that cannot be kept is not worth an error.
-func keepHistory(editor *liner.State) (save func()) {
-	path, set := os.LookupEnv("SIMDB_HISTORY")
-	if home, err := os.UserHomeDir(); !set && err == nil {
-		path = filepath.Join(home, ".simdb_history")
-	}
-	if f, err := os.Open(path); err == nil {
-		_, _ = editor.ReadHistory(f)
-		f.Close()
-	}
-	return func() {
-		if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
-			_, _ = editor.WriteHistory(f)
-			f.Close()
-		}
 	}
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +18,7 @@ import (
 )
 
 // line runs a line of text, whose words are quoted as in a Unix shell.
-func (sh *shell) line(text string) error {
+func (sh *shell) line(ctx context.Context, text string) error {
 	if strings.Contains(text, "\r") {
 		return usagef("lines must end in a line feed, and this one ends in a carriage return alone")
 	}
@@ -32,16 +34,30 @@ func (sh *shell) line(text string) error {
 	if len(words) == 0 {
 		return nil
 	}
-	return sh.execute(words)
+	return sh.execute(ctx, words)
 }
 
-// script runs a command a line, up to the first that fails.
-func (sh *shell) script(name string, r io.Reader) error {
+const longestLine = 16 << 20
+
+// script runs a command a line, up to the first that fails or an interrupt.
+func (sh *shell) script(ctx context.Context, name string, r io.Reader) error {
 	var rejected error
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, 16<<20)
-	for n := 1; lines.Scan(); n++ {
-		switch err := sh.line(lines.Text()); {
+	lines.Buffer(nil, longestLine)
+	next := func() (string, error) {
+		if !lines.Scan() {
+			return "", cmp.Or(lines.Err(), errQuit)
+		}
+		return lines.Text(), lines.Err() // a line that an error cut short must not run
+	}
+	for n := 1; ; n++ {
+		text, err := await(ctx, next)
+		if errors.Is(err, bufio.ErrTooLong) {
+			err = fmt.Errorf("a command can have at most %d MiB", longestLine>>20)
+		} else if err == nil {
+			err = sh.line(ctx, text)
+		}
+		switch {
 		case errors.Is(err, errRejected):
 			rejected = err
 		case errors.Is(err, errQuit):
@@ -50,10 +66,6 @@ func (sh *shell) script(name string, r io.Reader) error {
 			return fmt.Errorf("%s, line %d: %w", name, n, err)
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return rejected
 }
 
 type readCommand struct {
@@ -73,7 +85,7 @@ func (c readCommand) Run(j *job) error {
 	j.shell.settings = j.settings
 	j.scripts++
 	defer func() { j.shell.settings = outer; j.scripts-- }()
-	return j.script(c.File, f)
+	return j.script(j.ctx, c.File, f)
 }
 
 type setCommand struct {

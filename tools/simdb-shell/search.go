@@ -217,7 +217,11 @@ func distanceText(r *simdb.Result, hit simdb.Hit) string {
 // save writes the files that --html and --export ask for.
 func (c searchCommand) save(j *job, db *simdb.DB, results []*simdb.Result) error {
 	if c.HTML != "" {
-		if err := j.writeFile(c.HTML, func(w io.Writer) error { return picture.Page(w, drawable(j.ctx, results)) }); err != nil {
+		searches := drawable(j.ctx, results)
+		if err := j.ctx.Err(); err != nil {
+			return err
+		}
+		if err := j.writePicture(c.HTML, func(w io.Writer) error { return picture.Page(w, searches) }); err != nil {
 			return err
 		}
 		j.notef("Wrote the page to %s.", c.HTML)

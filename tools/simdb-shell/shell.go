@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -35,8 +33,7 @@ type shell struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	stdinBusy      bool // with commands
-	interactive    bool
-	scripts        int // that are running, one inside the other
+	scripts        int  // that are running, one inside the other
 
 	path     string
 	db       *simdb.DB // nil until a command needs it
@@ -55,8 +52,8 @@ type job struct {
 	bar progressBar
 }
 
-// execute runs one command. An interrupt cancels the command, not the shell.
-func (sh *shell) execute(words []string) error {
+// execute runs one command.
+func (sh *shell) execute(ctx context.Context, words []string) error {
 	var line commands
 	parsed, err := parse(&line, words)
 	if errors.Is(err, errHelp) {
@@ -74,12 +71,9 @@ func (sh *shell) execute(words []string) error {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(j.Threads, 1024)))
 	}
 
-	var stop context.CancelFunc
-	j.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if !sh.interactive {
-		context.AfterFunc(j.ctx, stop) // a second interrupt ends the program
-	}
+	var done context.CancelFunc // ends whatever the command leaves waiting
+	j.ctx, done = context.WithCancel(ctx)
+	defer done()
 	start := time.Now()
 	err = unjoin(parsed.Run(j))
 	j.bar.clear()
@@ -89,8 +83,8 @@ func (sh *shell) execute(words []string) error {
 	if errors.Is(err, simdb.ErrIO) {
 		_ = sh.close() // returns the same error; the next command opens the database anew
 	}
-	if err != nil && j.ctx.Err() != nil {
-		return errors.New("interrupted")
+	if err != nil && ctx.Err() != nil {
+		return errInterrupted
 	}
 	return err
 }

@@ -1,0 +1,7 @@
+//go:build linux || solaris
+
+package main
+
+import "golang.org/x/sys/unix"
+
+const getTermios, setTermios = unix.TCGETS, unix.TCSETS
