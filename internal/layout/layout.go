@@ -1,8 +1,9 @@
 // Package layout places the nodes of a graph in the plane. A point is a complex
 // number, so that turning is multiplying, and the unit is the length of a bond.
 //
-// Results depend on nothing but the arguments. The work grows with the cube of
-// the number of nodes: it is meant for a few hundred.
+// Results depend on nothing but the arguments. The work of Stress grows with
+// the cube of the number of nodes: it is meant for a few hundred. Skeletal takes
+// molecules of any size, and beyond a few hundred atoms lets them overlap.
 package layout
 
 import (
@@ -19,13 +20,24 @@ import (
 type Anchors map[int]complex128
 
 // Skeletal lays out a molecule as chemists do, with regular rings and zigzag
-// chains.
+// chains. Its stereo can be read from the result, at the price of beauty if
+// need be:
+//   - Each of the doubles is as it says, if any drawing can have it so. No bond
+//     at its ends is within 15° of its line, and the two at one end are on
+//     opposite sides.
+//   - At an atom with up to four bonds, none is short, and no two are within 10°.
 func Skeletal(g *graph.Graph, anchors Anchors, doubles ...CisTrans) []complex128 {
-	return arrange(newPiece(g, anchors), func(p *piece) []complex128 {
+	whole := wholePiece(g, anchors)
+	for _, d := range doubles {
+		whole.require(d)
+	}
+	return arrange(whole, func(p *piece) []complex128 {
 		p.dropStrays()
-		at := untangle(p, assemble(p))
+		s := assemble(p)
+		at := untangle(p, s)
+		p.clarify(at)
 		if !p.superpose(at) {
-			p.level(at)
+			p.level(at, s.rings)
 		}
 		return at
 	})
@@ -34,23 +46,42 @@ func Skeletal(g *graph.Graph, anchors Anchors, doubles ...CisTrans) []complex128
 // Stress lays out any graph so that distances on the page follow those along
 // its edges. It follows anchors only by turning and shifting.
 func Stress(g *graph.Graph, anchors Anchors) []complex128 {
-	return arrange(newPiece(g, anchors), network)
+	return arrange(wholePiece(g, anchors), network)
 }
 
 // A piece is a graph, or a part of one, that is being laid out.
 type piece struct {
-	*graph.Graph
-	edges   []graph.Edge
-	around  [][]int // the neighbours of each node
-	anchors Anchors
+	labels    []string
+	edges     []graph.Edge
+	around    [][]int // the neighbours of each node
+	edgesAt   [][]int // the edges that lead to them
+	anchors   Anchors
+	doubles   []CisTrans
+	doublesAt [][]CisTrans // those of which each node is an end
 }
 
-func newPiece(g *graph.Graph, anchors Anchors) *piece {
-	p := &piece{g, slices.Collect(g.Edges()), make([][]int, g.NumNodes()), anchors}
-	for _, e := range p.edges {
+func wholePiece(g *graph.Graph, anchors Anchors) *piece {
+	return newPiece(g.Labels(), slices.AppendSeq(make([]graph.Edge, 0, g.NumEdges()), g.Edges()), anchors)
+}
+
+func newPiece(labels []string, edges []graph.Edge, anchors Anchors) *piece {
+	n := len(labels)
+	p := &piece{labels: labels, edges: edges, around: lists(n), edgesAt: lists(n), anchors: anchors, doublesAt: make([][]CisTrans, n)}
+	for i, e := range edges {
 		p.around[e.U], p.around[e.V] = append(p.around[e.U], e.V), append(p.around[e.V], e.U)
+		p.edgesAt[e.U], p.edgesAt[e.V] = append(p.edgesAt[e.U], i), append(p.edgesAt[e.V], i)
 	}
 	return p
+}
+
+// lists returns n empty lists, each with room for the bonds of a usual atom.
+func lists(n int) [][]int {
+	const room = 4
+	lists, all := make([][]int, n), make([]int, n*room)
+	for i := range lists {
+		lists[i] = all[i*room : i*room : (i+1)*room]
+	}
+	return lists
 }
 
 // Induced returns the part of g whose node i is nodes[i].
@@ -69,14 +100,43 @@ func Induced(g *graph.Graph, nodes []int) *graph.Graph {
 	return part
 }
 
+// part returns the piece whose node i is nodes[i].
 func (p *piece) part(nodes []int) *piece {
-	anchors := Anchors{}
+	labels, place, anchors := make([]string, len(nodes)), make(map[int]int, len(nodes)), Anchors{}
+	edges := make([]graph.Edge, 0, len(nodes)+len(nodes)/4)
 	for i, v := range nodes {
+		labels[i], place[v] = p.labels[v], i
 		if z, ok := p.anchors[v]; ok {
 			anchors[i] = z
 		}
 	}
-	return newPiece(Induced(p.Graph, nodes), anchors)
+	for i, v := range nodes {
+		for k, w := range p.around[v] {
+			if j, ok := place[w]; ok && i < j {
+				edges = append(edges, graph.Edge{U: i, V: j, Label: p.edges[p.edgesAt[v][k]].Label})
+			}
+		}
+	}
+	slices.SortFunc(edges, func(e, f graph.Edge) int { return cmp.Or(e.U-f.U, e.V-f.V) })
+	part := newPiece(labels, edges, anchors)
+	has := func(v int) bool { _, ok := place[v]; return ok }
+	for _, v := range nodes {
+		for _, d := range p.doublesAt[v] {
+			if d.B != v || !has(d.C) {
+				continue
+			}
+			for range 2 { // at each end, name a neighbour that is in the part
+				if !has(d.A) {
+					d = p.restated(d)
+				}
+				d = d.reversed()
+			}
+			if has(d.A) && has(d.D) {
+				part.require(CisTrans{place[d.A], place[d.B], place[d.C], place[d.D], d.Cis})
+			}
+		}
+	}
+	return part
 }
 
 // bonded reports whether u and v have anchors about a bond apart.
@@ -96,13 +156,15 @@ func (p *piece) dropStrays() {
 	}
 }
 
-// reach returns the nodes that are connected with v, nearest first.
-func (p *piece) reach(v int) []int {
-	nodes, seen := []int{v}, map[int]bool{v: true}
+// reach returns the nodes that are connected with v, nearest first, and notes
+// their distances from it in hops, where they must have -1.
+func (p *piece) reach(v int, hops []int) []int {
+	nodes := []int{v}
+	hops[v] = 0
 	for i := 0; i < len(nodes); i++ {
 		for _, w := range p.around[nodes[i]] {
-			if !seen[w] {
-				nodes, seen[w] = append(nodes, w), true
+			if hops[w] < 0 {
+				nodes, hops[w] = append(nodes, w), hops[nodes[i]]+1
 			}
 		}
 	}
@@ -112,14 +174,10 @@ func (p *piece) reach(v int) []int {
 // components returns the nodes of each connected component, largest first.
 func (p *piece) components() [][]int {
 	var components [][]int
-	seen := make([]bool, p.NumNodes())
-	for v := range seen {
-		if !seen[v] {
-			nodes := p.reach(v)
-			for _, w := range nodes {
-				seen[w] = true
-			}
-			components = append(components, nodes)
+	hops := slices.Repeat([]int{-1}, len(p.around))
+	for v := range hops {
+		if hops[v] < 0 {
+			components = append(components, p.reach(v, hops))
 		}
 	}
 	slices.SortStableFunc(components, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
@@ -130,7 +188,7 @@ func (p *piece) components() [][]int {
 // them if there is room, and the others stand side by side in rows.
 func arrange(whole *piece, place func(*piece) []complex128) []complex128 {
 	const gap = 1.5
-	all := make([]complex128, whole.NumNodes())
+	all := make([]complex128, len(whole.around))
 	var taken []complex128
 	var homeless [][]int
 	for _, nodes := range whole.components() {
@@ -146,14 +204,14 @@ func arrange(whole *piece, place func(*piece) []complex128) []complex128 {
 		}
 	}
 	row := Bounds(taken)
-	left, width := row.Left, max(row.Width()+4*gap, 3*math.Sqrt(float64(len(all))), 12)
+	top, left, width := row.Top, row.Left, max(row.Width()+4*gap, 3*math.Sqrt(float64(len(all))), 12)
 	for _, nodes := range homeless {
 		box := Bounds(pick(all, nodes))
 		centre := complex(row.Right+gap+box.Width()/2, imag(row.Centre()))
 		if row.Right+gap+box.Width() > left+width {
 			centre = complex(left+box.Width()/2, row.Bottom+gap+box.Height()/2)
 			row = Bounds([]complex128{centre})
-		} else if row.Top > Bounds(taken).Top { // stay clear of the row above
+		} else if row.Top > top { // stay clear of the row above
 			centre = complex(real(centre), max(imag(centre), row.Top+box.Height()/2))
 		}
 		for _, v := range nodes {
@@ -166,26 +224,42 @@ func arrange(whole *piece, place func(*piece) []complex128) []complex128 {
 
 // level turns a molecule so that it lies flat, with many bonds, and above all
 // those of hexagons, at the usual angles: upright, or 30° from the horizontal.
-func (p *piece) level(at []complex128) {
-	var bonds []complex128 // their directions, to the sixth power
-	add := func(u, v int) { bonds = append(bonds, cmplx.Pow(unit(at[u]-at[v]), 6)) }
+func (p *piece) level(at []complex128, rings [][]int) {
+	// A family is the bonds whose directions differ by multiples of 60°.
+	type family struct {
+		direction, sixth complex128
+		bonds            float64
+	}
+	const maxFamilies = 64
+	var families []family
+	total := 0.0
+	add := func(u, v int) {
+		direction := unit(at[u] - at[v])
+		sixth := sixthPower(direction)
+		if i := slices.IndexFunc(families, func(f family) bool { return norm(f.sixth-sixth) < tiny }); i >= 0 {
+			families[i].bonds++
+		} else if len(families) < maxFamilies {
+			families = append(families, family{direction, sixth, 1})
+		}
+		total++
+	}
 	for _, e := range p.edges {
 		add(e.U, e.V)
 	}
-	for _, ring := range p.rings() {
+	for _, ring := range rings {
 		for i := 0; len(ring) == 6 && i < 6; i++ {
 			add(ring[i], ring[(i+1)%6])
 		}
 	}
 	axis := elongation(at)
 	best, bestScore := complex128(1), math.Inf(-1)
-	for _, e := range p.edges {
+	for _, upright := range families {
 		for step := range 6 {
-			r := turn(float64(step)*math.Pi/6) / unit(at[e.U]-at[e.V])
-			score, sixth := real(axis*r*r), cmplx.Pow(r, 6)
-			for _, bond := range bonds {
-				if real(bond*sixth) < -0.99 {
-					score += 1.5 / float64(len(bonds))
+			r := turn(float64(step)*math.Pi/6) * cmplx.Conj(upright.direction)
+			score, sixth := real(axis*r*r), sixthPower(r)
+			for _, f := range families {
+				if real(f.sixth*sixth) < -0.99 {
+					score += 1.5 * f.bonds / total
 				}
 			}
 			if score > bestScore+tiny {
@@ -227,8 +301,7 @@ func (p *piece) superpose(at []complex128) bool {
 	return true
 }
 
-// fit returns the motion that brings a drawing nearest to its anchors, by least
-// squares (Procrustes).
+// fit returns the motion that brings a drawing nearest to its anchors.
 func (p *piece) fit(at []complex128) motion {
 	var from, to []complex128
 	for v, z := range at {
@@ -236,14 +309,5 @@ func (p *piece) fit(at []complex128) motion {
 			from, to = append(from, z), append(to, anchor)
 		}
 	}
-	source, target := mean(from), mean(to)
-	var direct, mirrored complex128
-	for i := range from {
-		direct += (to[i] - target) * cmplx.Conj(from[i]-source)
-		mirrored += (to[i] - target) * (from[i] - source)
-	}
-	if norm(mirrored) > norm(direct)+tiny {
-		return carry(source, 1, target, mirrored, true)
-	}
-	return carry(source, 1, target, direct, false)
+	return procrustes(from, to)
 }

@@ -31,7 +31,7 @@ var crowded = []string{
 	"[Na+].[Na+].[Na+].O.O.OC(CC([O-])=O)(CC([O-])=O)C([O-])=O citrate",
 }
 
-func molecule(t *testing.T, smiles string) *graph.Graph {
+func molecule(t testing.TB, smiles string) *graph.Graph {
 	t.Helper()
 	record, err := graphio.ParseSMILES(smiles, nil)
 	if err != nil {
@@ -55,7 +55,7 @@ func TestFlatMoleculesAreIdeal(t *testing.T) {
 	for _, smiles := range flat {
 		g := molecule(t, smiles)
 		at := Skeletal(g, nil)
-		if !(closest(at) >= collision) || newPiece(g, nil).crossings(at) > 0 {
+		if !(closest(at) >= collision) || wholePiece(g, nil).crossings(at) > 0 {
 			t.Errorf("%s overlaps itself", smiles)
 		}
 		for e := range g.Edges() {

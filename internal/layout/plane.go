@@ -60,9 +60,24 @@ type motion struct {
 // direction along to the direction onto.
 func carry(from, along, to, onto complex128, mirror bool) motion {
 	m := motion{mirror: mirror, turn: 1}
-	m.turn = unit(onto) / unit(m.of(along))
+	m.turn = unit(onto) * cmplx.Conj(unit(m.of(along)))
 	m.shift = to - m.of(from)
 	return m
+}
+
+// procrustes returns the motion that brings the points from nearest to the
+// points to, by least squares.
+func procrustes(from, to []complex128) motion {
+	source, target := mean(from), mean(to)
+	var direct, mirrored complex128
+	for i := range from {
+		direct += (to[i] - target) * cmplx.Conj(from[i]-source)
+		mirrored += (to[i] - target) * (from[i] - source)
+	}
+	if norm(mirrored) > norm(direct)+tiny {
+		return carry(source, 1, target, mirrored, true)
+	}
+	return carry(source, 1, target, direct, false)
 }
 
 func (m motion) of(z complex128) complex128 {
@@ -79,6 +94,11 @@ func (m motion) apply(points []complex128) {
 }
 
 func turn(angle float64) complex128 { return cmplx.Rect(1, angle) }
+
+func sixthPower(z complex128) complex128 {
+	cube := z * z * z
+	return cube * cube
+}
 
 // norm returns the square of the length of z.
 func norm(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

@@ -8,7 +8,7 @@ import (
 
 // Rings returns the shortest cycle through each edge of g that has one, each
 // cycle once, with its nodes in order. Small rings come first.
-func Rings(g *graph.Graph) [][]int { return newPiece(g, nil).rings() }
+func Rings(g *graph.Graph) [][]int { return wholePiece(g, nil).rings() }
 
 func (p *piece) rings() [][]int {
 	var rings [][]int
@@ -19,7 +19,9 @@ func (p *piece) rings() [][]int {
 			if ring[1] > ring[len(ring)-1] {
 				slices.Reverse(ring[1:])
 			}
-			rings = append(rings, ring)
+			if rings = append(rings, ring); len(ring) == len(p.edges) {
+				break // there is nothing but this ring
+			}
 		}
 	}
 	slices.SortFunc(rings, func(a, b []int) int {
@@ -34,9 +36,9 @@ func (p *piece) rings() [][]int {
 // detour returns the shortest path between the ends of an edge that avoids the
 // edge, or nil.
 func (p *piece) detour(u, v int) []int {
-	before := slices.Repeat([]int{-1}, p.NumNodes())
+	before := slices.Repeat([]int{-1}, len(p.around))
 	before[u] = u
-	for queue := []int{u}; len(queue) > 0 && before[v] < 0; queue = queue[1:] {
+	for queue := append(make([]int, 0, len(before)), u); len(queue) > 0 && before[v] < 0; queue = queue[1:] {
 		for _, w := range p.around[queue[0]] {
 			if before[w] < 0 && (queue[0] != u || w != v) {
 				before[w], queue = queue[0], append(queue, w)
@@ -59,7 +61,7 @@ func (p *piece) detour(u, v int) []int {
 func (p *piece) blocks() [][]int {
 	var blocks [][]int
 	var stack []int
-	depths := make([]int, p.NumNodes())
+	depths := make([]int, len(p.around))
 	var visit func(v, depth int) (low int)
 	visit = func(v, depth int) int {
 		depths[v], stack = depth, append(stack, v)

@@ -67,8 +67,8 @@ func (s springs) stress(at []complex128) float64 {
 
 // relax lowers the stress by majorization, one node at a time (Gansner, Koren
 // and North, Graph Drawing 2004).
-func (s springs) relax(at []complex128) {
-	for range 200 {
+func (s springs) relax(at []complex128, rounds int) {
+	for range rounds {
 		moved := 0.0
 		for u, z := range at {
 			var sum complex128
@@ -122,21 +122,32 @@ type spacing struct{ node, edge float64 }
 func (p *piece) settled(s springs, room spacing) [][]complex128 {
 	drawings := s.starts()
 	for _, at := range drawings {
-		s.relax(at)
+		for i := 0; i < 30 && len(p.doubles) > 0; i++ {
+			s.relax(at, 1)
+			p.shapeDoubles(at)
+			p.shapeDoubles(at)
+		}
+		s.relax(at, 200)
 		p.spread(at, room)
 	}
 	return drawings
 }
 
-// cheapest returns the first drawing of least cost.
-func cheapest(drawings [][]complex128, cost func([]complex128) float64) []complex128 {
-	best, least := drawings[0], math.Inf(1)
+// cheapest returns the first drawing with the least sum of costs, and that sum.
+// No cost is negative.
+func cheapest(drawings [][]complex128, costs ...func([]complex128) float64) (best []complex128, least float64) {
+	const margin = 1e-3
+	best, least = drawings[0], math.Inf(1)
 	for _, at := range drawings {
-		if c := cost(at); c < least-1e-3 {
-			best, least = at, c
+		sum := 0.0
+		for i := 0; i < len(costs) && sum < least-margin; i++ {
+			sum += costs[i](at)
+		}
+		if sum < least-margin {
+			best, least = at, sum
 		}
 	}
-	return best
+	return best, least
 }
 
 // intrusions calls push for each node that is too near another node or an
@@ -184,16 +195,16 @@ func (p *piece) clutter(at []complex128, room spacing) float64 {
 
 // network lays out a connected piece by stress.
 func network(p *piece) []complex128 {
-	room, s := spacing{node: 0.7, edge: 0.35}, newSprings(p.NumNodes())
+	room, s := spacing{node: 0.7, edge: 0.35}, newSprings(len(p.around))
 	for _, e := range p.edges {
 		// Busy nodes need longer edges, to make room for their neighbours.
-		length := max(1, 0.42*math.Sqrt(float64(p.Degree(e.U)+p.Degree(e.V))))
+		length := max(1, 0.42*math.Sqrt(float64(len(p.around[e.U])+len(p.around[e.V]))))
 		s.set(e.U, e.V, length, 1/(length*length))
 	}
 	s.complete()
 	at := []complex128{0}
-	if p.NumNodes() > 1 {
-		at = cheapest(p.settled(s, room), func(at []complex128) float64 { return s.stress(at) + p.clutter(at, room) })
+	if len(p.around) > 1 {
+		at, _ = cheapest(p.settled(s, room), s.stress, func(at []complex128) float64 { return p.clutter(at, room) })
 	}
 	if len(p.anchors) > 1 {
 		p.fit(at).apply(at)

@@ -9,40 +9,51 @@ import (
 // cageBond is the mean length of a bond in a cage, which needs a little room.
 const cageBond = 1.15
 
+// maxSystem is the most atoms in a ring system that is drawn with care.
+const maxSystem = 150
+
 var atomRoom = spacing{node: 0.55, edge: 0.33}
 
 // ringSystem lays out a block, of whose nodes those in bearers have further
 // bonds. Its rings are regular polygons if they can all be. Otherwise a small
 // cage is seen in perspective, and a larger system is as regular as springs
-// make it.
-func ringSystem(p *piece, bearers []int) []complex128 {
-	const maxCage = 12
-	if p.NumNodes() == 2 {
-		return []complex128{0, 1}
+// make it. It also returns the rings, unless the system is huge.
+func ringSystem(p *piece, bearers []int) (at []complex128, rings [][]int) {
+	if len(p.around) > maxSystem {
+		at = sparse(p)
+	} else {
+		rings = p.rings()
+		var ok bool
+		if at, ok = tile(len(p.around), rings); !ok || p.ambiguous(at) != nil || len(rings) > 1 && p.clutter(at, atomRoom) > 0 {
+			at = p.strained(rings, bearers)
+		}
 	}
-	rings := p.rings()
-	if at, ok := tile(p.NumNodes(), rings); ok && p.clutter(at, atomRoom) == 0 {
-		return at
-	}
+	p.clarify(at)
+	return at, rings
+}
+
+// strained lays out a ring system whose rings cannot all be regular.
+func (p *piece) strained(rings [][]int, bearers []int) []complex128 {
+	const maxCage, doubtCost = 12, 5
 	s := p.ringSprings(rings)
 	var drawings [][]complex128
-	if p.NumNodes() <= maxCage {
+	if len(p.around) <= maxCage && len(rings) > 1 && !slices.ContainsFunc(p.doubles, func(d CisTrans) bool { return !d.Cis }) {
 		drawings = p.views(s)
 	}
 	strain := p.distortion
 	if drawings == nil {
 		drawings, strain = p.settled(s, atomRoom), s.stress
 	}
-	cost := func(at []complex128) float64 {
-		return strain(at) + p.clutter(at, atomRoom) + p.hindrance(at, bearers)
-	}
-	best := cheapest(drawings, cost)
+	doubt := func(at []complex128) float64 { return doubtCost * float64(len(p.ambiguous(at))) }
+	clutter := func(at []complex128) float64 { return p.clutter(at, atomRoom) }
+	hindrance := func(at []complex128) float64 { return p.hindrance(at, bearers) }
+	best, least := cheapest(drawings, strain, clutter, doubt, hindrance)
 	if len(p.anchors) == len(best) {
 		same := make([]complex128, len(best))
 		for v, anchor := range p.anchors {
 			same[v] = anchor
 		}
-		if cost(same) < 1.2*cost(best)+1 {
+		if strain(same)+clutter(same)+hindrance(same) < 1.2*least+1 && doubt(same) == 0 {
 			return same
 		}
 	}
@@ -51,7 +62,7 @@ func ringSystem(p *piece, bearers []int) []complex128 {
 
 // ringSprings returns springs that pull each ring toward a regular polygon.
 func (p *piece) ringSprings(rings [][]int) springs {
-	s := newSprings(p.NumNodes())
+	s := newSprings(len(p.around))
 	for _, e := range p.edges {
 		s.set(e.U, e.V, 1, 8)
 	}
@@ -70,8 +81,28 @@ func (p *piece) ringSprings(rings [][]int) springs {
 			}
 		}
 	}
+	for _, d := range p.doubles {
+		const stiff = 8
+		across := math.Sqrt(7)
+		if d.Cis {
+			across = 2
+		}
+		s.set(d.A, d.C, math.Sqrt(3), stiff)
+		s.set(d.B, d.D, math.Sqrt(3), stiff)
+		if d.A != d.D {
+			s.set(d.A, d.D, across, stiff)
+		}
+	}
 	s.complete()
 	return s
+}
+
+// shapeDoubles moves the atoms of each double bond halfway to their ideal places.
+// Springs alone cannot do this, since from cis to trans is uphill at first.
+func (p *piece) shapeDoubles(at []complex128) {
+	for _, d := range p.doubles {
+		d.pull(at, func(v int, to complex128) { at[v] = scaled(at[v]+to, 0.5) })
+	}
 }
 
 // views returns a cage as seen from all sides, or nil if it is flat.
@@ -83,7 +114,7 @@ func (p *piece) views(s springs) [][]complex128 {
 	}
 	views := make([][]complex128, count)
 	for i := range views {
-		at, total := make([]complex128, p.NumNodes()), tiny
+		at, total := make([]complex128, len(p.around)), tiny
 		sin, cos := math.Sincos(math.Acos(float64(i) / count))
 		for v := range at {
 			z := complex(axes.At(v, 0), axes.At(v, 1)) * turn(goldenAngle*float64(i))
@@ -103,7 +134,8 @@ func (p *piece) distortion(at []complex128) float64 {
 	sum := 0.0
 	for v, around := range p.around {
 		for _, w := range around {
-			sum += math.Pow(cmplx.Abs(at[w]-at[v])-cageBond, 2)
+			strain := math.Sqrt(norm(at[w]-at[v])) - cageBond
+			sum += strain * strain
 		}
 		if len(around) == 2 {
 			sum += 3 * max(0, 0.6-cmplx.Abs(unit(at[around[0]]-at[v])+unit(at[around[1]]-at[v])))
@@ -116,7 +148,7 @@ func (p *piece) distortion(at []complex128) float64 {
 func (p *piece) hindrance(at []complex128, bearers []int) float64 {
 	sum := 0.0
 	for _, v := range bearers {
-		end := at[v] + openings(at, v, p.around[v], 1)[0]
+		end := at[v] + openings(at, v, p.around[v], 1, len(p.doublesAt[v]) > 0)[0]
 		sum += 4 * max(0, 0.95-Clearance(end, at))
 		for _, e := range p.edges {
 			if cross(at[v], end, at[e.U], at[e.V]) {

@@ -2,14 +2,17 @@ package layout
 
 import (
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"slices"
 )
 
-// The terms of a drawing's energy, from the strongest: atoms must not collide
-// nor bonds cross; angles should be ideal; the shape should be that of the
-// anchors; and other things being equal it should be stretched out.
+// The terms of a drawing's energy, from the strongest: stereo must be clear;
+// atoms must not collide nor bonds cross; angles should be ideal; the shape
+// should be that of the anchors; and other things being equal it should be
+// stretched out.
 const (
+	ambiguityCost = 100
 	collision     = 0.75 // the distance below which two atoms collide
 	collisionCost = 6
 	crossingCost  = 10
@@ -39,10 +42,14 @@ type untangler struct {
 // untangle flips and swaps limbs, which keeps all angles ideal, and then bends
 // those that still collide.
 func untangle(p *piece, s skeleton) []complex128 {
+	const maxAtoms = 500 // with more, the work allowed would not try each move once
+	if len(s.at) > maxAtoms {
+		return s.at
+	}
 	u := untangler{piece: p, skeleton: s, apart: make([][]float64, len(s.at)), work: 30e6}
 	for v := range u.apart {
-		u.apart[v] = make([]float64, v)
 		if a, ok := p.anchors[v]; ok {
+			u.apart[v] = make([]float64, v)
 			for w := range v {
 				if b, ok := p.anchors[w]; ok {
 					u.apart[v][w] = math.Sqrt(norm(a - b))
@@ -56,7 +63,7 @@ func untangle(p *piece, s skeleton) []complex128 {
 		horizons = []float64{0}
 	}
 	for _, u.horizon = range horizons {
-		u.energy = u.measure(u.at)
+		u.energy = u.measure(u.at, math.Inf(1))
 		u.descend(moves)
 	}
 
@@ -71,7 +78,8 @@ func untangle(p *piece, s skeleton) []complex128 {
 		for range 3 {
 			suspects[r.IntN(len(suspects))](u.at)
 		}
-		u.energy = u.measure(u.at)
+		u.rectify(u.at)
+		u.energy = u.measure(u.at, math.Inf(1))
 		if u.descend(suspects); u.energy < energy-tiny {
 			u.descend(moves)
 		} else {
@@ -83,7 +91,8 @@ func untangle(p *piece, s skeleton) []complex128 {
 	return u.at
 }
 
-func (u *untangler) measure(at []complex128) float64 {
+// measure returns the energy of a drawing, or some value of at least limit.
+func (u *untangler) measure(at []complex128, limit float64) float64 {
 	u.work -= len(at) * len(at) / 8
 	energy := 0.0
 	for v, z := range at {
@@ -98,29 +107,29 @@ func (u *untangler) measure(at []complex128) float64 {
 		return energy
 	}
 	u.work -= len(at)*len(at)/2 + len(u.edges)*len(u.edges)/2
-	energy += crossingCost * float64(u.crossings(at))
 	for v, z := range at {
 		for _, w := range at[:v] {
 			square := norm(z - w)
 			near := 1 / (square + 0.1)
-			energy += repulsion * near * (1 + 6*near*min(near, 1))
+			if square >= 0.9 {
+				energy += repulsion * near * (1 + 6*near*near)
+				continue
+			}
+			energy += repulsion * near * (1 + 6*near)
 			if square < collision*collision {
 				energy += collisionCost * (1 + 3*(collision-math.Sqrt(square)))
 			}
 		}
+		if energy >= limit {
+			return energy
+		}
 	}
-	return energy
+	return energy + crossingCost*float64(u.crossings(at)) + ambiguityCost*float64(len(u.ambiguous(at)))
 }
 
 // swing returns the move that turns l about its joint, mirrored or not.
 func swing(l limb, by complex128, mirror bool) move {
-	return func(at []complex128) {
-		heading := l.heading(at)
-		m := carry(at[l.joint], heading, at[l.joint], heading*by, mirror)
-		for _, v := range l.nodes {
-			at[v] = m.of(at[v])
-		}
-	}
+	return func(at []complex128) { l.swing(at, by, mirror) }
 }
 
 // moves returns the flips of the limbs, and their swaps with those that share
@@ -133,27 +142,32 @@ func (u *untangler) moves(limbs []limb) []move {
 			moves = append(moves, swing(l, 1, true))
 		}
 		for _, other := range u.limbs {
-			if other.joint != l.joint || other.flanks == l.flanks || !l.bond() || !other.bond() || u.Degree(l.joint) > maxSwapped {
+			if other.joint != l.joint || other.flanks == l.flanks || !l.bond() || !other.bond() || len(u.around[l.joint]) > maxSwapped {
 				continue
 			}
+			if len(l.nodes) < len(other.nodes) || len(l.nodes) == len(other.nodes) && l.flanks[0] > other.flanks[0] {
+				continue // the same swap, seen from the other limb
+			}
 			moves = append(moves, func(at []complex128) {
-				by := other.heading(at) / l.heading(at)
-				swing(l, by, false)(at)
-				swing(other, 1/by, false)(at)
+				by := other.heading(at) * cmplx.Conj(l.heading(at))
+				l.swing(at, by, false)
+				other.swing(at, cmplx.Conj(by), false)
 			})
 		}
 	}
 	return moves
 }
 
-// after returns the energy that m would lead to, and leaves its result in trial.
-func (u *untangler) after(m move) float64 {
+// after returns the energy that m would lead to, if that is under limit, and
+// leaves its result in trial.
+func (u *untangler) after(m move, limit float64) float64 {
 	if u.work < 0 {
 		return math.Inf(1)
 	}
 	u.trial = append(u.trial[:0], u.at...)
 	m(u.trial)
-	return u.measure(u.trial)
+	u.rectify(u.trial)
+	return u.measure(u.trial, limit)
 }
 
 // descend makes moves for as long as one lowers the energy.
@@ -161,7 +175,7 @@ func (u *untangler) descend(moves []move) {
 	for improved := true; improved; {
 		improved = false
 		for _, m := range moves {
-			if energy := u.after(m); energy < u.energy-tiny {
+			if energy := u.after(m, u.energy-tiny); energy < u.energy-tiny {
 				u.at, u.trial, u.energy, improved = u.trial, u.at, energy, true
 			}
 		}
@@ -198,7 +212,7 @@ func (u *untangler) bend() bool {
 	var best move
 	least := u.energy - 1
 	consider := func(m move, cost float64) {
-		if energy := u.after(m) + cost; energy < least-tiny {
+		if energy := u.after(m, least-cost) + cost; energy < least-tiny {
 			best, least = m, energy
 		}
 	}
@@ -216,7 +230,8 @@ func (u *untangler) bend() bool {
 	}
 	if best != nil {
 		best(u.at)
-		u.energy = u.measure(u.at)
+		u.rectify(u.at)
+		u.energy = u.measure(u.at, math.Inf(1))
 	}
 	return best != nil
 }
