@@ -16,6 +16,10 @@ import (
 type GonumOptions struct {
 	NodeLabel func(gonum.Node) string
 	EdgeLabel func(gonum.Edge) string
+
+	// Dropped, if not nil, is told of each edge that the copy leaves out, as by
+	// [Dropped], with its nodes numbered as in the copy.
+	Dropped func(Edge)
 }
 
 // FromGonum copies a gonum graph, directed or not, under the rules of [New].
@@ -39,14 +43,30 @@ func FromGonum(from gonum.Graph, opts *GonumOptions) (*Graph, error) {
 	for v, n := range nodes {
 		labels[v], number[n.ID()] = nodeLabel(n), v
 	}
-	var edges []Edge
+	var edges, given []Edge // given has an undirected edge once, and each line of a multigraph
+	_, directed := from.(gonum.Directed)
 	for u, n := range nodes {
 		for to := from.From(n.ID()); to.Next(); {
 			id := to.Node().ID()
-			edges = append(edges, Edge{u, number[id], edgeLabel(from.Edge(n.ID(), id))})
+			e := Edge{u, number[id], edgeLabel(from.Edge(n.ID(), id))}
+			edges = append(edges, e)
+			if opts != nil && opts.Dropped != nil && (directed || e.U <= e.V) {
+				given = append(given, slices.Repeat([]Edge{e}, multiplicity(from, n.ID(), id))...)
+			}
 		}
 	}
+	for _, e := range Dropped(given) {
+		opts.Dropped(e)
+	}
 	return New(labels, edges)
+}
+
+// multiplicity returns the number of edges from u to its neighbour v.
+func multiplicity(g gonum.Graph, u, v int64) int {
+	if multi, ok := g.(gonum.Multigraph); ok {
+		return len(gonum.LinesOf(multi.Lines(u, v)))
+	}
+	return 1
 }
 
 func labelOf(a encoding.Attributer) string {

@@ -34,6 +34,7 @@ type Edge struct {
 // New returns the graph that has one node for each label, and the given edges.
 // It ignores direction and leaves out self-loops. Parallel edges become one,
 // with the least of their labels, so the order of edges never matters.
+// [Dropped] tells which edges those rules leave out.
 func New(labels []string, edges []Edge) (*Graph, error) {
 	n := len(labels)
 	if n >= math.MaxInt32 || len(edges) >= math.MaxInt32/2 {
@@ -66,6 +67,24 @@ func New(labels []string, edges []Edge) (*Graph, error) {
 		return New(labels, slices.Collect(g.Edges())) // without the labels that went with merged edges
 	}
 	return g, nil
+}
+
+// Dropped returns those of edges that [New] leaves out, in their order: the
+// self-loops, and all but one of the edges between any two nodes.
+func Dropped(edges []Edge) (dropped []Edge) {
+	ends := func(e Edge) [2]int { return [2]int{min(e.U, e.V), max(e.U, e.V)} }
+	kept := make(map[[2]int]int, len(edges))
+	for i, e := range edges {
+		if j, ok := kept[ends(e)]; !ok || e.Label < edges[j].Label {
+			kept[ends(e)] = i
+		}
+	}
+	for i, e := range edges {
+		if e.U == e.V || kept[ends(e)] != i {
+			dropped = append(dropped, e)
+		}
+	}
+	return dropped
 }
 
 // NumNodes returns the number of nodes.

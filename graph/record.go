@@ -7,6 +7,10 @@ import (
 )
 
 // A Record is a graph with its name and all that was known about it.
+//
+// It goes through encoding/json as a plain struct, with no methods that a struct
+// which embeds it would inherit. That package replaces bytes that are not UTF-8
+// in ID and Props, as in any string; the writer of package graphio refuses them.
 type Record struct {
 	ID    string
 	Graph *Graph
@@ -15,7 +19,8 @@ type Record struct {
 	// Source holds what the file said and scoring ignores: node ids and edge
 	// directions, or a molecule's charges, isotopes, hydrogens, bonds as drawn
 	// and coordinates. It is opaque: package graphio writes and reads it.
-	// Leave it nil in a record that you build, or whose Graph you change.
+	// Leave it nil in a record that you build, and set it to nil when you change
+	// the Graph.
 	Source []byte
 }
 
