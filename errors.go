@@ -13,8 +13,11 @@ import (
 var (
 	// ErrClosed is returned by calls made after [DB.Close].
 	ErrClosed = errors.New("the database is closed")
-	// ErrNotFound says that no graph has the given id.
+	// ErrNotFound says that no graph has the given id. See [NotFoundError].
 	ErrNotFound = db.ErrNotFound
+	// ErrConflict says that a record lacks the version that a write asks for.
+	// See [ConflictError].
+	ErrConflict = errors.New("conflict")
 	// ErrNotDatabase says that a path holds something else, or holds nothing and
 	// the options forbid creating a database.
 	ErrNotDatabase = db.ErrNotDatabase
@@ -38,6 +41,66 @@ var (
 	// ErrTooFewPairs says that there is too little to train on.
 	ErrTooFewPairs = encoder.ErrTooFewPairs
 )
+
+// A NotFoundError is an [ErrNotFound] with its id.
+type NotFoundError struct{ ID string }
+
+func (e *NotFoundError) Error() string { return fmt.Sprintf("graph %q: %v", e.ID, ErrNotFound) }
+
+// Unwrap returns [ErrNotFound].
+func (e *NotFoundError) Unwrap() error { return ErrNotFound }
+
+// A ConflictError is an [ErrConflict] with its id and versions.
+type ConflictError struct {
+	ID              string
+	Expected, Found Version
+}
+
+func (e *ConflictError) Error() string {
+	if e.Expected == Absent {
+		return fmt.Sprintf("graph %q: %v: the id is taken", e.ID, ErrConflict)
+	}
+	return fmt.Sprintf("graph %q: %v: its version is %s, not %q; read it again and retry", e.ID, ErrConflict, e.Found, e.Expected)
+}
+
+// Unwrap returns [ErrConflict].
+func (e *ConflictError) Unwrap() error { return ErrConflict }
+
+// A FilterError says why a filter cannot be applied. A mistake in its text has a
+// Column. A field that no record has is in Field. So is one whose value cannot be
+// read, and then ID names the record.
+type FilterError struct {
+	Where  string // the filter
+	Column int    // in characters from 1, or 0
+	Field  string
+	ID     string
+	Reason string // and what to do
+}
+
+func (e *FilterError) Error() string {
+	switch {
+	case e.Column > 0:
+		return fmt.Sprintf("filter %q, column %d: %s", e.Where, e.Column, e.Reason)
+	case e.ID != "":
+		return fmt.Sprintf("filter %q, graph %q: %s", e.Where, e.ID, e.Reason)
+	}
+	return e.Reason
+}
+
+// An OptionError says that an option or an argument has a value that is not allowed.
+type OptionError struct {
+	Option string // its name in Go, such as "Effort"
+	Err    error
+}
+
+func (e *OptionError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *OptionError) Unwrap() error { return e.Err }
+
+func badOption(option, format string, args ...any) error {
+	return &OptionError{option, fmt.Errorf(format, args...)}
+}
 
 // A modelError is an error of package encoder that also matches one of ours.
 type modelError struct{ cause, kind error }

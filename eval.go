@@ -99,7 +99,7 @@ func (e *evaluation) useHeldOut(ctx context.Context) error {
 		truths[p.A][p.B] = p.Upper
 	}
 	if len(truths) == 0 {
-		return errors.New("no stored pair was held out of this model's training; give queries and their truth")
+		return badOption("Queries", "no stored pair was held out of this model's training; give queries and their truth")
 	}
 	return nil
 }
@@ -108,10 +108,10 @@ func (e *evaluation) useTruth(o EvalOptions) error {
 	truths := make(map[string]map[uint64]float64)
 	for _, q := range o.Queries {
 		if err := validate(q); err != nil {
-			return err
+			return &OptionError{"Queries", err}
 		}
 		if truths[q.ID] != nil {
-			return fmt.Errorf("two queries have the id %q", q.ID)
+			return badOption("Queries", "two queries have the id %q", q.ID)
 		}
 		truths[q.ID] = e.addQuery(q.Graph)
 	}
@@ -125,10 +125,10 @@ func (e *evaluation) useTruth(o EvalOptions) error {
 			continue
 		}
 		if err := p.Validate(); err != nil {
-			return fmt.Errorf("pair of %q and %q: %w", p.A, p.B, err)
+			return badOption("Truth", "pair of %q and %q: %w", p.A, p.B, err)
 		}
 		if p.Kind != e.kind {
-			return fmt.Errorf("the truth is a %v, but the model learned a %v", p.Kind, e.kind)
+			return badOption("Truth", "the truth is a %v, but the model learned a %v", p.Kind, e.kind)
 		}
 		if serials[p.B] == 0 {
 			ref, err := e.Find(p.B)
@@ -143,7 +143,7 @@ func (e *evaluation) useTruth(o EvalOptions) error {
 		used++
 	}
 	if used == 0 {
-		return errors.New("no pair of the truth joins a query to a stored graph")
+		return badOption("Truth", "no pair of the truth joins a query to a stored graph")
 	}
 	return nil
 }

@@ -2,11 +2,14 @@ package simdb_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/graph/simple"
 
@@ -213,4 +216,97 @@ func ExampleDB_Backup() {
 	report, err := backup.Check(ctx, nil)
 	fmt.Println(report.Graphs, err)
 	// Output: 12 <nil>
+}
+
+func ExampleDB_Update() {
+	db, done := openSolvents()
+	defer done()
+
+	check(db.Update(ctx, simdb.Change{ID: "ether", Set: map[string]string{"hazard": "flammable"}, Remove: []string{"bp"}}))
+	r, err := db.Get(ctx, "ether")
+	check(err)
+	fmt.Println(r.Props)
+	// Output: map[hazard:flammable id:ether]
+}
+
+// Read, change and write, and start again if another writer came between.
+func ExampleVersionOf() {
+	db, done := openSolvents()
+	defer done()
+
+	useOnce := func() error {
+		r, err := db.Get(ctx, "ether")
+		if err != nil {
+			return err
+		}
+		uses, _ := strconv.Atoi(r.Props["uses"])
+		return db.Update(ctx, simdb.Change{ID: r.ID, If: simdb.VersionOf(r), Set: map[string]string{"uses": strconv.Itoa(uses + 1)}})
+	}
+	var wg sync.WaitGroup
+	for range 10 {
+		wg.Go(func() {
+			err := useOnce()
+			for errors.Is(err, simdb.ErrConflict) {
+				err = useOnce()
+			}
+			check(err)
+		})
+	}
+	wg.Wait()
+	r, err := db.Get(ctx, "ether")
+	check(err)
+	fmt.Println(r.Props["uses"])
+	// Output: 10
+}
+
+func ExampleDB_PutIf() {
+	db, done := openSolvents()
+	defer done()
+
+	r, err := graphio.ParseSMILES("COC ether", nil)
+	check(err)
+	fmt.Println(db.PutIf(ctx, map[string]simdb.Version{r.ID: simdb.Absent}, r))
+	// Output: graph "ether": conflict: the id is taken
+}
+
+func ExampleParams() {
+	db, done := openSolvents()
+	defer done()
+
+	params := simdb.Params{Text: map[string]string{"part": "ol"}, Numbers: map[string]float64{"least": 90}}
+	for r, err := range db.Scan(ctx, &simdb.ScanOptions{Where: "id contains :part and bp >= :least", Params: params}) {
+		check(err)
+		fmt.Println(r.ID)
+	}
+	// Output:
+	// propanol
+	// toluene
+}
+
+func ExampleField() {
+	db, done := openSolvents()
+	defer done()
+
+	for r, err := range db.Scan(ctx, &simdb.ScanOptions{Where: "rings > 0 and bp > 100"}) {
+		check(err)
+		nodes, _ := simdb.Field(r, "nodes")
+		fmt.Println(r.ID, nodes)
+	}
+	// Output:
+	// toluene 7
+	// pyridine 6
+}
+
+func ExampleFilterError() {
+	db, done := openSolvents()
+	defer done()
+
+	for _, err := range db.Scan(ctx, &simdb.ScanOptions{Where: "bp =< 80"}) {
+		if bad, ok := errors.AsType[*simdb.FilterError](err); ok {
+			fmt.Printf("%s\n%*s %s\n", bad.Where, bad.Column, "^", bad.Reason)
+		}
+	}
+	// Output:
+	// bp =< 80
+	//    ^ write <= for =<
 }

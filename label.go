@@ -3,7 +3,6 @@ package simdb
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"example.com/simdb/db"
 	"example.com/simdb/graph"
@@ -35,7 +34,7 @@ func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport
 	o, report := orZero(opts), new(LabelReport)
 	err := d.callToWrite(ctx, func() error {
 		if n < 0 {
-			return fmt.Errorf("the number of pairs, %d, is negative", n)
+			return badOption("n", "the number of pairs, %d, is negative", n)
 		}
 		if err := d.write(ctx, func(t *transaction) error { t.SetOwnPairs(false); return nil }); err != nil {
 			return err

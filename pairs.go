@@ -37,7 +37,7 @@ func (t *transaction) putPair(p graph.Pair) (changed bool, err error) {
 	var serials [2]uint64
 	for i, id := range [...]string{p.A, p.B} {
 		if serials[i] = t.Find(id).Serial; serials[i] == 0 {
-			return false, fmt.Errorf("graph %q: %w", id, ErrNotFound)
+			return false, &NotFoundError{id}
 		}
 	}
 	if p.A != p.B {

@@ -62,8 +62,11 @@ func (d *DB) Recall(ctx context.Context, opts *RecallOptions) (report *RecallRep
 
 // recall draws its queries from the rows that eligible passes, or from all.
 func (d *DB) recall(ctx context.Context, o RecallOptions, eligible func(uint64) bool) (*RecallReport, error) {
-	if o.K < 0 || o.Queries < 0 {
-		return nil, errors.New("the numbers of queries and of neighbours cannot be negative")
+	const negative = "the numbers of queries and of neighbours cannot be negative"
+	if o.K < 0 {
+		return nil, badOption("K", negative)
+	} else if o.Queries < 0 {
+		return nil, badOption("Queries", negative)
 	}
 	var report *RecallReport
 	err := d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
@@ -75,6 +78,11 @@ func (d *DB) recall(ctx context.Context, o RecallOptions, eligible func(uint64) 
 			return errors.New("there are too few graphs to measure recall on")
 		}
 		sum := RecallReport{Queries: len(serials), K: cmp.Or(o.K, 10), Rows: o.rows(engine)}
+		for _, row := range sum.Rows {
+			if bad, ok := errors.AsType[*OptionError](checkQuery(engine.Model, query.Options{Mode: row.Mode, Effort: row.Effort})); ok {
+				return &OptionError{bad.Option + "s", bad.Err} // Modes or Efforts
+			}
+		}
 		type trial struct {
 			rows []RecallRow
 			err  error

@@ -1,26 +1,37 @@
 package simdb
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"example.com/simdb/db"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/source"
 )
 
 // chunkSize is the number of records that one core works on at a time.
 const chunkSize = 128
 
-// Put stores records, all or none, each in place of any that has its id.
-// Replacing a record with a different one drops its labelled pairs.
+// Put stores records, all or none, each in place of any that has its id. A record
+// that differs from the stored one only in its properties keeps its labelled
+// pairs, as with [DB.Update]; any other drops them. If a record's Graph was
+// changed, so that its Source describes another, it is stored without a Source.
 //
 // Each call waits for the disk once, so store many records in one call, or
 // stream them through [DB.LoadRecords].
 func (d *DB) Put(ctx context.Context, records ...graph.Record) error {
+	return d.PutIf(ctx, nil, records...)
+}
+
+// PutIf is [DB.Put] on the condition that the given ids have the given versions.
+// If one has another, it stores nothing and returns [ErrConflict]. The version
+// [Absent] stores a record only if its id is free.
+func (d *DB) PutIf(ctx context.Context, versions map[string]Version, records ...graph.Record) error {
 	return d.callToWrite(ctx, func() error {
 		for _, r := range records {
 			if err := validate(r); err != nil {
@@ -28,27 +39,49 @@ func (d *DB) Put(ctx context.Context, records ...graph.Record) error {
 			}
 		}
 		model := d.currentModel()
-		chunks := slices.Collect(slices.Chunk(records, chunkSize))
-		ready := make([][]prepared, len(chunks))
-		err := parallel.For(ctx, len(chunks), func(_, i int) error {
-			ready[i] = prepare(chunks[i], model)
+		ready := make([]prepared, len(records))
+		err := parallel.For(ctx, (len(records)+chunkSize-1)/chunkSize, func(_, i int) error {
+			chunk := slices.Clone(records[i*chunkSize : min((i+1)*chunkSize, len(records))])
+			for j, r := range chunk {
+				if source.Stale(r.Source, r.Graph) {
+					chunk[j].Source = nil
+				}
+			}
+			copy(ready[i*chunkSize:], prepare(chunk, model))
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 		return d.write(ctx, func(t *transaction) error {
-			for _, p := range slices.Concat(ready...) {
-				if holds(t.Find(p.id), &p) {
-					continue
+			for _, id := range slices.Sorted(maps.Keys(versions)) {
+				if err := t.expect(id, versions[id]); err != nil {
+					return err
 				}
-				if _, err := t.put(&p); err != nil {
+			}
+			for i, r := range records {
+				if err := t.replace(r, &ready[i]); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	})
+}
+
+// replace stores p, which was prepared from r, and changes as little as it can.
+// A graph and a source that are stored together stay so, whether or not one can
+// be derived from the other.
+func (t *transaction) replace(r graph.Record, p *prepared) error {
+	stored, ok := t.Record(r.ID, db.GraphField|db.SourceField)
+	switch {
+	case ok && stored.Graph.Equal(r.Graph) && bytes.Equal(stored.Source, r.Source):
+		t.Amend(r.ID, db.NewContent(r))
+	case !holds(t.Find(r.ID), p):
+		_, err := t.put(p)
+		return err
+	}
+	return nil
 }
 
 // holds reports whether ref leads to the very record p.
@@ -71,7 +104,7 @@ func (d *DB) Delete(ctx context.Context, ids ...string) error {
 		return d.write(ctx, func(t *transaction) error {
 			for _, id := range ids {
 				if t.Find(id).Serial == 0 {
-					return fmt.Errorf("graph %q: %w", id, ErrNotFound)
+					return &NotFoundError{id}
 				}
 			}
 			for _, id := range ids {
@@ -84,9 +117,10 @@ func (d *DB) Delete(ctx context.Context, ids ...string) error {
 
 // ScanOptions choose the records of a scan.
 type ScanOptions struct {
-	// Where and Filter are as in [SearchOptions].
+	// Where, Filter and Params are as in [SearchOptions].
 	Where  string
 	Filter func(id string, props map[string]string) bool
+	Params Params
 }
 
 // Scan yields the records in the order in which they were stored, as they were
@@ -95,7 +129,7 @@ func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record
 	o := orZero(opts)
 	return func(yield func(graph.Record, error) bool) {
 		err := d.read(ctx, func(s *state) error {
-			accept, err := s.filter(ctx, o.Where, o.Filter)
+			accept, err := s.filter(ctx, o)
 			if err != nil {
 				return err
 			}

@@ -1,9 +1,9 @@
 package simdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -48,14 +48,16 @@ type SearchOptions struct {
 	// filter come before that start; the context limits those.
 	Timeout time.Duration
 
-	// Where is a condition on properties that hits must meet, such as
-	// "SOL < -7 and name contains 'chloro'". Like Filter, it is applied before
-	// the best K are chosen, at the cost of reading all properties once a call.
+	// Where is a condition on the fields (see [Field]) that hits must meet, such
+	// as "SOL < -7 and name contains 'chloro'". Like Filter, it is applied before
+	// the best K are chosen, at the cost of reading all records once a call.
 	Where string
 	// Filter, if not nil, says whether a record may be a hit.
 	Filter func(id string, props map[string]string) bool
 	// Exclude lists ids that may not be hits.
 	Exclude []string
+	// Params are the values of the placeholders in Where.
+	Params Params
 }
 
 // A Result is the answer to one query.
@@ -73,9 +75,9 @@ type Result struct {
 
 // A Hit is a stored record that a search found.
 type Hit struct {
-	graph.Record // without its Source, which [DB.Get] returns
-	Similarity   float64
-	Distance     float64 // if the result has distances
+	graph.Record
+	Similarity float64
+	Distance   float64 // if the result has distances
 
 	// If the result has bounds, Lower ≤ the edit distance ≤ Upper = Distance, and
 	// Exact says that they meet. Mapping gives the node of the hit that each node
@@ -165,13 +167,13 @@ type searcher struct {
 func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher) error) error {
 	return d.call(ctx, func() error {
 		if o.Timeout < 0 {
-			return fmt.Errorf("the timeout %v is negative", o.Timeout)
+			return badOption("Timeout", "the timeout %v is negative", o.Timeout)
 		}
 		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
 			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
 				return err // even the default mode depends on the model
 			}
-			accept, err := s.filter(ctx, o.Where, o.Filter)
+			accept, err := s.filter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
 			if err != nil {
 				return err
 			}
@@ -220,7 +222,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	options := s.options
 	options.Workers = cores
 	if q.Graph == nil {
-		stored, err := s.byID(q.ID, db.GraphField|db.PropsField)
+		stored, err := s.byID(q.ID, db.AllFields)
 		if err != nil {
 			return nil, err
 		}
@@ -234,7 +236,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	}
 	found, err := s.engine.Search(limited, q.Graph, options)
 	if err != nil && !errors.Is(err, limited.Err()) {
-		return nil, err
+		return nil, cmp.Or(checkQuery(s.engine.Model, options), err)
 	}
 
 	result := &Result{
@@ -242,7 +244,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil,
 	}
 	for i, h := range found.Hits {
-		r, err := s.Record(h.Serial, db.GraphField|db.PropsField)
+		r, err := s.Record(h.Serial, db.AllFields)
 		if err != nil {
 			return nil, err
 		}

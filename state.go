@@ -147,6 +147,15 @@ func (s *state) graph(serial uint64) (*graph.Graph, error) {
 	return r.Graph, err
 }
 
+// Find is that of the snapshot, with a NotFoundError for an unknown id.
+func (s *state) Find(id string) (db.Ref, error) {
+	ref, err := s.Snapshot.Find(id)
+	if errors.Is(err, ErrNotFound) {
+		err = &NotFoundError{id}
+	}
+	return ref, err
+}
+
 // byID returns the record under an id.
 func (s *state) byID(id string, fields db.Fields) (db.Stored, error) {
 	ref, err := s.Find(id)

@@ -60,9 +60,9 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (*TrainReport, error
 	err := d.callToWrite(ctx, func() error {
 		switch {
 		case t.Budget < 0:
-			return fmt.Errorf("the budget %v is negative", t.Budget)
+			return badOption("Budget", "the budget %v is negative", t.Budget)
 		case t.Architecture != encoder.Default && t.Architecture != encoder.Paper:
-			return fmt.Errorf("unknown architecture %q", t.Architecture)
+			return badOption("Architecture", "unknown architecture %q", t.Architecture)
 		}
 		return d.trainer.with(ctx, func() error { return t.run(ctx) })
 	})
@@ -182,12 +182,12 @@ func (t *training) gather(ctx context.Context, s *state) (_ *graphSet, computed 
 	kind := orZero(t.Kind)
 	switch {
 	case kind > graph.Similarity:
-		return nil, false, fmt.Errorf("unknown kind of pair %d", kind)
+		return nil, false, badOption("Kind", "unknown kind of pair %d", kind)
 	case t.Kind != nil || pairs[graph.Similarity] == nil:
 	case pairs[graph.Distance] == nil:
 		kind = graph.Similarity
 	default:
-		return nil, false, errors.New("the database has both distance and similarity pairs: say which kind to learn from")
+		return nil, false, badOption("Kind", "the database has both distance and similarity pairs: say which kind to learn from")
 	}
 	set := newGraphSet(kind)
 	for _, p := range pairs[kind] {

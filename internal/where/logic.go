@@ -3,7 +3,6 @@ package where
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -24,13 +23,29 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// A record gives the value of a field, if it has one.
-type record = func(field string) (string, bool)
+// A record is what a filter is run on, under one reading of values like "1,250".
+type record struct {
+	lookup       func(field string) (string, bool)
+	decimalComma bool
+	ambiguous    []string // the fields with such a value that were read as numbers
+}
+
+// number reads the value of a field as a number.
+func (r *record) number(field, value string) (float64, bool) {
+	grouped, decimal, ok := readings(value)
+	if grouped != decimal {
+		r.ambiguous = append(r.ambiguous, field)
+	}
+	if r.decimalComma {
+		return decimal, ok
+	}
+	return grouped, ok
+}
 
 // A test is a filter, or a part of one, compiled to a function.
-type test func(record) truth
+type test func(*record) truth
 
-func not(t test) test { return func(r record) truth { return -t(r) } }
+func not(t test) test { return func(r *record) truth { return -t(r) } }
 
 func and(tests ...test) test { return join(tests, no) }
 
@@ -41,7 +56,7 @@ func join(tests []test, decisive truth) test {
 	if len(tests) == 1 {
 		return tests[0]
 	}
-	return func(r record) truth {
+	return func(r *record) truth {
 		result := -decisive
 		for _, t := range tests {
 			switch t(r) {
@@ -74,9 +89,9 @@ func (rel relation) ordered() bool { return rel != rel.mirrored() }
 func (rel relation) mirrored() relation { return rel&equal | rel&less<<2 | rel&greater>>2 }
 
 func compareNumber(field string, rel relation, y float64) test {
-	return func(r record) truth {
-		value, ok := r(field)
-		if x, numeric := number(value); ok && numeric {
+	return func(r *record) truth {
+		value, ok := r.lookup(field)
+		if x, numeric := r.number(field, value); ok && numeric {
 			return rel.holds(cmp.Compare(x, y))
 		}
 		return unknown
@@ -90,11 +105,11 @@ func compareText(field string, rel relation, text string) test {
 // compareFields compares two numbers as numbers, and other values only for
 // equality.
 func compareFields(left string, rel relation, right string) test {
-	return func(r record) truth {
-		a, hasA := r(left)
-		b, hasB := r(right)
-		x, numericA := number(a)
-		y, numericB := number(b)
+	return func(r *record) truth {
+		a, hasA := r.lookup(left)
+		b, hasB := r.lookup(right)
+		x, numericA := r.number(left, a)
+		y, numericB := r.number(right, b)
 		switch {
 		case !hasA || !hasB:
 			return unknown
@@ -122,37 +137,17 @@ func like(field, pattern string) (test, error) {
 }
 
 func isNull(field string) test {
-	return func(r record) truth {
-		value, ok := r(field)
+	return func(r *record) truth {
+		value, ok := r.lookup(field)
 		return truthOf(!ok || strings.TrimSpace(value) == "")
 	}
 }
 
 func onText(field string, holds func(value string) bool) test {
-	return func(r record) truth {
-		if value, ok := r(field); ok {
+	return func(r *record) truth {
+		if value, ok := r.lookup(field); ok {
 			return truthOf(holds(value))
 		}
 		return unknown
 	}
-}
-
-// number reads a decimal number, which may have a typographer's minus sign.
-// Words such as NaN and Inf are text.
-func number(s string) (float64, bool) {
-	s = strings.TrimSpace(s)
-	digits, negative := strings.CutPrefix(s, "−")
-	if negative {
-		s = "-" + digits
-	}
-	for _, c := range []byte(s) {
-		if (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
-			return 0, false
-		}
-	}
-	if s == "" { // spares ParseFloat's error, which is allocated
-		return 0, false
-	}
-	x, err := strconv.ParseFloat(s, 64)
-	return x, err == nil
 }

@@ -7,6 +7,8 @@ func (p *parser) field() (string, error) {
 	switch {
 	case first.kind == quoted, first.kind == backquoted, first.kind == bracketed:
 		return p.use(p.next().text), nil
+	case first.kind == boundText:
+		return "", p.mistake(first, "a parameter is a value, and cannot name a field")
 	case first.kind != word || first.is("and") || first.is("or"):
 		return "", p.mistake(first, "expected a field, as in SOL < -7")
 	}
@@ -20,7 +22,7 @@ func (p *parser) atOperator() bool {
 	t, after := p.peek(0), p.peek(1)
 	return t.is("not") || t.is("contains") || t.is("like") || t.is("between") ||
 		t.is("in") && (after.is("(") || after.kind == bracketed) ||
-		t.is("is") && (after.is("not") || after.is("null") || after.kind == quoted)
+		t.is("is") && (after.is("not") || after.is("null") || after.isText())
 }
 
 // value reads a number, text, or a backquoted field. Without quotes, text runs
@@ -28,12 +30,12 @@ func (p *parser) atOperator() bool {
 func (p *parser) value(inList bool) (token, error) {
 	first := p.peek(0)
 	switch {
-	case first.kind == quoted, first.kind == backquoted:
+	case first.isText(), first.kind == boundNumber, first.kind == backquoted:
 		return p.next(), nil
 	case first.kind != word && first.kind != bracketed && !first.is("("), first.is("and"), first.is("or"):
 		return first, p.mistake(first, "expected a value: a number, or text in quotes")
 	}
-	if _, ok := number(first.text); ok && first.kind == word {
+	if _, ok := first.number(); ok {
 		comma, after := p.peek(1), p.peek(2)
 		if !inList && comma.is(",") && after.kind == word && after.from == first.to+1 {
 			return first, p.mistake(comma, "a number takes no comma: write 1500 or 1.5, or put text in quotes")
@@ -41,7 +43,7 @@ func (p *parser) value(inList bool) (token, error) {
 		return p.next(), nil
 	}
 	if inner := p.peek(1); first.is("(") && p.peek(2).is(")") {
-		if _, ok := number(inner.text); ok || inner.kind == quoted {
+		if _, ok := number(inner.text); ok || inner.isText() {
 			p.tokens = p.tokens[3:]
 			return inner, nil
 		}

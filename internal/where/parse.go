@@ -117,7 +117,7 @@ func (p *parser) closing(open token) error {
 }
 
 func (p *parser) condition() (test, error) {
-	if x, ok := number(p.peek(0).text); ok && p.peek(0).kind == word && p.peek(1).kind == comparison {
+	if x, ok := p.peek(0).number(); ok && p.peek(1).kind == comparison {
 		return p.numberFirst(x)
 	}
 	field, err := p.field()
@@ -153,7 +153,7 @@ func (p *parser) condition() (test, error) {
 // numberFirst reads -7 > SOL, or the range -7 < SOL < -3.
 func (p *parser) numberFirst(x float64) (test, error) {
 	first, rel := p.next(), p.next().rel
-	if _, ok := number(p.peek(0).text); ok && p.peek(0).kind == word {
+	if _, ok := p.peek(0).number(); ok {
 		return nil, p.mistake(first, "this compares two numbers: if one names a field, put it in backquotes")
 	}
 	field, err := p.field()
@@ -177,7 +177,7 @@ func (p *parser) compare(field string, rel relation, inList bool) (test, error) 
 		return nil, err
 	case v.kind == backquoted:
 		return compareFields(field, rel, p.use(v.text)), nil
-	case numeric && (v.kind == word || rel.ordered()): // nobody wants '10' < '9'
+	case numeric && (!v.isText() || rel.ordered()): // nobody wants '10' < '9'
 		return compareNumber(field, rel, x), nil
 	case v.is("null"):
 		return nil, p.mistake(v, `nothing compares with null: write "is null" or "is not null"`)

@@ -15,6 +15,8 @@ const (
 	quoted          // 'text' or "text"
 	backquoted      // `field`
 	bracketed       // [field]
+	boundText       // the value of a placeholder
+	boundNumber
 	comparison
 	symbol // other punctuation
 )
@@ -31,6 +33,15 @@ type token struct {
 func (t token) is(keyword string) bool {
 	return (t.kind == word || t.kind == symbol) && strings.EqualFold(t.text, keyword)
 }
+
+// number returns the value of t, if it is a number.
+func (t token) number() (float64, bool) {
+	x, ok := number(t.text)
+	return x, ok && (t.kind == word || t.kind == boundNumber)
+}
+
+// isText reports whether t is text that cannot be anything else on the right of a comparison.
+func (t token) isText() bool { return t.kind == quoted || t.kind == boundText }
 
 const punctuation = "<>=!≤≥≠&|(),"
 
@@ -114,5 +125,5 @@ func unquote(s, closer string) (text, rest string, ok bool) {
 
 // mistake returns an error about the byte at offset in a filter.
 func mistake(text string, offset int, format string, args ...any) error {
-	return fmt.Errorf("filter %q, column %d: %s", text, utf8.RuneCountInString(text[:offset])+1, fmt.Sprintf(format, args...))
+	return &Error{Column: utf8.RuneCountInString(text[:offset]) + 1, Reason: fmt.Sprintf(format, args...)}
 }

@@ -56,11 +56,11 @@ func TestMatch(t *testing.T) {
 	for want, texts := range filters {
 		for _, text := range texts {
 			for filter, matches := range map[string]bool{text: want == "true", "not (" + text + ")": want == "false"} {
-				e, err := where.Parse(filter)
+				e, err := where.Parse(filter, where.Params{})
 				if err != nil {
 					t.Error(err)
-				} else if e.Match(lookup) != matches {
-					t.Errorf("%s: match is %v, want %v", filter, !matches, matches)
+				} else if got, err := e.Match(lookup); err != nil || got != matches {
+					t.Errorf("%s: match is %v (%v), want %v", filter, got, err, matches)
 				}
 			}
 		}
@@ -97,7 +97,7 @@ var mistakes = map[string]string{
 
 func TestMistakes(t *testing.T) {
 	for text, want := range mistakes {
-		if _, err := where.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := where.Parse(text, where.Params{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want %s", text, err, want)
 		}
 	}
@@ -108,31 +108,34 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		e, err := where.Parse(text)
+		e, err := where.Parse(text, where.Params{})
 		if err != nil {
-			if !strings.Contains(err.Error(), ", column ") {
+			if !strings.HasPrefix(err.Error(), "column ") {
 				t.Fatalf("the error names no place: %v", err)
 			}
 			return
 		}
-		matches := e.Match(func(field string) (string, bool) {
+		matches, _ := e.Match(func(field string) (string, bool) {
 			if !slices.Contains(e.Fields(), field) {
 				t.Fatalf("read %q, which is not among %q", field, e.Fields())
 			}
 			return lookup(field)
 		})
-		negation, err := where.Parse("not (" + text + ")")
+		negation, err := where.Parse("not ("+text+")", where.Params{})
 		if err != nil && !strings.Contains(err.Error(), "nested") {
 			t.Fatal(err)
 		}
-		if err == nil && matches && negation.Match(lookup) {
+		if err != nil {
+			return
+		}
+		if negated, _ := negation.Match(lookup); matches && negated {
 			t.Fatal("both the filter and its negation match")
 		}
 	})
 }
 
 func BenchmarkMatch(b *testing.B) {
-	e, err := where.Parse("SOL < -7 and name contains 'acid'")
+	e, err := where.Parse("SOL < -7 and name contains 'acid'", where.Params{})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -143,11 +146,12 @@ func BenchmarkMatch(b *testing.B) {
 }
 
 func Example() {
-	e, err := where.Parse("SOL < -7 and (Mol Weight < 200 or SOL < -9)")
+	e, err := where.Parse("SOL < -7 and (Mol Weight < 200 or SOL < -9)", where.Params{})
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	fmt.Printf("%q %v\n", e.Fields(), e.Match(lookup))
-	// Output: ["SOL" "Mol Weight"] true
+	met, err := e.Match(lookup)
+	fmt.Printf("%q %v %v\n", e.Fields(), met, err)
+	// Output: ["SOL" "Mol Weight"] true <nil>
 }

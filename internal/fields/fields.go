@@ -1,0 +1,90 @@
+// Package fields gives the fields of a record by name: its properties, and those
+// that are computed from the rest of it.
+package fields
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"example.com/simdb/graph"
+)
+
+// Parts are those of a record, beside its id and properties, that a field needs.
+type Parts uint8
+
+// The parts of a record.
+const (
+	Graph Parts = 1 << iota
+	Source
+)
+
+type field struct {
+	needs Parts
+	value func(graph.Record) (string, bool)
+}
+
+var computed = map[string]field{
+	"id":         {0, func(r graph.Record) (string, bool) { return r.ID, true }},
+	"nodes":      count((*graph.Graph).NumNodes),
+	"edges":      count((*graph.Graph).NumEdges),
+	"rings":      count(rings),
+	"components": count(components),
+}
+
+// Get returns the property of that name, or else the computed field, and
+// whether the record has either.
+func Get(r graph.Record, name string) (string, bool) {
+	if value, ok := r.Props[name]; ok {
+		return value, true
+	}
+	if f, ok := computed[name]; ok {
+		return f.value(r)
+	}
+	return "", false
+}
+
+// Computed returns the names of the computed fields, sorted.
+func Computed() []string { return slices.Sorted(maps.Keys(computed)) }
+
+// Needs returns the parts of a record that Get may read for these names.
+func Needs(names ...string) (parts Parts) {
+	for _, name := range names {
+		parts |= computed[name].needs
+	}
+	return parts
+}
+
+func count(of func(*graph.Graph) int) field {
+	return field{Graph, func(r graph.Record) (string, bool) {
+		if r.Graph == nil {
+			return "", false
+		}
+		return strconv.Itoa(of(r.Graph)), true
+	}}
+}
+
+// rings returns the cyclomatic number.
+func rings(g *graph.Graph) int { return g.NumEdges() - g.NumNodes() + components(g) }
+
+// components counts the connected components by union-find with path halving.
+func components(g *graph.Graph) int {
+	n := g.NumNodes()
+	parent := make([]int, n)
+	for v := range parent {
+		parent[v] = v
+	}
+	root := func(v int) int {
+		for ; parent[v] != v; v = parent[v] {
+			parent[v] = parent[parent[v]]
+		}
+		return v
+	}
+	for e := range g.Edges() {
+		if u, v := root(e.U), root(e.V); u != v {
+			parent[v] = u
+			n--
+		}
+	}
+	return n
+}

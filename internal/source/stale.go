@@ -1,0 +1,44 @@
+package source
+
+import (
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/molecule"
+)
+
+// Stale reports whether data is the source of some other graph than g, as it is
+// when a record's graph was changed. Bytes that are no source are not stale.
+func Stale(data []byte, g *graph.Graph) bool {
+	if IsMolecule(data) {
+		m, err := DecodeMolecule(data)
+		return err == nil && !givesGraph(m, g)
+	}
+	if len(data) == 0 || data[0] != kindNetwork {
+		return false
+	}
+	n, err := DecodeNetwork(data, g.NumNodes())
+	if err != nil || n.Edges == nil {
+		return err != nil
+	}
+	edges := make([]graph.Edge, len(n.Edges))
+	for i, e := range n.Edges {
+		edges[i] = graph.Edge{U: e.U, V: e.V, Label: e.Label}
+	}
+	h, err := graph.New(g.Labels(), edges)
+	return err != nil || !h.Equal(g)
+}
+
+// givesGraph reports whether some way of reading m makes g of it.
+func givesGraph(m *molecule.Molecule, g *graph.Graph) bool {
+	o := molecule.GraphOptions{BareNodes: g.NumNodes() > 0 && g.Label(0) == ""}
+	for e := range g.Edges() {
+		o.BareEdges = e.Label == ""
+		break
+	}
+	for _, o.AsDrawn = range [...]bool{false, true} {
+		m.Changed()
+		if h, err := m.Graph(o); err == nil && h.Equal(g) {
+			return true
+		}
+	}
+	return false
+}
