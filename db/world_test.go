@@ -145,13 +145,16 @@ func randomOperation(r *rand.Rand, before world) operation {
 		}, w}
 	}
 	var records []graph.Record
+	put := r.IntN(2) == 0
 	for _, n := range r.Perm(25)[:1+r.IntN(6)] {
 		record := randomRecord(r, fmt.Sprint("g", n))
 		records = append(records, record)
-		w.delete(record.ID)
+		if old, ok := w.records[record.ID]; !put || !ok || !old.Graph.Equal(record.Graph) || !bytes.Equal(old.Source, record.Source) {
+			w.delete(record.ID) // with its pairs
+		}
 		w.records[record.ID] = record
 	}
-	if r.IntN(2) == 0 {
+	if put {
 		return operation{"put", func(ctx context.Context, db *simdb.DB) error { return db.Put(ctx, records...) }, w}
 	}
 	return operation{"load", func(ctx context.Context, db *simdb.DB) error { return load(ctx, db, records) }, w}
