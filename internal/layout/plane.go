@@ -167,12 +167,23 @@ func offset(a, b, z complex128) complex128 {
 // crossed yields the pairs of edges that cross.
 func (p *piece) crossed(at []complex128) iter.Seq2[graph.Edge, graph.Edge] {
 	return func(yield func(e, f graph.Edge) bool) {
-		for i, e := range p.edges {
-			for _, f := range p.edges[:i] {
-				if cross(at[e.U], at[e.V], at[f.U], at[f.V]) && !yield(e, f) {
-					return
+		// Two edges can cross only if the circles around them meet.
+		type circle struct {
+			centre complex128
+			radius float64
+		}
+		circles := make([]circle, 0, 64)
+		for _, e := range p.edges {
+			a, b := at[e.U], at[e.V]
+			own := circle{scaled(a+b, 0.5), math.Sqrt(norm(a-b)) / 2}
+			for j, other := range circles {
+				if reach := own.radius + other.radius; norm(own.centre-other.centre) < reach*reach {
+					if f := p.edges[j]; cross(a, b, at[f.U], at[f.V]) && !yield(e, f) {
+						return
+					}
 				}
 			}
+			circles = append(circles, own)
 		}
 	}
 }
