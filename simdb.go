@@ -43,21 +43,23 @@ type DB struct {
 
 // Open opens the database in the folder at path, and creates it if the folder
 // is absent or empty. The indexes are read into memory by the first search.
+//
+// Opening for writing upgrades a database of an earlier format, after which
+// earlier versions refuse it. A database that has lost acknowledged writes gets
+// [ErrCorrupt], and is left as it is for [Salvage].
 func Open(path string, opts *Options) (*DB, error) {
 	o := orZero(opts)
 	if path == "" {
 		return nil, errors.New("the path of the database is empty")
 	}
-	store, err := db.Open(path, db.Options{ReadOnly: o.ReadOnly, MustExist: o.MustExist, Logger: o.Logger})
+	store, err := db.Open(path, db.Options{
+		ReadOnly: o.ReadOnly, MustExist: o.MustExist, Logger: o.Logger, NormalForm: graphio.NormalForm, WLFormat: index.Format,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	snapshot := store.Snapshot()
 	model, err := storedModel(snapshot)
-	if s := snapshot.Meta().Settings; s.NormalForm > graphio.NormalForm || s.WLFormat > index.Format {
-		err = fmt.Errorf("%w: it has molecule normal form %d and WL format %d, and this version has %d and %d",
-			ErrNewerFormat, s.NormalForm, s.WLFormat, graphio.NormalForm, index.Format)
-	}
 	d := &DB{
 		store: store, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
 		trainer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, model),

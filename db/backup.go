@@ -3,46 +3,34 @@ package db
 import (
 	"cmp"
 	"context"
-	"errors"
 )
 
 // Backup copies the snapshot into a new store at path, which must be absent or
 // an empty folder. The copy is made key by key, so every checksum is verified
-// and no space of deleted data comes along. It is no database until it is whole.
+// and no space of deleted data comes along. It has the format of the original,
+// so the version that made the one reads the other. It is no database until it
+// is whole.
 func (s *Snapshot) Backup(ctx context.Context, path string) error {
-	errTaken := errors.New("there is a database there already")
-	f := locate(path)
-	f.backup = true
-	if exists, err := f.inspect(); exists || err != nil {
-		return cmp.Or(err, errTaken)
-	}
-	filled := false
-	backup, err := open(f, Options{}, func(to *Store) error {
-		filled = true
-		return s.copyTo(ctx, to)
-	})
-	if err != nil {
-		return err
-	}
-	if err := backup.Close(); err != nil || filled {
-		return err
-	}
-	return errTaken
+	return createCopy(path, s.format, func(to *Store) error { return s.copyTo(ctx, to) })
 }
 
 func (s *Snapshot) copyTo(ctx context.Context, to *Store) error {
-	const batchBytes = 4 << 20
 	batch := to.pebble.NewBatch()
 	defer batch.Close()
 	err := scan(s.pebble, nil, nil, func(key, value []byte) error {
-		if err := batch.Set(key, value, nil); err != nil || batch.Len() < batchBytes {
+		if isCommitKey(key) { // the copy has a history of its own
+			return nil
+		}
+		if err := batch.Set(key, value, nil); err != nil || batch.Len() < copyBatchBytes {
 			return classify(err)
 		}
 		defer batch.Reset()
-		return cmp.Or(ctx.Err(), to.apply(batch))
+		return cmp.Or(ctx.Err(), to.apply(batch, s.meta))
 	})
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	return to.apply(batch)
+	return to.apply(batch, s.meta)
 }
+
+const copyBatchBytes = 4 << 20

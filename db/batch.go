@@ -197,18 +197,7 @@ func (b *Batch) Commit() error {
 	if b.set(key(metaFamily), b.meta.encode()); b.err != nil {
 		return b.err
 	}
-	if err := b.store.apply(b.pebble); err != nil {
-		return err
-	}
-	b.store.meta = b.meta
-	return nil
-}
-
-// apply is the one place where writes are acknowledged.
-func (s *Store) apply(b *pebble.Batch) error {
-	s.written.Add(int64(b.Len()))
-	s.fuse.Blow(b.Commit(pebble.Sync))
-	return s.failure()
+	return b.store.apply(b.pebble, b.meta)
 }
 
 // Close ends the batch, and drops its changes unless they were committed.

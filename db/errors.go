@@ -26,13 +26,13 @@ func classify(err error) error {
 	case err == nil, errors.Is(err, ErrCorrupt), errors.Is(err, ErrIO):
 		return err
 	case pebble.IsCorruptionError(err):
-		return fmt.Errorf("%w: %w", ErrCorrupt, err)
+		return corrupt("%w", err)
 	}
 	return fmt.Errorf("%w: %w", ErrIO, err)
 }
 
 func corrupt(format string, args ...any) error {
-	return fmt.Errorf("%w: %w", ErrCorrupt, fmt.Errorf(format, args...))
+	return fmt.Errorf("%w: %w; salvage copies what can still be read to a new folder", ErrCorrupt, fmt.Errorf(format, args...))
 }
 
 // classifyOpen is classify for an error of pebble.Open, which does not mark as

@@ -12,12 +12,12 @@ var mounts sync.Map // of paths to file systems
 
 func init() {
 	onDisk := locate
-	locate = func(path string) folder {
+	locate = func(path string) (folder, error) {
 		fs, ok := mounts.Load(path)
 		if !ok {
 			return onDisk(path)
 		}
-		return folder{fs: fs.(vfs.FS), path: "data/db", lock: func(bool) (io.Closer, error) { return io.NopCloser(nil), nil }}
+		return folder{fs: fs.(vfs.FS), path: "data/db", lock: func(bool) (io.Closer, error) { return io.NopCloser(nil), nil }}, nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"syscall"
@@ -16,11 +17,13 @@ import (
 )
 
 const (
-	markerName = "SIMDB"
-	draftName  = "SIMDB.new"
-	backupName = "SIMDB.backup"
-	lockName   = "LOCK"
-	markerLine = "simdb format %d\n"
+	markerName    = "SIMDB"
+	draftName     = "SIMDB.new"
+	backupName    = "SIMDB.backup"
+	upgradeName   = "SIMDB.next"
+	highWaterName = "HIGHWATER"
+	lockName      = "LOCK"
+	markerLine    = "simdb format %d\n"
 )
 
 var pebbleFile = regexp.MustCompile(`^(\d+\.(log|sst)|(MANIFEST|OPTIONS)-\d+|marker\..+|.+\.dbtmp)$`)
@@ -34,11 +37,13 @@ type folder struct {
 	backup bool // what is being made is a copy, which must never pass for an empty database
 }
 
-// locate returns the folder at a path. Tests replace it to mount other disks.
-var locate = func(path string) folder {
+// locate returns the folder at a path, whatever becomes of the working
+// directory. Tests replace it to mount other disks.
+var locate = func(path string) (folder, error) {
+	path, err := filepath.Abs(path)
 	f := folder{fs: vfs.Default, path: path}
 	f.lock = func(shared bool) (io.Closer, error) { return lockFile(f.join(lockName), shared) }
-	return f
+	return f, classify(err)
 }
 
 // lockFile takes a lock that, unlike Pebble's, readers can share.
@@ -59,49 +64,65 @@ func lockFile(path string, shared bool) (io.Closer, error) {
 
 func (f folder) join(name string) string { return f.fs.PathJoin(f.path, name) }
 
-// inspect reports whether the folder holds a database that this version reads,
-// or else is free for a new one. It changes nothing.
-func (f folder) inspect() (exists bool, err error) {
+// inspect returns the format of the database in the folder, or 0 if the folder
+// is free for a new one. It changes nothing.
+func (f folder) inspect() (format, error) {
 	switch info, err := f.fs.Stat(f.path); {
 	case errors.Is(err, os.ErrNotExist):
-		return false, nil
+		return 0, nil
 	case err != nil:
-		return false, classify(err)
+		return 0, classify(err)
 	case !info.IsDir():
-		return false, fmt.Errorf("%w: it is a file, and a database is a folder", ErrNotDatabase)
+		return 0, fmt.Errorf("%w: it is a file, and a database is a folder", ErrNotDatabase)
 	}
 	names, err := f.fs.List(f.path)
 	switch {
 	case err != nil:
-		return false, classify(err)
+		return 0, classify(err)
 	case slices.Contains(names, markerName):
-		return true, f.checkVersion()
+		return f.readFormat(slices.ContainsFunc(names, pebbleFile.MatchString))
 	case slices.Contains(names, backupName) && !f.backup:
-		return false, fmt.Errorf("%w: it is a backup that was never finished", ErrNotDatabase)
+		return 0, fmt.Errorf("%w: it is a copy that was never finished", ErrNotDatabase)
 	case slices.Contains(names, draftName), slices.Contains(names, backupName), len(names) == 0, slices.Equal(names, []string{lockName}):
-		return false, nil
+		return 0, nil
+	case slices.Contains(names, highWaterName):
+		return 0, damagedMarker("is missing")
 	}
-	return false, fmt.Errorf("%w: the folder holds other files; name a new or empty one", ErrNotDatabase)
+	return 0, fmt.Errorf("%w: the folder holds other files; name a new or empty one", ErrNotDatabase)
 }
 
-func (f folder) checkVersion() error {
+func (f folder) readFormat(hasData bool) (format, error) {
 	marker, err := f.fs.Open(f.join(markerName))
 	if err != nil {
-		return classify(err)
+		return 0, classify(err)
 	}
 	defer marker.Close()
 	line, err := io.ReadAll(io.LimitReader(marker, 100))
 	if err != nil {
-		return classify(err)
+		return 0, classify(err)
 	}
-	var version int
-	if _, err := fmt.Sscanf(string(line), markerLine, &version); err != nil || version < 1 {
-		return fmt.Errorf("%w: its file %s names no format", ErrNotDatabase, markerName)
+	var version format
+	_, err = fmt.Sscanf(string(line), markerLine, &version)
+	switch named := err == nil && version >= formatFirst; {
+	case !named && hasData:
+		return 0, damagedMarker("names no format")
+	case !named:
+		return 0, fmt.Errorf("%w: its file %s names no format", ErrNotDatabase, markerName)
+	case version > formatNewest:
+		return 0, fmt.Errorf("%w: it has format %d, and this version reads up to format %d", ErrNewerFormat, version, formatNewest)
 	}
-	if version > formatVersion {
-		return fmt.Errorf("%w: it has format %d, and this version reads up to format %d", ErrNewerFormat, version, formatVersion)
-	}
-	return nil
+	return version, nil
+}
+
+// damagedMarker is the error of a folder that has all of a database but its marker.
+func damagedMarker(how string) error {
+	return fmt.Errorf("%w, or %w", ErrNotDatabase, corrupt("its file %s %s", markerName, how))
+}
+
+// hasLock reports whether the lock can be taken without making its file.
+func (f folder) hasLock() bool {
+	_, err := f.fs.Stat(f.join(lockName))
+	return !errors.Is(err, os.ErrNotExist)
 }
 
 // makeAll makes the folder and its parents, durably. The first one that is
@@ -132,13 +153,13 @@ func (f folder) makeAll() error {
 
 // draft claims a free folder for a new database, and clears away what an
 // interrupted attempt left there.
-func (f folder) draft() error {
+func (f folder) draft(version format) error {
 	names, err := f.fs.List(f.path)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if pebbleFile.MatchString(name) {
+		if pebbleFile.MatchString(name) || name == highWaterName {
 			if err := f.fs.Remove(f.join(name)); err != nil {
 				return err
 			}
@@ -147,27 +168,39 @@ func (f folder) draft() error {
 	if err := f.sync(); err != nil {
 		return err
 	}
-	marker, err := f.fs.Create(f.draftPath(), vfs.WriteCategoryUnspecified)
+	return f.writeMarker(f.draftName(), version)
+}
+
+func (f folder) draftName() string {
+	if f.backup {
+		return backupName
+	}
+	return draftName
+}
+
+func (f folder) writeMarker(name string, version format) error {
+	marker, err := f.fs.Create(f.join(name), vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(marker, markerLine, formatVersion)
+	_, err = fmt.Fprintf(marker, markerLine, version)
 	return errors.Join(err, marker.Sync(), marker.Close(), f.sync())
 }
 
-func (f folder) draftPath() string {
-	if f.backup {
-		return f.join(backupName)
-	}
-	return f.join(draftName)
-}
-
-// publish turns a draft into a database.
-func (f folder) publish() error {
-	if err := f.fs.Rename(f.draftPath(), f.join(markerName)); err != nil {
+// publish makes the marker of the given name that of the database.
+func (f folder) publish(name string) error {
+	if err := f.fs.Rename(f.join(name), f.join(markerName)); err != nil {
 		return err
 	}
 	return f.sync()
+}
+
+// setFormat changes the format that the marker names, atomically.
+func (f folder) setFormat(version format) error {
+	if err := f.writeMarker(upgradeName, version); err != nil {
+		return err
+	}
+	return f.publish(upgradeName)
 }
 
 func (f folder) sync() error { return fuse.SyncDir(f.fs, f.path) }

@@ -15,11 +15,12 @@ import (
 type Snapshot struct {
 	pebble *pebble.Snapshot
 	meta   Meta
+	format format
 }
 
 // Snapshot returns the state after the last commit. It must not be called
 // during a commit, nor after one has failed.
-func (s *Store) Snapshot() *Snapshot { return &Snapshot{s.pebble.NewSnapshot(), s.meta} }
+func (s *Store) Snapshot() *Snapshot { return &Snapshot{s.pebble.NewSnapshot(), s.meta, s.format} }
 
 // Close releases the snapshot.
 func (s *Snapshot) Close() { _ = s.pebble.Close() } // never fails

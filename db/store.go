@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"sync/atomic"
@@ -25,6 +24,10 @@ type Options struct {
 	ReadOnly  bool
 	MustExist bool
 	Logger    *slog.Logger
+
+	// Unless they are 0, these are the latest [Settings.NormalForm] and
+	// [Settings.WLFormat] that the caller knows. Later ones get [ErrNewerFormat].
+	NormalForm, WLFormat int
 }
 
 // A Store is an open database folder. Snapshots may be read from any number of
@@ -32,70 +35,19 @@ type Options struct {
 //
 // After a write has failed, a Store refuses all others until it is opened again.
 type Store struct {
-	pebble   *pebble.DB
-	fuse     *fuse.FS
-	lock     io.Closer
-	readOnly bool
-	closed   atomic.Bool
-	written  atomic.Int64 // bytes, since it was opened
-	meta     Meta         // as last committed
-}
-
-// Open opens the store in a folder. It changes nothing in a folder that holds
-// something else.
-func Open(path string, opts Options) (*Store, error) {
-	return open(locate(path), opts, func(s *Store) error {
-		b := s.NewBatch()
-		b.meta.NextSerial = 1
-		return b.Commit()
-	})
-}
-
-// open opens a store. If it has to create one, fill writes its first contents,
-// and the folder becomes a database only once they are durable.
-func open(f folder, opts Options, fill func(*Store) error) (_ *Store, err error) {
-	exists, err := f.inspect()
-	if err != nil {
-		return nil, err
-	}
-	if !exists {
-		if opts.ReadOnly || opts.MustExist {
-			return nil, fmt.Errorf("%w: nothing has been loaded there", ErrNotDatabase)
-		}
-		if err := f.makeAll(); err != nil {
-			return nil, classify(err)
-		}
-	}
-	s := &Store{fuse: fuse.New(f.fs), readOnly: opts.ReadOnly}
-	if s.lock, err = f.lock(opts.ReadOnly); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			_ = s.release() // the first error says more
-		}
-	}()
-	if exists, err = f.inspect(); err != nil { // again, now that nobody else can be creating it
-		return nil, err
-	}
-	if !exists {
-		if err := f.draft(); err != nil {
-			return nil, classify(err)
-		}
-	}
-	s.pebble, err = pebble.Open(f.path, s.pebbleOptions(exists, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))))
-	if err := cmp.Or(s.failure(), classifyOpen(err)); err != nil {
-		return nil, err
-	}
-	if exists {
-		s.meta, err = readMeta(s.pebble)
-	} else if err = fill(s); err == nil {
-		err = classify(f.publish())
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	folder    folder
+	format    format
+	lock      io.Closer
+	pebble    *pebble.DB
+	fuse      *fuse.FS
+	scheduler *fuse.Scheduler
+	highWater *highWater // nil unless commits are being numbered
+	log       *slog.Logger
+	readOnly  bool
+	closed    atomic.Bool
+	written   atomic.Int64 // bytes, since it was opened
+	meta      Meta         // as last committed
+	commits   uint64       // the number of the last
 }
 
 // failure returns the reason why the store takes no more writes, if any.
@@ -125,6 +77,9 @@ func (s *Store) Close() error {
 	if s.written.Load() > 0 && s.failure() == nil {
 		err = s.pebble.Flush()
 	}
+	if s.highWater != nil {
+		s.fuse.Try(s.highWater.settle)
+	}
 	err = errors.Join(err, s.release())
 	return cmp.Or(s.failure(), classify(err))
 }
@@ -133,7 +88,13 @@ func (s *Store) release() (err error) {
 	if s.pebble != nil {
 		err = s.pebble.Close()
 	}
-	return errors.Join(err, s.lock.Close())
+	if s.highWater != nil {
+		err = errors.Join(err, s.highWater.file.Close())
+	}
+	if s.lock != nil {
+		err = errors.Join(err, s.lock.Close())
+	}
+	return err
 }
 
 // DiskBytes returns the size of the store's files. It may run beside a batch.

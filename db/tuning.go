@@ -13,13 +13,13 @@ import (
 
 const memtableSize = 16 << 20
 
-func (s *Store) pebbleOptions(exists bool, logger *slog.Logger) *pebble.Options {
+func (s *Store) pebbleOptions(exists bool) *pebble.Options {
 	opts := &pebble.Options{
 		FS:                 s.fuse,
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		ReadOnly:           s.readOnly,
 		ErrorIfNotExists:   exists,
-		Logger:             pebbleLogger{logger, s.fuse},
+		Logger:             pebbleLogger{s.log, s.fuse},
 		Cleaner:            deleteLogs{},
 		MemTableSize:       memtableSize,
 		CacheSize:          32 << 20,
@@ -37,7 +37,7 @@ func (s *Store) pebbleOptions(exists bool, logger *slog.Logger) *pebble.Options 
 	if !s.readOnly {
 		opts.CacheSize += 4 * memtableSize // memtables are charged to the cache
 	}
-	opts.Experimental.CompactionScheduler = s.fuse.Scheduler()
+	opts.Experimental.CompactionScheduler = s.scheduler
 	opts.Experimental.SpanPolicyFunc = s.splitFamilies
 	opts.TargetFileSizes[0] = memtableSize
 	opts.Levels[0] = pebble.LevelOptions{

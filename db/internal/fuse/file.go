@@ -17,7 +17,7 @@ type file struct {
 }
 
 func (f *file) Write(p []byte) (int, error) {
-	if f.fs.try(func() error { _, err := f.File.Write(p); return err }) {
+	if f.fs.Try(func() error { _, err := f.File.Write(p); return err }) {
 		f.written += int64(len(p))
 		return len(p), nil
 	}
@@ -36,11 +36,11 @@ func (f *file) Write(p []byte) (int, error) {
 	return f.spill.Write(p)
 }
 
-func (f *file) Sync() error     { f.fs.try(f.File.Sync); return nil }
-func (f *file) SyncData() error { f.fs.try(f.File.SyncData); return nil }
+func (f *file) Sync() error     { f.fs.Try(f.File.Sync); return nil }
+func (f *file) SyncData() error { f.fs.Try(f.File.SyncData); return nil }
 
 func (f *file) SyncTo(length int64) (full bool, _ error) {
-	f.fs.try(func() (err error) { full, err = f.File.SyncTo(length); return err })
+	f.fs.Try(func() (err error) { full, err = f.File.SyncTo(length); return err })
 	return full, nil
 }
 

@@ -47,9 +47,9 @@ func (fs *FS) Err() error { return context.Cause(fs.blown) }
 // AfterBlown calls f once the fuse has blown, unless stop is called first.
 func (fs *FS) AfterBlown(f func()) (stop func() bool) { return context.AfterFunc(fs.blown, f) }
 
-// try runs a change to the disk if the fuse is intact, and reports whether it
+// Try runs a change to the disk if the fuse is intact, and reports whether it
 // was made.
-func (fs *FS) try(change func() error) bool {
+func (fs *FS) Try(change func() error) bool {
 	if fs.Err() != nil {
 		return false
 	}
@@ -64,15 +64,25 @@ func (fs *FS) Unwrap() vfs.FS { return fs.FS }
 // Lock takes no lock: the owner of the FS holds one that may be shared.
 func (fs *FS) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
 
+// GetDiskUsage implements vfs.FS. Pebble can do without the answer, but reports
+// any failure to get one as it does a failed write.
+func (fs *FS) GetDiskUsage(path string) (vfs.DiskUsage, error) {
+	usage, err := fs.FS.GetDiskUsage(path)
+	if err != nil {
+		return usage, vfs.ErrUnsupported
+	}
+	return usage, nil
+}
+
 // Create implements vfs.FS.
 func (fs *FS) Create(name string, category vfs.DiskWriteCategory) (vfs.File, error) {
 	// Pebble points a marker at a new manifest whose name it has not made
 	// durable, so a power cut could keep the one and lose the other.
 	if strings.HasPrefix(fs.PathBase(name), "marker.") {
-		fs.try(func() error { return SyncDir(fs.FS, fs.PathDir(name)) })
+		fs.Try(func() error { return SyncDir(fs.FS, fs.PathDir(name)) })
 	}
 	f := &file{fs: fs, name: name}
-	if fs.try(func() (err error) { f.File, err = fs.FS.Create(name, category); return err }) {
+	if fs.Try(func() (err error) { f.File, err = fs.FS.Create(name, category); return err }) {
 		return f, nil
 	}
 	return fs.inMemory(name)
@@ -119,13 +129,13 @@ func (fs *FS) OpenDir(name string) (vfs.File, error) {
 
 // MkdirAll implements vfs.FS.
 func (fs *FS) MkdirAll(dir string, perm os.FileMode) error {
-	fs.try(func() error { return fs.FS.MkdirAll(dir, perm) })
+	fs.Try(func() error { return fs.FS.MkdirAll(dir, perm) })
 	return nil
 }
 
 // Remove implements vfs.FS.
 func (fs *FS) Remove(name string) error {
-	removed := fs.try(func() error {
+	removed := fs.Try(func() error {
 		if err := fs.FS.Remove(name); !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
@@ -139,6 +149,6 @@ func (fs *FS) Remove(name string) error {
 
 // Rename implements vfs.FS.
 func (fs *FS) Rename(old, name string) error {
-	fs.try(func() error { return fs.FS.Rename(old, name) }) // Pebble reads no renamed file again
+	fs.Try(func() error { return fs.FS.Rename(old, name) }) // Pebble reads no renamed file again
 	return nil
 }
