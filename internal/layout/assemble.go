@@ -9,14 +9,14 @@ import (
 
 // A skeleton is a drawing of a connected molecule as a tree of rigid blocks.
 type skeleton struct {
-	at    []complex128
-	limbs []limb
-	rings [][]int
-	// For each double bond in no ring whose geometry is given, the limb that it starts.
+	at     []complex128
+	limbs  []limb
 	hinges []hinge
+	cycles [][]int // the rings of the blocks
 }
 
-// A hinge is a double bond whose geometry changes if its limb is mirrored.
+// A hinge is a double bond in no ring, with the limb that it starts. Mirroring
+// the limb changes its geometry.
 type hinge struct {
 	CisTrans
 	limb
@@ -133,7 +133,7 @@ func (a *assembler) attachRings(b, joint int, direction complex128, zig float64)
 			ring[k] = nodes[i]
 		}
 	}
-	a.skeleton.rings = append(a.skeleton.rings, rings...)
+	a.cycles = append(a.cycles, rings...)
 	opening := func(i, count int) []complex128 {
 		return openings(shape, i, block.around[i], count, len(a.doublesAt[nodes[i]]) > 0)
 	}

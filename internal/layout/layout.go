@@ -37,7 +37,7 @@ func Skeletal(g *graph.Graph, anchors Anchors, doubles ...CisTrans) []complex128
 		at := untangle(p, s)
 		p.clarify(at)
 		if !p.superpose(at) {
-			p.level(at, s.rings)
+			p.level(at, s.cycles)
 		}
 		return at
 	})

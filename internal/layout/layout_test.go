@@ -7,7 +7,6 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
 	"example.com/simdb/internal/graphtest"
 )
 
@@ -105,24 +104,6 @@ func TestAnchorsAreFollowed(t *testing.T) {
 				break
 			}
 		}
-	}
-}
-
-func TestRealMoleculesRarelyOverlap(t *testing.T) {
-	total, overlapping := 0, 0
-	for entry, err := range graphio.Read(t.Context(), corpus.Path(t, "data/molecules/molecules-100k.sdf.gz"), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !(closest(Skeletal(entry.Graph, nil)) > 0.5) {
-			overlapping++
-		}
-		if total++; total == 2000 {
-			break
-		}
-	}
-	if t.Logf("%d of %d have atoms within half a bond", overlapping, total); overlapping > total/100 {
-		t.Fail()
 	}
 }
 

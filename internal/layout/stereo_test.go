@@ -197,7 +197,7 @@ func realMolecules(t testing.TB) (graphs []*graph.Graph) {
 	return graphs
 }
 
-func TestStereoIsClearInRealMolecules(t *testing.T) {
+func TestRealMoleculesAreClearAndRarelyOverlap(t *testing.T) {
 	r, total, overlapping := graphtest.Rand(7), 0, 0
 	for i, g := range realMolecules(t) {
 		doubles := randomDoubles(r, g)
@@ -210,6 +210,9 @@ func TestStereoIsClearInRealMolecules(t *testing.T) {
 		}
 	}
 	t.Logf("%d molecules with %d double bonds; %d have atoms within half a bond", *rows, total, overlapping)
+	if overlapping > *rows/100 {
+		t.Fail()
+	}
 }
 
 func BenchmarkSkeletal(b *testing.B) {
