@@ -68,6 +68,22 @@ func expect(t *testing.T, got []string, want ...string) {
 	}
 }
 
+// expectWarnings requires as many distinct warnings as parts, each with its part.
+func expectWarnings(t *testing.T, entries iter.Seq2[graphio.Entry, error], parts ...string) {
+	t.Helper()
+	var got []string
+	for e := range entries {
+		for _, text := range e.Notes.Warnings {
+			if !slices.Contains(got, text) {
+				got = append(got, text)
+			}
+		}
+	}
+	if !slices.EqualFunc(got, parts, strings.Contains) {
+		t.Errorf("the warnings are %q, want %q", got, parts)
+	}
+}
+
 // A sample is a file, and what describe should say of it, line by line.
 type sample struct{ name, text, want string }
 

@@ -34,6 +34,13 @@ func TestGEXF(t *testing.T) {
 }
 
 func TestGraphML(t *testing.T) {
+	yEd := func(drawing string) string {
+		return `<graphml><graph><node id="a"><data key="d">` + drawing + `</data></node></graph></graphml>`
+	}
+	group := func(active, open, closed string) string {
+		const look = `<y:GroupNode><y:NodeLabel>%s</y:NodeLabel></y:GroupNode>`
+		return fmt.Sprintf(`<y:Realizers active="%s">`+look+look+`</y:Realizers>`, active, open, closed)
+	}
 	const keys = `<graphml><key id="k" for="node" attr.name="type"><default>C</default></key><key id="p" for="graph" attr.name="class"/>`
 	testSamples(t, "f.graphml", []sample{
 		{
@@ -46,6 +53,29 @@ func TestGraphML(t *testing.T) {
 		{"nested graph", keys + `<graph><node id="a"><graph><node id="b"/></graph><data key="k">N</data></node></graph></graphml>`, "f [N C]"},
 		{"hyperedge", keys + `<graph><node id="a"/><hyperedge><endpoint node="a"/></hyperedge></graph></graphml>`, "f [C]"},
 		{"yEd", `<graphml><graph><node id="a"><data key="d"><y:ShapeNode><y:NodeLabel>x</y:NodeLabel></y:ShapeNode></data></node></graph></graphml>`, "f [x]"},
+		{"yEd layout", yEd(`<y:NodeLabel> x<y:LabelModel><y:Smart/></y:LabelModel> </y:NodeLabel>`), "f [x]"},
+		{"yEd title and rows", yEd(`<y:NodeLabel>title</y:NodeLabel><y:NodeLabel>row<y:LabelModel/></y:NodeLabel>`), "f [title]"},
+		{"yEd open group", yEd(group("0", "open", "closed")), "f [open]"},
+		{"yEd closed group", yEd(group("1", "open", "closed")), "f [closed]"},
+		{"yEd group with no name", yEd(group("0", "", "Folder 1")), "f []"},
+		{
+			"yEd edge",
+			`<graphml><graph><edge source="a" target="b"><data key="d"><y:EdgeLabel>x<y:Placement/></y:EdgeLabel></data></edge></graph></graphml>`,
+			"f [ ] 0-1:x",
+		},
+		{
+			"keys that share a name",
+			keys + `<key id="n" for="all" attr.name="type"/><key id="e" for="edge" attr.name="type"/><graph>
+			<node id="a"><data key="n">1</data></node><node id="b"><data key="k">O</data></node><node id="c"/>
+			<edge source="a" target="b"><data key="n">2</data></edge><edge source="b" target="c"><data key="e">x</data></edge></graph></graphml>`,
+			"f [1 O C] 0-1:2 1-2:x",
+		},
+		{
+			"defaults of graphs",
+			`<graphml><key id="s" for="graph" attr.name="set"><default>a</default></key>
+			<graph id="x"/><graph id="y"><data key="s">b</data></graph><graph id="z"><data key="s"/></graph></graphml>`,
+			`x [] map["set":"a"]` + "\n" + `y [] map["set":"b"]` + "\nz []",
+		},
 		{"no graph", keys + `</graphml>`, "bad 0:1: found no <graph> element"},
 	})
 }
@@ -70,6 +100,68 @@ func TestChoiceOfLabels(t *testing.T) {
 	}
 	expect(t, describe(stream(t, "f.gexf", attributed, &graphio.Options{NodeLabel: "kind"})),
 		`bad 0:0: the nodes have no attribute "kind": choose from ["Colour" "element" "none"]`)
+}
+
+func TestTypesOfGraphDatabasesAreSuggested(t *testing.T) {
+	for name, node := range map[string]string{"labels": `<node id="a" labels=":A"/>`, "labelV": `<node id="a"><data key="labelV">:A</data></node>`} {
+		text := "<graphml><graph>" + node + "</graph></graphml>"
+		expect(t, describe(stream(t, "f.graphml", text, nil)), "f []")
+		expectWarnings(t, stream(t, "f.graphml", text, nil), "use --node-label "+name)
+		expect(t, describe(stream(t, "f.graphml", text, &graphio.Options{NodeLabel: name})), "f [:A]")
+		expectWarnings(t, stream(t, "f.graphml", text, &graphio.Options{NodeLabel: name}))
+	}
+}
+
+func TestSelfLoopsInEveryFormat(t *testing.T) {
+	counted := &graphio.Options{SelfLoops: true}
+	dir := folder(t,
+		"a.jsonl", `{"nodes":["a","b"],"edges":[[0,1],[1,1,"x"]]}`,
+		"b.txt", "t #\nv 0 a\nv 1 b\ne 0 1\ne 1 1 x\n",
+		"c.gexf", gexfOf(`<node id="0" label="a"/><node id="1" label="b"/>`, `<edge source="0" target="1"/><edge source="1" target="1" label="x"/>`),
+		"d.graphml", `<graphml><graph><node id="0"><data key="type">a</data></node><node id="1"><data key="type">b</data></node>
+			<edge source="0" target="1"/><edge source="1" target="1"><data key="type">x</data></edge></graph></graphml>`,
+		"S_A.txt", "1,2\n2,1\n2,2\n", "S_graph_indicator.txt", "1\n1\n", "S_node_labels.txt", "a\nb\n", "S_edge_labels.txt", "y\ny\nx\n",
+	)
+	plain, all := collect(t, graphio.Read(t.Context(), dir, nil)), collect(t, graphio.Read(t.Context(), dir, counted))
+	if len(all) != 5 {
+		t.Fatalf("got %d records", len(all))
+	}
+	for i, e := range all {
+		if e.Graph.Label(1) != "b↻[x]" || e.Notes.SelfLoops != 0 || plain[i].Graph.Label(1) != "b" || plain[i].Notes.SelfLoops != 1 {
+			t.Errorf("%s gave %v, and by default %v", e.File, e, plain[i])
+		}
+		for _, format := range []string{"jsonl", "gexf"} {
+			checkSame(t, format, writeAndRead(t, format, e.Record, counted), e.Record)
+			checkSame(t, format, writeAndRead(t, format, e.Record, nil), plain[i].Record)
+		}
+	}
+}
+
+func TestLoopsCollideWithNoLabel(t *testing.T) {
+	counted := &graphio.Options{SelfLoops: true}
+	texts := []string{"", "a", "↻", "↻↻", "[]", "↻[]", "a↻[a]", "]↻["}
+	loops := []string{""}
+	for i, a := range texts {
+		loops = append(loops, fmt.Sprintf("[0,0,%q]", a))
+		for _, b := range texts[i:] {
+			loops = append(loops, fmt.Sprintf("[0,0,%q],[0,0,%q]", a, b))
+		}
+	}
+	seen := make(map[string]string)
+	for _, label := range texts {
+		for _, edges := range loops {
+			line := fmt.Sprintf(`{"id":"g","nodes":[%q],"edges":[%s]}`+"\n", label, edges)
+			r := collect(t, stream(t, "f.jsonl", line, counted))[0].Record
+			if other, ok := seen[r.Graph.Label(0)]; ok {
+				t.Errorf("%s and %s both give %v", line, other, r.Graph)
+			}
+			seen[r.Graph.Label(0)] = line
+			if back, _ := write("jsonl", r); back != strings.ReplaceAll(line, `0,0,""`, "0,0") {
+				t.Errorf("%s came back as %s", line, back)
+			}
+		}
+	}
+	expect(t, describe(stream(t, "f.jsonl", `{"nodes":["a"],"edges":[[0,0,"y"],[0,0,"x","directed"]]}`, counted)), "f [a↻[x]↻[y]]")
 }
 
 func TestLargeNetwork(t *testing.T) {

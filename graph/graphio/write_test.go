@@ -38,17 +38,20 @@ func writeAndRead(t testing.TB, format string, r graph.Record, opts *graphio.Opt
 func checkLossless(t testing.TB, r graph.Record) {
 	t.Helper()
 	back := writeAndRead(t, "jsonl", r, &graphio.Options{IDField: "\x00", NodeLabel: "none", EdgeLabel: "x", AsDrawn: true})
+	checkSame(t, "jsonl", back, r)
+}
+
+func checkSame(t testing.TB, format string, back, r graph.Record) {
+	t.Helper()
 	if back.ID != r.ID || !back.Graph.Equal(r.Graph) || !bytes.Equal(back.Source, r.Source) || !maps.Equal(back.Props, r.Props) {
-		t.Errorf("JSON Lines turned\n%.2000v into\n%.2000v", r, back)
+		t.Errorf("%s turned\n%.2000v into\n%.2000v", format, r, back)
 	}
 }
 
 func checkExports(t testing.TB, r graph.Record) {
 	t.Helper()
 	checkLossless(t, r)
-	if back := writeAndRead(t, "gexf", r, nil); !back.Graph.Equal(r.Graph) {
-		t.Errorf("GEXF turned %.2000v into %.2000v", r.Graph, back.Graph)
-	}
+	checkSame(t, "gexf", writeAndRead(t, "gexf", r, nil), r)
 }
 
 func TestRoundTrips(t *testing.T) {

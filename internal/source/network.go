@@ -3,7 +3,9 @@ package source
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/simdb/graph"
 )
@@ -12,6 +14,10 @@ import (
 type Network struct {
 	IDs   []string // of the nodes; nil if they are numbered from 0
 	Edges []Edge   // all of them, as given; nil if they are those of the graph
+
+	// Folded says that the graph's labels are those of [FoldLoops], and differ
+	// from the file's.
+	Folded bool
 }
 
 // An Edge joins two nodes, which may be the same.
@@ -27,7 +33,7 @@ func (n Network) Encode() []byte {
 	if rising && first == 0 {
 		n.IDs = nil
 	}
-	if len(n.IDs) == 0 && len(n.Edges) == 0 {
+	if len(n.IDs) == 0 && len(n.Edges) == 0 && !n.Folded {
 		return nil
 	}
 	b := binary.AppendUvarint([]byte{kindNetwork}, uint64(len(n.IDs)))
@@ -48,6 +54,9 @@ func (n Network) Encode() []byte {
 			v |= 1
 		}
 		b = appendText(binary.AppendUvarint(binary.AppendUvarint(b, uint64(e.U)), v), e.Label)
+	}
+	if n.Folded {
+		b = append(b, 1)
 	}
 	return b
 }
@@ -78,6 +87,49 @@ func (n Network) EdgesOf(g *graph.Graph) []Edge {
 	return edges
 }
 
+// loopMark starts a loop in a label. Two of them stand for one that was there.
+const loopMark = "↻"
+
+// FoldLoops returns the labels of nodes with those of their loops added in sorted
+// order, as in "work↻[retry]". Two nodes get one label only if they agree in both.
+func FoldLoops(labels []string, edges []Edge) []string {
+	escape := func(label string) string { return strings.ReplaceAll(label, loopMark, loopMark+loopMark) }
+	loops := make(map[int][]string)
+	for _, e := range edges {
+		if e.U == e.V {
+			loops[e.U] = append(loops[e.U], loopMark+"["+escape(e.Label)+"]")
+		}
+	}
+	folded := make([]string, len(labels))
+	for v, label := range labels {
+		slices.Sort(loops[v])
+		folded[v] = escape(label) + strings.Join(loops[v], "")
+	}
+	return folded
+}
+
+// LabelsOf returns the labels of the nodes of g as its file gave them.
+func (n Network) LabelsOf(g *graph.Graph) []string {
+	labels := g.Labels()
+	if n.Folded {
+		for v, label := range labels {
+			labels[v] = unfold(label)
+		}
+	}
+	return labels
+}
+
+func unfold(label string) string {
+	parts := strings.Split(label, loopMark+loopMark)
+	for i, part := range parts {
+		if own, _, looped := strings.Cut(part, loopMark); looped {
+			parts = append(parts[:i], own)
+			break
+		}
+	}
+	return strings.Join(parts, loopMark)
+}
+
 // DecodeNetwork is the inverse of Encode, for a graph of so many nodes.
 func DecodeNetwork(data []byte, nodes int) (Network, error) {
 	var n Network
@@ -101,6 +153,9 @@ func DecodeNetwork(data []byte, nodes int) (Network, error) {
 	for range d.count() {
 		u, v := d.upTo(uint64(nodes-1)), d.upTo(uint64(2*nodes-1))
 		n.Edges = append(n.Edges, Edge{int(u), int(v >> 1), d.text(), v&1 != 0})
+	}
+	if n.Folded = len(d.rest) > 0; n.Folded {
+		d.require(d.upTo(1) == 1)
 	}
 	return n, d.finish()
 }

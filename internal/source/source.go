@@ -22,6 +22,7 @@
 //	    by one, the first of them plus 1
 //	number of edges, which is 0 if they are just those of the graph
 //	each edge: u, v<<1 | directed, and the text of its label
+//	1, if the nodes' labels have their loops folded in
 //
 // A network that has neither ids nor edges to keep has no source. A value has
 // one encoding, so equal records are equal bytes.

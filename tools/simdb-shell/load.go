@@ -141,8 +141,12 @@ func describeLabels(n graphio.Notes) string {
 
 func (j *job) reportLoad(r simdb.LoadReport) error {
 	if n := r.Notes; n.Directed+n.Parallel+n.SelfLoops > 0 {
-		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s",
-			count(n.Directed, "edge"), count(n.Parallel, "parallel edge"), count(n.SelfLoops, "self-loop"))
+		remedy := ""
+		if n.SelfLoops > 0 {
+			remedy = "; a database first loaded with --self-loops counts them"
+		}
+		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s%s",
+			count(n.Directed, "edge"), count(n.Parallel, "parallel edge"), count(n.SelfLoops, "self-loop"), remedy)
 	}
 	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "record"), r.Stored, r.Unchanged, r.Rejected)
 	if r.Renamed > 0 {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
@@ -21,7 +22,7 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 			r.Err = errors.New("found no <graph> element")
 		}
 		if r.Err == nil {
-			r = v.graph.Result("", o)
+			r = v.result(o)
 		}
 		yield(format.Done(r))
 	}
@@ -33,6 +34,16 @@ type visitor struct {
 	edgeType string              // by default
 	class    *network.Attributes // that is being declared
 	key      string              // of the attribute being declared
+
+	creator     string
+	description []byte
+}
+
+func (v *visitor) result(o format.Options) format.Result {
+	if v.creator == creator && len(v.description) > 0 {
+		return restore(&v.graph, v.description, o)
+	}
+	return v.graph.Result("", o)
 }
 
 func (v *visitor) Open(e xmlwalk.Element) (err error) {
@@ -74,7 +85,11 @@ func (v *visitor) Close(e xmlwalk.Element, text string) error {
 	case e.Name == "node" || e.Name == "edge":
 		v.graph.Close()
 	case e.Name == "default" && e.Parent == "attribute" && v.class != nil:
-		v.class.Default(v.key, text)
+		v.class.Default(v.key, strings.TrimSpace(text))
+	case e.Name == "creator" && e.Parent == "meta":
+		v.creator = strings.TrimSpace(text)
+	case e.Name == "description" && e.Parent == "meta":
+		v.description = append(v.description, text...)
 	}
 	return nil
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/internal/source"
 )
 
@@ -22,7 +24,10 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 			return nil, err
 		}
 	}
-	labels, edges := r.Graph.Labels(), n.EdgesOf(r.Graph)
+	labels, edges := n.LabelsOf(r.Graph), n.EdgesOf(r.Graph)
+	if err := checkTexts(labels, n.IDs, edges); err != nil {
+		return nil, err
+	}
 	id := func(v int) string {
 		if n.IDs == nil {
 			return strconv.Itoa(v)
@@ -31,13 +36,17 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	}
 	labelledNodes := slices.ContainsFunc(labels, func(label string) bool { return label != "" })
 	labelledEdges := slices.ContainsFunc(edges, func(e source.Edge) bool { return e.Label != "" })
-	way := "undirected" // networkx takes no graph that has both kinds of edge
-	if len(edges) > 0 && !slices.ContainsFunc(edges, func(e source.Edge) bool { return !e.Directed }) {
+	way := "undirected"
+	if slices.ContainsFunc(edges, func(e source.Edge) bool { return e.Directed }) {
 		way = "directed"
 	}
 
 	b = append(b, xml.Header+`<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">`+"\n"...)
-	b = fmt.Appendf(b, "  <graph defaultedgetype=\"%s\" mode=\"static\" name=\"%s\">\n", way, escape(r.ID))
+	b, err := appendMeta(b, r)
+	if err != nil {
+		return nil, err
+	}
+	b = fmt.Appendf(b, "  <graph defaultedgetype=\"%s\" mode=\"static\">\n", way)
 	if labelledNodes {
 		b = fmt.Appendf(b, declaration, "node", "type")
 	}
@@ -51,6 +60,9 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	b = append(b, "    </nodes>\n    <edges>\n"...)
 	for i, e := range edges {
 		b = fmt.Appendf(b, `      <edge id="%d" source="%s" target="%s"`, i, id(e.U), id(e.V))
+		if way == "directed" && !e.Directed {
+			b = append(b, ` type="mutual"`...) // networkx refuses "undirected" here
+		}
 		b = appendLabel(b, "edge", e.Label, labelledEdges)
 	}
 	return append(b, "    </edges>\n  </graph>\n</gexf>\n"...), nil
@@ -67,6 +79,31 @@ func appendLabel(b []byte, element, label string, labelled bool) []byte {
 		return append(b, "/>\n"...)
 	}
 	return fmt.Appendf(b, ` label="%s"><attvalues><attvalue for="0" value="%[1]s"/></attvalues></%s>`+"\n", escape(label), element)
+}
+
+// checkTexts refuses the labels and node ids that would not be read back.
+func checkTexts(labels, ids []string, edges []source.Edge) error {
+	texts := slices.Concat(labels, ids)
+	for _, e := range edges {
+		texts = append(texts, e.Label)
+	}
+	notXML := func(c rune) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' || c == 0xFFFE || c == 0xFFFF }
+	for _, text := range texts {
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, notXML) {
+			return errText("the label or node id", text)
+		}
+		if len(text) > maxText {
+			return fmt.Errorf("the label or node id %s is above the limit of %d KiB for GEXF: write JSON Lines", format.Excerpt(text), maxText>>10)
+		}
+	}
+	return nil
+}
+
+// maxText keeps an edge's tag, with its three texts escaped, within format.MaxLine.
+const maxText = format.MaxLine / 16
+
+func errText(what, text string) error {
+	return fmt.Errorf("%s %s has a character that XML cannot hold: change it, or write another format", what, format.Excerpt(text))
 }
 
 func escape(text string) string {

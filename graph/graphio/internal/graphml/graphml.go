@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"maps"
+	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
@@ -34,12 +36,17 @@ const maxKeys = 10_000
 
 type key struct{ id, name, class, fallback string }
 
+// covers reports whether k is a key of nodes, of edges or of graphs.
+func (k key) covers(class string) bool { return k.class == class || k.class == "all" }
+
 type visitor struct {
 	options  format.Options
 	yield    func(format.Job) bool
 	keys     []key
 	graph    *network.Builder
-	id       string        // of the graph
+	id       string            // of the graph
+	props    map[string]string // of the graph
+	yEd      yEdLabels
 	failure  format.Result // of the graph, whose rest is then passed over
 	directed []bool        // of each open graph: its edges are directed by default
 }
@@ -59,32 +66,57 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 	case len(v.directed) == 0 || v.failure.Err != nil:
 	case e.Name == "node":
 		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenNode(e)
+		if types, ok := e.Lookup("labels"); ok && v.failure.Err == nil { // of Neo4j
+			v.graph.Set(network.Own+"labels", types)
+		}
 	case e.Name == "edge":
 		directed := v.directed[len(v.directed)-1]
 		if text := e.Attr("directed"); text != "" {
 			directed = text == "true" || text == "1"
 		}
 		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenEdge(e, directed)
+	default:
+		v.yEd.open(e)
 	}
 	return nil
 }
 
 func (v *visitor) begin(id string) {
-	v.graph, v.id, v.failure = new(network.Builder), id, format.Result{}
+	v.graph, v.id, v.props, v.failure = new(network.Builder), id, make(map[string]string), format.Result{}
 	if id == "G" { // what most programs call every graph
 		v.id = ""
 	}
+	v.declare("node", &v.graph.Nodes)
+	v.declare("edge", &v.graph.Edges)
 	for _, k := range v.keys {
-		for class, attrs := range map[string]*network.Attributes{"node": &v.graph.Nodes, "edge": &v.graph.Edges} {
-			if k.class == class || k.class == "all" {
-				attrs.Declare(k.id, k.name)
-				attrs.Default(k.id, k.fallback)
-			}
+		if k.covers("graph") && k.fallback != "" {
+			v.props[cmp.Or(k.name, k.id)] = k.fallback
+		}
+	}
+}
+
+// declare makes one attribute of the keys that share a name: networkx writes a key
+// for each type that the values have.
+func (v *visitor) declare(class string, attrs *network.Attributes) {
+	first := make(map[string]string)
+	for _, k := range v.keys {
+		if !k.covers(class) {
+			continue
+		}
+		if id, ok := first[k.name]; ok && k.name != "" {
+			attrs.Alias(k.id, id)
+		} else {
+			attrs.Declare(k.id, k.name)
+			first[k.name] = k.id
+		}
+		if k.fallback != "" {
+			attrs.Default(k.id, k.fallback)
 		}
 	}
 }
 
 func (v *visitor) Close(e xmlwalk.Element, text string) error {
+	text = strings.TrimSpace(text)
 	switch {
 	case e.Name == "default" && e.Parent == "key" && len(v.keys) > 0:
 		v.keys[len(v.keys)-1].fallback = text
@@ -98,9 +130,9 @@ func (v *visitor) Close(e xmlwalk.Element, text string) error {
 		v.graph.Close()
 	case e.Name == "data" && (e.Parent == "node" || e.Parent == "edge"):
 		v.graph.Set(e.Attr("key"), text)
-	case e.Name == "data" && e.Parent == "graph" && len(v.directed) == 1 && text != "":
-		v.graph.SetProp(v.nameOf(e.Attr("key")), text)
-	case (e.Name == "NodeLabel" || e.Name == "EdgeLabel") && text != "": // of yEd
+	case e.Name == "data" && e.Parent == "graph" && len(v.directed) == 1:
+		v.props[v.nameOf(e.Attr("key"))] = text
+	case v.yEd.close(e, text):
 		v.graph.Set(network.OwnLabel, text)
 	}
 	return nil
@@ -111,15 +143,24 @@ func (v *visitor) job() format.Job {
 	if v.failure.Err != nil {
 		return format.Done(v.failure)
 	}
-	graph, id, o := v.graph, v.id, v.options
-	return func() []format.Result { return []format.Result{graph.Result(id, o)} }
+	graph, id, props, o := v.graph, v.id, v.props, v.options
+	maps.DeleteFunc(props, func(_, text string) bool { return text == "" })
+	return func() []format.Result {
+		r := graph.Result(id, o)
+		if len(props) > 0 {
+			r.Props = props
+		}
+		return []format.Result{r}
+	}
 }
 
+// nameOf returns the name of a graph's property. Nodes may have a key of the same id.
 func (v *visitor) nameOf(id string) string {
+	name := ""
 	for _, k := range v.keys {
-		if k.id == id {
-			return cmp.Or(k.name, id)
+		if k.id == id && (name == "" || k.class == "graph") {
+			name = k.name
 		}
 	}
-	return id
+	return cmp.Or(name, id)
 }

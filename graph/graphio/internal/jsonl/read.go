@@ -61,7 +61,7 @@ func parse(data []byte, o format.Options) (r format.Result) {
 	case l.A != "" || l.B != "":
 		r.Pair, r.Err = l.pair()
 	case l.Nodes != nil:
-		r = l.network()
+		r = l.network(o.SelfLoops)
 		if r.Err == nil && l.Atoms != nil {
 			var m *molecule.Molecule
 			if m, r.Err = l.molecule(); r.Err == nil {
@@ -136,7 +136,7 @@ func (l *line) pair() (*graph.Pair, error) {
 	return p, p.Validate()
 }
 
-func (l *line) network() format.Result {
+func (l *line) network(countLoops bool) format.Result {
 	if l.NodeIDs != nil && len(l.NodeIDs) != len(l.Nodes) {
 		return format.Result{Err: fmt.Errorf("there are %d node ids for %d nodes", len(l.NodeIDs), len(l.Nodes))}
 	}
@@ -147,7 +147,7 @@ func (l *line) network() format.Result {
 	for i, e := range l.Edges {
 		edges[i] = source.Edge{U: e.u, V: e.v, Label: string(e.label), Directed: e.directed}
 	}
-	return network.Assemble("", plain(l.NodeIDs), plain(l.Nodes), edges)
+	return network.Assemble("", plain(l.NodeIDs), plain(l.Nodes), edges, countLoops)
 }
 
 func (l *line) molecule() (*molecule.Molecule, error) {

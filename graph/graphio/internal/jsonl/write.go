@@ -28,7 +28,7 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	}
 	start := len(b)
 	b = appendString(append(b, `{"id":`...), r.ID)
-	b = appendList(append(b, `,"nodes":`...), r.Graph.Labels(), appendString)
+	b = appendList(append(b, `,"nodes":`...), n.LabelsOf(r.Graph), appendString)
 	b = appendList(append(b, `,"edges":`...), n.EdgesOf(r.Graph), appendEdge)
 	if len(r.Props) > 0 {
 		b = append(b, `,"props":{`...)

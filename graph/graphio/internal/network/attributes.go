@@ -49,6 +49,22 @@ func (as *Attributes) Declare(key, name string) {
 	}
 }
 
+// Alias makes key another for the attribute of first.
+func (as *Attributes) Alias(key, first string) {
+	a := as.at(first)
+	as.byKey[key] = a
+}
+
+// Has reports whether an attribute has that name, in any case.
+func (as *Attributes) Has(name string) bool {
+	for _, a := range as.byKey {
+		if strings.EqualFold(a.name, name) {
+			return true
+		}
+	}
+	return false
+}
+
 // Default sets the value of those that have none of their own.
 func (as *Attributes) Default(key, text string) { as.at(key).fallback = text }
 
@@ -93,6 +109,17 @@ func (as *Attributes) choose(owners, wanted string, usual, ids []string) (choice
 		return c, fmt.Errorf("the %ss have no attribute %q: choose from %q", owners, wanted, append(c.others, format.None))
 	}
 	return c, nil
+}
+
+// suggest returns a warning if the choice passed over one of the attributes in
+// which graph databases, such as Neo4j and TinkerPop, keep types.
+func (c choice) suggest(owner string, names ...string) []string {
+	for _, name := range names {
+		if slices.Contains(c.others, name) {
+			return []string{fmt.Sprintf("the types of the %ss seem to be in the attribute %q, which is not compared: use --%[1]s-label %[2]s", owner, name)}
+		}
+	}
+	return nil
 }
 
 // informs reports whether a has values, and is not a "label" that repeats the ids.

@@ -4,6 +4,7 @@ package network
 
 import (
 	"errors"
+	"slices"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
@@ -16,7 +17,6 @@ import (
 type Builder struct {
 	Nodes, Edges Attributes
 
-	props   map[string]string
 	ids     []string
 	numbers map[string]int
 	edges   []source.Edge
@@ -65,14 +65,6 @@ func (b *Builder) Set(key, text string) {
 // Close ends the innermost open node or edge.
 func (b *Builder) Close() { b.open = b.open[:len(b.open)-1] }
 
-// SetProp gives the whole graph a property.
-func (b *Builder) SetProp(name, text string) {
-	if b.props == nil {
-		b.props = make(map[string]string)
-	}
-	b.props[name] = text
-}
-
 func (b *Builder) node(id string) int {
 	v, known := b.numbers[id]
 	if !known {
@@ -104,16 +96,22 @@ func (b *Builder) Result(id string, o format.Options) format.Result {
 	for i, label := range edges.labels {
 		b.edges[i].Label = label
 	}
-	r := Assemble(id, b.ids, nodes.labels, b.edges)
-	r.Props = b.props
+	r := Assemble(id, b.ids, nodes.labels, b.edges, o.SelfLoops)
 	r.Notes.NodeLabel, r.Notes.NodeAttrs = nodes.name, nodes.others
 	r.Notes.EdgeLabel, r.Notes.EdgeAttrs = edges.name, edges.others
+	if o.NodeLabel == "" {
+		r.Notes.Warnings = append(r.Notes.Warnings, nodes.suggest("node", "labels", "labelV")...)
+	}
+	if o.EdgeLabel == "" {
+		r.Notes.Warnings = append(r.Notes.Warnings, edges.suggest("edge", "labelE")...)
+	}
 	return r
 }
 
 // Assemble returns the record of a graph whose labels are settled, and notes
-// what the graph leaves out. The node ids may be nil.
-func Assemble(id string, ids, labels []string, edges []source.Edge) (r format.Result) {
+// what the graph leaves out. The node ids may be nil. With countLoops, the
+// loops of a node become part of its label.
+func Assemble(id string, ids, labels []string, edges []source.Edge, countLoops bool) (r format.Result) {
 	if r.Err = format.CheckSize(len(labels), len(edges)); r.Err != nil {
 		return r
 	}
@@ -127,13 +125,21 @@ func Assemble(id string, ids, labels []string, edges []source.Edge) (r format.Re
 			r.Notes.Directed++
 		}
 	}
+	n := source.Network{IDs: ids}
+	if countLoops {
+		folded := source.FoldLoops(labels, edges)
+		n.Folded, labels = !slices.Equal(folded, labels), folded
+	}
 	if r.Graph, r.Err = graph.New(labels, plain); r.Err != nil {
 		return r
 	}
 	r.Notes.Parallel = len(edges) - r.Notes.SelfLoops - r.Graph.NumEdges()
-	if r.Notes.Directed+r.Notes.Parallel+r.Notes.SelfLoops == 0 {
-		edges = nil
+	if r.Notes.Directed+r.Notes.Parallel+r.Notes.SelfLoops > 0 {
+		n.Edges = edges
 	}
-	r.ID, r.Source = id, source.Network{IDs: ids, Edges: edges}.Encode()
+	if countLoops {
+		r.Notes.SelfLoops = 0
+	}
+	r.ID, r.Source = id, n.Encode()
 	return r
 }

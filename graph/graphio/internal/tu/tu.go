@@ -47,7 +47,7 @@ func Read(path string, open Opener, o format.Options) iter.Seq[format.Job] {
 		for first := 0; first < len(s.graphs); first += jobGraphs {
 			if !yield(func() (results []format.Result) {
 				for i := first; i < min(first+jobGraphs, len(s.graphs)); i++ {
-					results = append(results, s.result(i))
+					results = append(results, s.result(i, o))
 				}
 				return results
 			}) {
@@ -81,7 +81,7 @@ type place struct{ graph, node int32 }
 
 type arc struct{ u, v, label int32 }
 
-func (s *set) result(i int) format.Result {
+func (s *set) result(i int, o format.Options) format.Result {
 	m := s.graphs[i]
 	if m.err != nil {
 		return format.Result{Err: m.err}
@@ -90,7 +90,7 @@ func (s *set) result(i int) format.Result {
 	for v, label := range m.labels {
 		labels[v] = s.texts[label]
 	}
-	r := network.Assemble(strconv.Itoa(i+1), nil, labels, s.edges(m.arcs))
+	r := network.Assemble(strconv.Itoa(i+1), nil, labels, s.edges(m.arcs), o.SelfLoops)
 	for name, value := range map[string]int32{"class": m.class, "attributes": m.attributes} {
 		if value != 0 {
 			if r.Props == nil {

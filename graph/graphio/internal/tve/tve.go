@@ -108,7 +108,7 @@ func (p *parser) record() (r format.Result, ok bool) {
 	if len(p.ids) == 0 && (!titled || id == "-1") { // "t # -1" ends a file of gSpan
 		return r, false
 	}
-	return network.Assemble(id, p.ids, p.labels, p.edges), true
+	return network.Assemble(id, p.ids, p.labels, p.edges, p.options.SelfLoops), true
 }
 
 func (p *parser) statement(tag, rest []byte) error {

@@ -21,6 +21,7 @@ type Element struct {
 	Parent string // its name, or "" at the root
 	Line   int    // on which the tag ends
 	attrs  []xml.Attr
+	text   int // where its own starts, in that of all open elements
 }
 
 // Lookup returns the value of an attribute, and whether there is one.
@@ -39,8 +40,8 @@ func (e Element) Attr(name string) string {
 	return value
 }
 
-// A Visitor is told of each element as it opens, and again as it closes, with the
-// text that came after its last child.
+// A Visitor is told of each element as it opens, and again as it closes, with its own
+// text: that of its children, and the indentation before each, is left out.
 type Visitor interface {
 	Open(e Element) error
 	Close(e Element, text string) error
@@ -89,7 +90,8 @@ func Walk(in io.Reader, root string, v Visitor) (failure format.Result) {
 
 func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
 	var open []Element
-	var text []byte
+	var text []byte // of the open elements
+	lastTag := 0    // where in text it stood
 	for seen := false; ; {
 		limited.inToken = len(text)
 		token, err := d.Token()
@@ -102,7 +104,10 @@ func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			e := Element{Name: t.Name.Local, attrs: t.Attr}
+			if len(bytes.TrimSpace(text[lastTag:])) == 0 {
+				text = text[:lastTag]
+			}
+			e := Element{Name: t.Name.Local, attrs: t.Attr, text: len(text)}
 			e.Line, _ = d.InputPos()
 			switch {
 			case len(open) >= format.MaxDepth:
@@ -114,11 +119,12 @@ func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
 			case e.Name != root:
 				return fmt.Errorf("the root element is <%s>, not <%s>", e.Name, root)
 			}
-			open, text, seen = append(open, e), text[:0], true
+			open, lastTag, seen = append(open, e), e.text, true
 			err = v.Open(e)
 		case xml.EndElement:
-			err = v.Close(open[len(open)-1], string(bytes.TrimSpace(text)))
-			open, text = open[:len(open)-1], text[:0]
+			e := open[len(open)-1]
+			err = v.Close(e, string(text[e.text:]))
+			open, text, lastTag = open[:len(open)-1], text[:e.text], e.text
 		case xml.CharData:
 			text = append(text, t...)
 		}
