@@ -37,6 +37,8 @@ func exportFormat(path, chosen string) (string, error) {
 	return "", fmt.Errorf("the name %q ends in none of .jsonl, .sdf, .gexf, .csv and .npy", path)
 }
 
+func ofEmbeddings(format string) bool { return format == "csv" || format == "npy" }
+
 func (c exportCommand) Run(j *job) error {
 	db, err := j.open(reading)
 	if err != nil {
@@ -75,11 +77,8 @@ func (e *exporter) write(path, format string) (sentence string, err error) {
 		err = e.writeFile(path, func(w io.Writer) error { return e.graphs(w, format) })
 	}
 	what := count(e.written, "graph")
-	switch format {
-	case "csv", "npy":
+	if ofEmbeddings(format) {
 		what = "the embeddings of " + what
-	case "gexf":
-		what += ", without properties,"
 	}
 	if errors.Is(err, simdb.ErrNoModel) {
 		err = fmt.Errorf("%s is for embeddings, and %w; for a table, use --format csv with list or search", path, err)

@@ -34,7 +34,7 @@ type searchCommand struct {
 
 	Stages bool   `help:"Also print the time and the candidates of each stage."`
 	HTML   string `placeholder:"FILE" complete:"path" help:"Draw the queries and hits on a web page."`
-	Export string `placeholder:"FILE" complete:"path" help:"Write the graphs that were found, or their embeddings, as export does."`
+	Export string `placeholder:"FILE" complete:"path" help:"Write the hits with their query, rank and distance, or their embeddings, as export does."`
 }
 
 func (c searchCommand) Validate() error {
@@ -229,21 +229,5 @@ func (c searchCommand) save(j *job, db *simdb.DB, results []*simdb.Result) error
 	if c.Export == "" {
 		return nil
 	}
-	hits := func(yield func(graph.Record, error) bool) {
-		seen := make(map[string]bool)
-		for _, r := range results {
-			for _, hit := range r.Hits {
-				if !seen[hit.ID] && !yield(db.Get(j.ctx, hit.ID)) {
-					return
-				}
-				seen[hit.ID] = true
-			}
-		}
-	}
-	format, _ := exportFormat(c.Export, "") // checked by Validate
-	sentence, err := (&exporter{job: j, db: db, records: hits}).write(c.Export, format)
-	if err == nil {
-		j.notef("%s", sentence)
-	}
-	return err
+	return j.exportHits(db, c.Export, results)
 }
