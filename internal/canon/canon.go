@@ -1,5 +1,5 @@
 // Package canon numbers the vertices of a graph so that isomorphic graphs become
-// equal. It imports no other package of simdb.
+// equal. Of simdb it imports only graph.
 //
 // The method is individualisation and refinement, pruned by the automorphisms
 // that it finds (McKay and Piperno, J. Symbolic Computation, 2014). Wherever the
@@ -12,7 +12,6 @@ package canon
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 )
@@ -41,7 +40,7 @@ type Labelling struct {
 
 // Label returns the canonical labelling of g. It fails only if ctx ends.
 func Label(ctx context.Context, g Graph) (Labelling, error) {
-	l, ok := label(ctx, g, math.MaxInt64)
+	l, ok := label(ctx, g, Unlimited)
 	if !ok {
 		return Labelling{}, ctx.Err()
 	}
@@ -60,15 +59,15 @@ func LabelWithin(g Graph, steps int64) (l Labelling, ok bool) {
 // g: for each vertex, the number of vertices in the cells before its own. Lesser
 // colours come first, and no number depends on the numbering of g.
 func Refine(g Graph) []int32 {
-	w := begin(context.Background(), g, math.MaxInt64)
-	defer w.end()
-	return slices.Clone(w.top.cell)
+	w := newWorkspace(context.Background(), Unlimited)
+	defer w.release()
+	return slices.Clone(w.load(g).cell)
 }
 
 func label(ctx context.Context, g Graph, steps int64) (Labelling, bool) {
-	w := begin(ctx, g, steps)
-	defer w.end()
-	s := &w.top
+	w := newWorkspace(ctx, steps)
+	defer w.release()
+	s := w.load(g)
 	s.solve()
 	n := len(g.Colors)
 	both := make([]int32, 2*n)
@@ -86,26 +85,37 @@ type workspace struct {
 	builder
 	top     search
 	buckets [][]int32 // by kind of link; all empty between uses
+	key     []byte    // of a Form
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// begin returns a workspace whose top search has g and its equitable partition.
-func begin(ctx context.Context, g Graph, steps int64) *workspace {
+func newWorkspace(ctx context.Context, steps int64) *workspace {
 	w := workspaces.Get().(*workspace)
 	w.meter = newMeter(ctx, steps)
-	s := &w.top
-	s.work = w
-	w.buckets = resized(w.buckets, w.build(&s.adjacency, g))
-	s.reset(len(g.Colors))
-	s.colour(w.colours(g))
-	s.refine()
 	return w
 }
 
-func (w *workspace) end() {
+func (w *workspace) release() {
 	w.ctx = nil
 	workspaces.Put(w)
+}
+
+// load returns a search of g, at its coarsest equitable partition.
+func (w *workspace) load(g Graph) *search {
+	kinds := w.build(&w.top.adjacency, g)
+	return w.start(w.colours(g), kinds)
+}
+
+// start is load for a graph whose adjacency is in place, with ranks for colours.
+func (w *workspace) start(colours []uint64, kinds int) *search {
+	s := &w.top
+	s.work, w.buckets = w, resized(w.buckets, kinds)
+	w.spend(2 * (len(colours) + len(s.links)))
+	s.reset(len(colours))
+	s.colour(colours)
+	s.refine()
+	return s
 }
 
 // resized returns a slice of n elements with any values, in s if they fit.

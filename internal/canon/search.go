@@ -27,6 +27,9 @@ type search struct {
 	best           []int32 // the order of the best leaf
 	bestPlace      []int32
 
+	untested  []int32  // the root's largest cell, until the invariant is tried on it
+	invariant []uint64 // by vertex
+
 	orbits     orbits  // under all the automorphisms found
 	pairs      []pair  // of all generators, one after another
 	generators []int32 // where each ends in pairs
@@ -51,11 +54,17 @@ func (s *search) solve() {
 		if s.decompose(); s.discrete() || s.work.stopped {
 			return
 		}
-		if s.branch() != restart && !s.work.stopped {
+		target := s.largest()
+		s.untested = s.members(target)
+		switch s.branch() {
+		case abandon:
+			return
+		case onward:
 			copy(s.order, s.best)
 			copy(s.place, s.bestPlace)
 			return
 		}
+		s.splitByInvariant(target)
 		s.trace.reset()
 		s.refine()
 	}
@@ -65,7 +74,7 @@ func (s *search) solve() {
 const (
 	onward  = math.MaxInt // with the next sibling
 	abandon = -1          // the meter has stopped
-	restart = -2          // the root's partition has been split
+	restart = -2          // the invariant splits the root's largest cell
 )
 
 // visit explores the child of the present node that individualises v.
@@ -104,7 +113,6 @@ func (s *search) branch() (next int) {
 	if depth > 0 {
 		stabiliser = orbits(nil).apart(len(s.order))
 	}
-	mayRestart := depth == 0
 	for _, v := range children[1:] {
 		if depth > 0 {
 			known = s.joinFixingPath(stabiliser, known)
@@ -112,13 +120,14 @@ func (s *search) branch() (next int) {
 		if stabiliser.find(v) != v {
 			continue
 		}
-		if next := s.visit(v); next < depth {
+		next := s.visit(v)
+		if next < depth {
 			return next
 		}
-		// The root's cell is always split by the invariant if it can be. But it
-		// cannot if it is one orbit, so the cost is put off until that is refuted.
-		if mayRestart && stabiliser.find(v) != first {
-			if mayRestart = false; s.splitByInvariant(target) {
+		// The invariant splits the root's cell whenever it can. It cannot if that is
+		// one orbit, so its cost is put off until two children near the root differ.
+		if cell := s.untested; next == onward && depth <= 1 && cell != nil {
+			if s.untested = nil; s.invariantSplits(cell) {
 				return restart
 			}
 		}

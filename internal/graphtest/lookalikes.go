@@ -1,0 +1,66 @@
+package graphtest
+
+import (
+	"iter"
+	"math/big"
+	"math/bits"
+
+	"example.com/simdb/graph"
+)
+
+// Lookalikes yields, by the name of their family, pairs of graphs that are not
+// isomorphic, though colour refinement cannot tell them apart. They are as large
+// as the family allows within a number of nodes, which must be at least 100.
+func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
+	// largest returns the greatest parameter that suits a family.
+	largest := func(suits func(k int) bool) int {
+		k := nodes
+		for !suits(k) {
+			k--
+		}
+		return k
+	}
+	prime := func(k int) bool { return big.NewInt(int64(k)).ProbablyPrime(0) }
+	side := largest(func(k int) bool { return k*k <= nodes })
+	points := largest(func(k int) bool { return k%6 == 3 && k*(k-1)/6 <= nodes })
+
+	return func(yield func(string, [2]*graph.Graph) bool) {
+		r, more := Rand(1), true
+		pair := func(name string, a, b *graph.Graph) { more = more && yield(name, [2]*graph.Graph{a, b}) }
+		withRewired := func(name string, g *graph.Graph) { pair(name+", and it with two edges moved", g, rewired(r, g, 1)) }
+
+		pair("random 3-regular", Regular(r, nodes&^1, 3), Regular(r, nodes&^1, 3))
+		pair("random 20-regular", Regular(r, nodes&^1, 20), Regular(r, nodes&^1, 20))
+		withRewired("hypercube", hypercube(bits.Len(uint(nodes))-1))
+		withRewired("projective plane", plane(largest(func(k int) bool { return 2*(k*k+k+1) <= nodes && prime(k) })))
+
+		withRewired("Paley", paley(largest(func(k int) bool { return k%4 == 1 && prime(k) })))
+		withRewired("triangular", triangular(largest(func(k int) bool { return k*(k-1)/2 <= nodes })))
+		withRewired("lattice", lattice(side))
+		pair("random Latin squares", latin(randomSquare(r, side)), latin(randomSquare(r, side)))
+		pair("cyclic and random Latin square", latin(cyclicSquare(side)), latin(randomSquare(r, side)))
+		pair("random Steiner triple systems", meeting(randomTriples(r, points)), meeting(randomTriples(r, points)))
+		pair("Bose's and a random triple system", meeting(boseTriples(points)), meeting(randomTriples(r, points)))
+		pair("lattice and Shrikhande", lattice(4), shrikhande())
+		changs := []*graph.Graph{chang("0-1 2-3 4-5 6-7"), chang("0-1 1-2 2-0 3-4 4-5 5-6 6-7 7-3"), chang("0-1 1-2 2-3 3-4 4-5 5-6 6-7 7-0")}
+		pair("triangular and Chang", triangular(8), changs[0])
+		pair("two Chang graphs", changs[1], changs[2])
+
+		six, threes, hub := cycle(6), union(cycle(3), cycle(3)), Must([]string{""}, nil)
+		sixes, mixed := copies((nodes-1)/6, six), copies((nodes-1)/6-1, six, threes)
+		pair("cycles", union(sixes...), union(mixed...))
+		pair("cycles, complemented", complement(union(sixes...)), complement(union(mixed...)))
+		pair("cycles on a hub", hung(hub, sixes...), hung(hub, mixed...))
+		n := nodes / 7
+		pair("cycles on a ring", hung(cycle(n), copies(n, six)...), hung(cycle(n), copies(n-1, six, threes)...))
+		n = nodes / 16
+		pair("lattices, with one or two Shrikhande graphs",
+			union(copies(n-1, lattice(4), shrikhande())...), union(copies(n-2, lattice(4), shrikhande(), shrikhande())...))
+		n = nodes / 29
+		pair("Chang graphs on a ring", hung(cycle(n), copies(n-1, changs[0], changs[1])...), hung(cycle(n), copies(n-1, changs[0], changs[2])...))
+		n = nodes / 10 &^ 1
+		base := Regular(r, n, 3)
+		pair("CFI on a random cubic graph", cfi(base, false), cfi(base, true))
+		pair("CFI on a Möbius ladder", cfi(ladder(n), false), cfi(ladder(n), true))
+	}
+}
