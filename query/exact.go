@@ -10,13 +10,13 @@ import (
 // may be within it is solved, with budgets that grow until none is left open.
 // So a hard pair never holds up easy ones, which may rule it out.
 func (s *search) exact(ctx context.Context) ([]Hit, error) {
-	r := s.newRace()
+	r := s.newRace(ctx)
 	if s.limited() {
 		r.screenLikeliest(ctx)
 		r.runHeats(ctx)
 	}
 	if r.running(ctx) {
-		r.screenRange(ctx)
+		r.screenRange(ctx, r.reach())
 	}
 	const growth = 10
 	for budget := r.budget(); len(r.open) > 0 && r.running(ctx); {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"example.com/simdb/graph"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/canon"
 	"example.com/simdb/internal/parallel"
 	"example.com/simdb/similarity"
 )
@@ -19,13 +19,24 @@ import (
 // groups come by rising serial number. It uses all cores, and calls progress,
 // unless that is nil, from any of them.
 func (e *Engine) Groups(ctx context.Context, within int, progress func(done, total int)) ([][]string, error) {
+	return e.GroupsAmong(ctx, nil, within, progress)
+}
+
+// GroupsAmong is [Engine.Groups] as if the index held only the rows that accept
+// returns true for, or all if it is nil. It calls accept from any core.
+func (e *Engine) GroupsAmong(ctx context.Context, accept func(serial uint64) bool, within int, progress func(done, total int)) ([][]string, error) {
 	if within < 0 {
 		return nil, fmt.Errorf("the distance %d is negative", within)
 	}
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	g := grouping{Engine: e, rows: slices.Collect(cmp.Or(e.Index, new(index.Index)).Rows()), parent: make(map[uint64]uint64)}
+	g := grouping{Engine: e, accept: accept, parent: make(map[uint64]uint64)}
+	for row := range cmp.Or(e.Index, new(index.Index)).Rows() {
+		if accept == nil || accept(row.Serial()) {
+			g.rows = append(g.rows, row)
+		}
+	}
 	if err := g.joinIsomorphic(ctx, progress); err != nil {
 		return nil, err
 	}
@@ -41,46 +52,74 @@ func (e *Engine) Groups(ctx context.Context, within int, progress func(done, tot
 // its least number, and only rows that were joined to another are in it.
 type grouping struct {
 	*Engine
+	accept func(serial uint64) bool
 	rows   []index.Row
 	mu     sync.Mutex
 	parent map[uint64]uint64
 }
 
-// joinIsomorphic sorts the rows by histogram, and compares graphs only within
-// runs of equal ones, each with one member of every class found so far.
+// joinIsomorphic joins the rows that have one canonical form. It sorts them by
+// histogram first, and labels only those that share theirs with another.
 func (g *grouping) joinIsomorphic(ctx context.Context, progress func(done, total int)) error {
 	byHistogram := func(a, b index.Row) int { return slices.Compare(a.Histogram(), b.Histogram()) }
 	slices.SortFunc(g.rows, byHistogram)
-	var runs [][]index.Row
+	type member struct {
+		index.Row
+		*run
+	}
+	var members []member
 	for from, to := 0, 1; from < len(g.rows); from, to = to, to+1 {
 		for to < len(g.rows) && byHistogram(g.rows[from], g.rows[to]) == 0 {
 			to++
 		}
 		if to-from > 1 {
-			runs = append(runs, g.rows[from:to])
+			r := &run{left: to - from}
+			for _, row := range g.rows[from:to] {
+				members = append(members, member{row, r})
+			}
 		}
 	}
 	var done atomic.Int64
-	return parallel.For(ctx, len(runs), func(_, i int) error {
-		type class struct {
-			serial uint64
-			solver *similarity.Solver
+	return parallel.For(ctx, len(members), func(_, i int) error {
+		m := members[i]
+		h, err := m.Graph()
+		if err != nil {
+			return err
 		}
-		var classes []class
-		for _, row := range runs[i] {
-			h, err := row.Graph()
-			if err != nil {
-				return err
-			}
-			if c := slices.IndexFunc(classes, func(c class) bool { return isWithin(ctx, c.solver, h, 0) }); c >= 0 {
-				g.join(classes[c].serial, row.Serial())
-			} else {
-				classes = append(classes, class{row.Serial(), similarity.NewSolver(h)})
-			}
+		form, err := canon.NewForm(ctx, h, canon.Unlimited)
+		if err != nil {
+			return err
 		}
-		progress(int(done.Add(1)), len(runs))
+		if first := m.add(form.Key, m.Serial()); first != m.Serial() {
+			g.join(first, m.Serial())
+		}
+		progress(int(done.Add(1)), len(members))
 		return ctx.Err()
 	})
+}
+
+// A run holds the forms of the rows with one histogram, until all have been seen.
+type run struct {
+	mu    sync.Mutex
+	left  int
+	first map[string]uint64 // by form
+}
+
+// add returns the serial number of the first row to be added with a form.
+func (r *run) add(form string, serial uint64) uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.first == nil {
+		r.first = make(map[string]uint64)
+	}
+	first, ok := r.first[form]
+	if !ok {
+		first, r.first[form] = serial, serial
+	}
+	if r.left--; r.left == 0 {
+		r.first = nil
+	}
+	return first
 }
 
 // joinNear runs a range search from one graph of each isomorphism class, and
@@ -102,7 +141,7 @@ func (g *grouping) joinNear(ctx context.Context, within int, progress func(done,
 			return err
 		}
 		solver := sync.OnceValue(func() *similarity.Solver { return similarity.NewSolver(a) })
-		for c := range g.Index.WithinAfter(row, index.NewProbe(a, nil), within) {
+		for c := range g.Index.WithinAfter(row, index.NewProbe(a, g.accept), within) {
 			if copies[c.Serial()] || g.joined(row.Serial(), c.Serial()) {
 				continue
 			}
@@ -110,16 +149,12 @@ func (g *grouping) joinNear(ctx context.Context, within int, progress func(done,
 			if err != nil {
 				return err
 			}
-			if isWithin(ctx, solver(), b, within) {
+			if solver().Distance(ctx, b, &similarity.Options{Below: within + 1}).Upper <= within {
 				g.join(row.Serial(), c.Serial())
 			}
 		}
 		return ctx.Err()
 	})
-}
-
-func isWithin(ctx context.Context, a *similarity.Solver, b *graph.Graph, distance int) bool {
-	return a.Distance(ctx, b, &similarity.Options{Below: distance + 1}).Upper <= distance
 }
 
 func (g *grouping) join(a, b uint64) {

@@ -78,6 +78,11 @@ type Result struct {
 	Hits        []Hit // by distance, or else by falling similarity; then by id
 	HasDistance bool
 	Stages      []Stage
+
+	// Undecided counts the graphs that a Refined search with Within, and fewer than
+	// K hits, could prove neither within that distance nor beyond it. If it is 0,
+	// such a search has missed none.
+	Undecided int
 }
 
 // Search returns the graphs nearest to g. If ctx ends first, it returns the
@@ -104,7 +109,7 @@ func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Resu
 	case Fast:
 		result.Hits, result.HasDistance = s.fast(), e.estimatesDistance()
 	case Refined:
-		result.Hits, err = s.refined(ctx)
+		result.Hits, result.Undecided, err = s.refined(ctx)
 	case Exact:
 		result.Hits, err = s.exact(ctx)
 	}

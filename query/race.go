@@ -5,8 +5,11 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/canon"
 	"example.com/simdb/internal/parallel"
 	"example.com/simdb/similarity"
 )
@@ -18,11 +21,12 @@ import (
 // read no clock, so the outcome does not depend on the number of workers.
 type race struct {
 	*search
-	solvers  []*similarity.Solver // by worker, made when first needed
-	leaders  []*runner            // the best K so far; in order, once there are K
-	open     []*runner            // those that more work might still change the hits for
-	screened map[uint64]bool      // the serial numbers from the shortlist that have run
-	bars     []int                // of the running batch
+	form     func() (canon.Form, error) // of the query, found when first needed
+	solvers  []*similarity.Solver       // by worker, made when first needed
+	leaders  []*runner                  // the best K so far; in order, once there are K
+	open     []*runner                  // those that more work might still change the hits for
+	screened map[uint64]bool            // the serial numbers that a scan of a range must pass over
+	bars     []int                      // of the running batch
 	entered  int
 	spare    []runner
 	err      error
@@ -31,7 +35,6 @@ type race struct {
 const (
 	batchSize     = 128
 	heatBatchSize = 8
-	twinFactor    = 50
 )
 
 // A runner is a candidate with what is proven of its distance.
@@ -43,8 +46,11 @@ type runner struct {
 
 const unknown = math.MaxInt32 // an upper bound
 
-func (s *search) newRace() *race {
-	return &race{search: s, solvers: make([]*similarity.Solver, s.Workers), screened: make(map[uint64]bool)}
+func (s *search) newRace(ctx context.Context) *race {
+	return &race{
+		search: s, solvers: make([]*similarity.Solver, s.Workers), screened: make(map[uint64]bool),
+		form: sync.OnceValues(func() (canon.Form, error) { return canon.NewForm(ctx, s.graph, canon.Unlimited) }),
+	}
 }
 
 func (r *race) enter(row index.Row, lower int) *runner {
@@ -117,11 +123,13 @@ func (r *race) solve(ctx context.Context, worker int, c *runner, bar, budget int
 	if err != nil {
 		return err
 	}
+	if c.Lower == 0 {
+		if r.testIsomorphism(ctx, c, g); c.Lower >= min(bar, c.Upper) {
+			return nil
+		}
+	}
 	if r.solvers[worker] == nil {
 		r.solvers[worker] = similarity.NewSolver(r.graph)
-	}
-	if c.Lower == 0 { // an equal histogram: very likely the query itself, which no search should miss
-		budget = min(budget, math.MaxInt/twinFactor) * twinFactor
 	}
 	found := r.solvers[worker].Distance(ctx, g, &similarity.Options{Below: bar, Budget: budget})
 	c.Lower = max(c.Lower, found.Lower)
@@ -129,6 +137,24 @@ func (r *race) solve(ctx context.Context, worker int, c *runner, bar, budget int
 		c.Upper, c.Mapping = found.Upper, found.Mapping
 	}
 	return nil
+}
+
+// testIsomorphism proves that c, whose histogram equals the query's, is at 0 or
+// that it is not. No budget applies, so only the end of ctx leaves that open.
+func (r *race) testIsomorphism(ctx context.Context, c *runner, g *graph.Graph) {
+	query, err := r.form()
+	stored := query
+	if err == nil && !g.Equal(r.graph) {
+		stored, err = canon.NewForm(ctx, g, canon.Unlimited)
+	}
+	if err != nil {
+		return
+	}
+	if mapping, ok := query.MappingTo(stored); ok {
+		c.Upper, c.Mapping = 0, mapping
+	} else {
+		c.Lower = 1
+	}
 }
 
 // rank puts the leaders in order, and drops all but K.
@@ -144,6 +170,20 @@ func (r *race) rank() {
 		c.leading = false
 	}
 	r.leaders = r.leaders[:kept]
+}
+
+// undecided returns the number of candidates that may be within the radius and
+// are not hits, though there is room for them.
+func (r *race) undecided() (n int) {
+	if r.Within == nil || len(r.leaders) >= r.K {
+		return 0
+	}
+	for _, c := range r.open {
+		if !c.leading && !r.decided(c) {
+			n++
+		}
+	}
+	return n
 }
 
 // finish returns the hits, and an error if the race was cut short.

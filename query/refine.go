@@ -25,17 +25,19 @@ const (
 	heatGrowth = 5  // each has this many times the budget of the last
 )
 
-// refined is the whole of a search in mode Refined.
-func (s *search) refined(ctx context.Context) ([]Hit, error) {
-	r := s.newRace()
+// refined is the whole of a search in mode Refined. It also returns the number
+// of candidates that it has left undecided.
+func (s *search) refined(ctx context.Context) ([]Hit, int, error) {
+	r := s.newRace(ctx)
 	if s.limited() {
 		r.screenLikeliest(ctx)
 	}
 	if s.Within != nil && len(r.leaders) < s.K {
-		r.screenRange(ctx)
+		r.screenRange(ctx, r.reach())
 	}
 	r.runHeats(ctx)
-	return r.finish(ctx)
+	hits, err := r.finish(ctx)
+	return hits, r.undecided(), err
 }
 
 // limited reports whether the number of hits, and not only a radius, narrows
@@ -43,7 +45,8 @@ func (s *search) refined(ctx context.Context) ([]Hit, error) {
 func (s *search) limited() bool { return s.Within == nil || s.radius > 0 && s.K < s.Index.Len() }
 
 // screenLikeliest gives the candidates a small budget each, those that seem
-// nearest first, and gives up when none has taken the lead for long.
+// nearest first, and gives up when none has taken the lead for long. Then it
+// turns to any that are left with the query's histogram, so as to miss no isomorph.
 func (r *race) screenLikeliest(ctx context.Context) {
 	most := min(mostCandidates, mostNodes/max(r.graph.NumNodes(), 1))
 	list := r.lineUp(max(r.scaled(most), 4*r.K))
@@ -62,6 +65,9 @@ func (r *race) screenLikeliest(ctx context.Context) {
 				end = max(end, r.scaled(patience+patienceFactor*done))
 			}
 		}
+	}
+	if r.running(ctx) {
+		r.screenRange(ctx, 0)
 	}
 }
 
@@ -96,12 +102,14 @@ func (s *search) lineUp(n int) []*index.Candidate {
 }
 
 // screenRange gives a small budget to every other row that the admissible bounds
-// of the index cannot rule out.
-func (r *race) screenRange(ctx context.Context) {
+// of the index cannot put beyond a radius.
+func (r *race) screenRange(ctx context.Context, radius int) {
 	var batch []*runner
-	for c, bound := range r.Index.Within(r.probe, r.reach()) {
+	for c, bound := range r.Index.Within(r.probe, radius) {
 		if !r.screened[c.Serial()] {
-			batch = append(batch, r.enter(c.Row, bound))
+			if batch = append(batch, r.enter(c.Row, bound)); bound == 0 {
+				r.screened[c.Serial()] = true // a wider scan may follow
+			}
 		}
 		if len(batch) == batchSize {
 			if r.run(ctx, batch, r.budget()); !r.running(ctx) {

@@ -4,8 +4,8 @@
 //
 // [Distance] and [Solver] prove bounds on the distance, which meet if they are
 // given the time, and [NewEditPath] spells out the edits behind the upper one.
-// A nil graph counts as one with no nodes. Of simdb the package imports only
-// graph.
+// A nil graph counts as one with no nodes. Of the public packages it imports
+// only graph.
 package similarity
 
 import (
@@ -68,6 +68,7 @@ func Distance(ctx context.Context, a, b *graph.Graph, opts *Options) Result {
 // A Solver compares one graph with many others, and reuses its memory. It
 // serves one goroutine at a time. A result never depends on earlier calls.
 type Solver struct {
+	graph                  *graph.Graph
 	nodeLabels, edgeLabels alphabet
 	a, b                   side
 	pair                   pair
@@ -81,7 +82,8 @@ type Solver struct {
 
 // NewSolver returns a solver for the distances from a.
 func NewSolver(a *graph.Graph) *Solver {
-	s, a := new(Solver), orEmpty(a)
+	a = orEmpty(a)
+	s := &Solver{graph: a}
 	for v := range a.NumNodes() {
 		s.nodeLabels.learn(a.Label(v))
 	}
@@ -113,6 +115,9 @@ func (s *Solver) Distance(ctx context.Context, b *graph.Graph, opts *Options) Re
 		o.MaxMemory = defaultMemory
 	}
 	p := s.begin(ctx, b, o)
+	if p.lower == 0 && !p.settled() {
+		p.testIsomorphism(s.graph, orEmpty(b))
+	}
 	if !p.settled() {
 		s.solve(p, o.MaxMemory)
 	}

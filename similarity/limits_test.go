@@ -120,3 +120,18 @@ func TestBaselinesAnswerAtAnySize(t *testing.T) {
 	checkResult(t, "Hungarian", a, b, Hungarian(a, b), 0, 5)
 	checkResult(t, "Beam", a, b, Beam(a, b, math.MaxInt), 0, 5)
 }
+
+func TestIsomorphismIsDecidedOnLookalikes(t *testing.T) {
+	r := graphtest.Rand(13)
+	for name, pair := range graphtest.Lookalikes(100) {
+		shuffled := graphtest.Permute(r, pair[0])
+		got := Distance(t.Context(), pair[0], shuffled, &Options{Budget: 100_000})
+		if checkResult(t, name, pair[0], shuffled, got, 0, 0); got.Upper != 0 {
+			t.Errorf("%s: a shuffled copy is at %d..%d", name, got.Lower, got.Upper)
+		}
+		got = Distance(t.Context(), pair[1], shuffled, &Options{Below: 1, Budget: 100_000})
+		if checkResult(t, name, pair[1], shuffled, got, 1, math.MaxInt); got.Lower == 0 {
+			t.Errorf("%s: the other graph is at %d..%d", name, got.Lower, got.Upper)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -23,17 +24,15 @@ const Unlimited = math.MaxInt64
 
 var errBudget = errors.New("the budget for canonical labelling has ended")
 
-// NewForm returns the form of g. It fails only if ctx or the budget of steps ends.
+// NewForm returns the form of g. It fails only if ctx or the budget of steps ends,
+// and then returns only the Steps.
 func NewForm(ctx context.Context, g *graph.Graph, steps int64) (Form, error) {
 	w := newWorkspace(ctx, steps)
 	defer w.release()
 	names := w.convert(g)
 	s := w.start(w.keys, len(names[1]))
 	if s.solve(); w.stopped {
-		if err := ctx.Err(); err != nil {
-			return Form{}, err
-		}
-		return Form{}, errBudget
+		return Form{Steps: steps - w.left}, cmp.Or(ctx.Err(), errBudget)
 	}
 
 	key := w.key[:0]
