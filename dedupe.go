@@ -15,6 +15,12 @@ type DedupeOptions struct {
 	Within int
 	// Progress is called from the goroutines that do the work, one at a time.
 	Progress func(Progress)
+
+	// Where, Params and Filter choose the records to group, as they choose hits
+	// in [SearchOptions]. The others are not even links of a chain.
+	Where  string
+	Params Params
+	Filter func(id string, props map[string]string) bool
 }
 
 // Dedupe returns the ids of each group of two or more duplicates, in the order
@@ -23,8 +29,15 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 	o := orZero(opts)
 	var mu sync.Mutex
 	err = d.call(ctx, func() error {
-		return d.viewIndexed(ctx, func(_ *state, engine *query.Engine) (err error) {
-			groups, err = engine.Groups(ctx, o.Within, func(done, total int) {
+		if o.Within < 0 {
+			return badOption("Within", "the distance %d is negative", o.Within)
+		}
+		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+			accept, err := s.filter(ctx, ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter})
+			if err != nil {
+				return err
+			}
+			groups, err = engine.GroupsAmong(ctx, accept, o.Within, func(done, total int) {
 				mu.Lock()
 				defer mu.Unlock()
 				reporter(o.Progress).step("dedupe", done, total)

@@ -16,6 +16,7 @@ type decomposition struct {
 	local        []int32  // by vertex: 1 + its index in its component, or 0
 	orbit        []int32  // by vertex: another of its orbit within its component
 	votes        []vote   // by cell; all zero between uses
+	sparse       []bool   // by cell: no kind of link is the rule between it and any open cell
 	row          []link
 	inner        *search // for components
 }
@@ -78,23 +79,29 @@ func (s *search) decompose() bool {
 // findComponents lists those of the reduced graph, bar the cells of one vertex.
 func (s *search) findComponents() {
 	n, open := len(s.order), 0
-	s.local, s.votes = zeroed(s.local, n), resized(s.votes, n)
+	s.local, s.votes, s.sparse = zeroed(s.local, n), resized(s.votes, n), zeroed(s.sparse, n)
 	for c := int32(0); int(c) < n; c += s.size[c] {
 		if s.size[c] > 1 {
 			open += int(s.size[c])
+		} else {
+			s.local[s.order[c]] = 1
 		}
 	}
 	s.work.spend(n)
 	s.components = s.components[:0]
 	found := resized(s.vertices, open)[:0]
 	for _, v := range s.order {
-		if s.local[v] != 0 || s.size[s.cell[v]] == 1 {
+		if s.local[v] != 0 {
 			continue
 		}
 		from := len(found)
 		found, s.local[v] = append(found, v), 1
 		for next := from; next < len(found) && len(found) < open; next++ {
-			for _, l := range s.reducedLinks(found[next]) {
+			links := s.linksOf(found[next])
+			if s.work.spend(1 + len(links)/2); !s.sparse[s.cell[found[next]]] {
+				links = s.reducedLinks(found[next])
+			}
+			for _, l := range links {
 				if s.local[l.to] == 0 {
 					found, s.local[l.to] = append(found, l.to), 1
 				}
@@ -142,7 +149,8 @@ func (s *search) reducedLinks(v int32) []link {
 		}
 		return 2*count > s.size[c]
 	}
-	if slices.ContainsFunc(cells, func(c int32) bool { return most(c, s.votes[c].count) }) {
+	s.sparse[s.cell[v]] = !slices.ContainsFunc(cells, func(c int32) bool { return most(c, s.votes[c].count) })
+	if !s.sparse[s.cell[v]] {
 		for _, c := range cells {
 			s.votes[c].count = 0
 		}

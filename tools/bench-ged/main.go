@@ -5,9 +5,10 @@
 //	go run ./tools/bench-ged budget
 //	go run ./tools/bench-ged accuracy
 //	go run ./tools/bench-ged deadline
+//	go run ./tools/bench-ged isomorphism
 //
-// GED is the program of AStar-BMao (Chang et al., TKDE 2022). Each command reads
-// the public data that package corpus finds, and prints a Markdown table.
+// GED is the program of AStar-BMao (Chang et al., TKDE 2022). Each command prints
+// a Markdown table. All but the last read the public data that package corpus finds.
 package main
 
 import (
@@ -33,6 +34,8 @@ func main() {
 		Budget   budgetCommand   `cmd:"" help:"Show what a budget buys, beside the baselines."`
 		Accuracy accuracyCommand `cmd:"" help:"Rank AIDS700nef with the solver and its baselines."`
 		Deadline deadlineCommand `cmd:"" help:"Measure how late a search of the hardest graphs returns."`
+
+		Isomorphism isomorphismCommand `cmd:"" help:"Time searches within 0, and dedupe, on regular and many-part graphs."`
 	}
 	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)))
 	runtime.GOMAXPROCS(1) // as the peer has one thread
