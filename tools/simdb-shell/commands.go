@@ -17,6 +17,7 @@ type commands struct {
 	Load     loadCommand     `cmd:"" help:"Store the graphs of files or folders." example:"load drugs.sdf.gz --id-field NAME"`
 	List     listCommand     `cmd:"" help:"List the stored graphs." example:"list --where 'SOL < -7' --show SOL"`
 	Show     showCommand     `cmd:"" help:"Show one graph with its properties." example:"show aspirin"`
+	Update   updateCommand   `cmd:"" help:"Set or remove properties, all or none." example:"update aspirin price=7.50 --remove stock"`
 	Delete   deleteCommand   `cmd:"" help:"Delete graphs and their labelled pairs." example:"delete aspirin caffeine"`
 	Stats    statsCommand    `cmd:"" help:"Describe the database." example:"stats"`
 	Search   searchCommand   `cmd:"" help:"Find the graphs nearest to a query." example:"search --smiles 'CC(=O)Oc1ccccc1C(=O)O' -k 5"`
