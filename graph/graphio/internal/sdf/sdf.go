@@ -102,8 +102,6 @@ type parser struct {
 	valences []valence         // that the record states
 	names    map[string]string // of data fields, which records share
 	text     []byte            // of the value being read
-
-	inFields, inMolField bool
 }
 
 type valence struct{ atom, total int }
@@ -112,7 +110,8 @@ var parsers = sync.Pool{New: func() any { return &parser{names: make(map[string]
 
 func (p *parser) record(o format.Options) (r format.Result) {
 	p.mol.Reset()
-	p.valences, p.inFields, p.inMolField = p.valences[:0], false, false
+	p.valences = p.valences[:0]
+	start := p.Lines
 	title, counts, err := p.header()
 	if err == nil {
 		err = p.table(counts)
@@ -123,7 +122,7 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	if err == nil {
 		r.ID = strings.Trim(format.Text(title), " \t\uFEFF")
-		r.Props, err = p.fields()
+		r.Props, err = p.fields(start)
 	}
 	if err != nil {
 		return format.Result{Err: err, Line: p.Number}
