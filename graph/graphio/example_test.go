@@ -39,6 +39,24 @@ func ExampleReadStream() {
 	// Output: loop [if call] 0-1:true merged: 1
 }
 
+func ExampleOptions() {
+	read := func(text string, opts graphio.Options) {
+		for entry, err := range graphio.ReadStream(context.Background(), strings.NewReader(text), "", &opts) {
+			if err != nil {
+				log.Fatal(err)
+			}
+			fmt.Println(entry.ID, entry.Graph.Labels())
+		}
+	}
+	read("id,solvent,solute\nrun 1,O,NCCO\n", graphio.Options{SMILESField: "solute"})
+	read("CC(=O)O acetic acid\n", graphio.Options{WholeNames: true})
+	read("t # job\nv 0 work\nv 1 end\ne 0 1\ne 0 0 retry\n", graphio.Options{SelfLoops: true})
+	// Output:
+	// run 1 [N C C O]
+	// acetic acid [C C O O]
+	// job [work↻[retry] end]
+}
+
 func ExampleParseSMILES() {
 	aromatic, _ := graphio.ParseSMILES("c1ccoc1", nil)
 	kekule, _ := graphio.ParseSMILES("[H]C1=CC=CO1", nil)

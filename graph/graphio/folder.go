@@ -13,7 +13,7 @@ import (
 // folder plans everything in and below dir. It follows links to files, but not
 // to folders, which could lead in a circle.
 func (p planner) folder(dir string) bool {
-	list, err := os.ReadDir(dir)
+	list, err := p.readDir(dir)
 	if err != nil {
 		return p.fail(&file{name: dir, inFolder: true}, err)
 	}
@@ -34,7 +34,7 @@ func (p planner) folder(dir string) bool {
 			if set, ok := tu.SetOf(f.name); ok {
 				more = p.set(f, set)
 			}
-		case item.Type().IsRegular() || leadsToFile(f.name):
+		case item.Type().IsRegular() || p.archive == nil && leadsToFile(f.name):
 			more = p.file(f)
 		}
 		if !more {

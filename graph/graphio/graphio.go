@@ -1,7 +1,8 @@
 // Package graphio reads graphs from the files that people have, and writes them
 // back: SDF and MOL, SMILES, GEXF, GraphML, "t # v e" text, TU data sets and
-// JSON Lines, plain or gzipped. It also reads tables of labelled pairs and
-// lists of ids. Of simdb's public packages it imports only graph.
+// JSON Lines, plain, zipped, or compressed by gzip, bzip2 or Zstandard. It also
+// reads tables of labelled pairs and lists of ids. Of simdb's public packages it
+// imports only graph.
 //
 // A molecule becomes a graph of its heavy atoms, with the element on each node
 // and "single", "double", "triple" or "aromatic" on each edge. All the usual
@@ -53,6 +54,14 @@ type Options struct {
 	// SelfLoops makes the loops of a network's node a part of its label, so that
 	// they count in scoring. A [Writer] gives back the labels and loops as read.
 	SelfLoops bool
+
+	// SMILESField names the column of a table that holds the molecules. A table
+	// without it is refused. Empty picks a usual one.
+	SMILESField string
+
+	// WholeNames lets a name that follows a SMILES hold blanks: it runs to a tab
+	// or the end of the line. Otherwise each further word is a property.
+	WholeNames bool
 }
 
 func (o *Options) orDefault() Options {
@@ -66,6 +75,7 @@ func (o Options) forReader() format.Options {
 	return format.Options{
 		NodeLabel: o.NodeLabel, EdgeLabel: o.EdgeLabel,
 		AsDrawn: o.AsDrawn, Parent: o.Parent, Standardize: o.Standardize, SelfLoops: o.SelfLoops,
+		IDField: o.IDField, SMILESField: o.SMILESField, WholeNames: o.WholeNames,
 	}
 }
 

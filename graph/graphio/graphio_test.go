@@ -189,7 +189,7 @@ func TestFormatIsNamedOrUnknown(t *testing.T) {
 	expect(t, describe(stream(t, "f.sdf", "CO x", &graphio.Options{Format: "smiles"})), "x [C O] 0-1:single")
 	expect(t, describe(stream(t, "f.sdf", "CO x", &graphio.Options{Format: "pdb"})), `fatal: f.sdf: unknown format "pdb"...`)
 	expect(t, describe(stream(t, "notes.txt", "Dear all,\nI hope\nthis finds you well\n", nil)), "fatal: notes.txt: unknown format...")
-	expect(t, describe(stream(t, "f.tar", strings.Repeat("\x00", 257)+"ustar"+clean["f.sdf"], nil)), "fatal: f.tar: unknown format: this is a tar archive...")
+	expect(t, describe(stream(t, "f.tar", strings.Repeat("\x00", 257)+"ustar\x00"+clean["f.sdf"], nil)), "fatal: f.tar: unknown format: this is a tar archive...")
 	expect(t, describe(stream(t, "f.sdf", " \n", nil)))
 	for _, err := range graphio.Read(t.Context(), filepath.Join(t.TempDir(), "absent.sdf"), nil) {
 		if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "absent.sdf") {

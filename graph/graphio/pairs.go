@@ -21,7 +21,7 @@ type PairRow struct {
 
 // ReadPairs yields the rows of a table with the columns "a,b,ged",
 // "a,b,ged,lower" or "a,b,similarity", as a spreadsheet saves it, plain or
-// gzipped. Each pair is valid; a bad row is a [*RecordError].
+// compressed. Each pair is valid; a bad row is a [*RecordError].
 func ReadPairs(path string) iter.Seq2[PairRow, error] {
 	return func(yield func(PairRow, error) bool) {
 		err := withText(path, func(in io.Reader) error {

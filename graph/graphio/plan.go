@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -24,7 +25,22 @@ type task struct {
 type planner struct {
 	ctx context.Context
 	Options
-	yield func(task) bool
+	yield   func(task) bool
+	archive *archive // in which paths lie; nil for the disk
+}
+
+func (p planner) open(path string) (io.ReadCloser, error) {
+	if p.archive != nil {
+		return p.archive.open(path)
+	}
+	return os.Open(path)
+}
+
+func (p planner) readDir(path string) ([]fs.DirEntry, error) {
+	if p.archive != nil {
+		return p.archive.readDir(path)
+	}
+	return os.ReadDir(path)
 }
 
 func (p planner) fail(f *file, err error) bool { return p.yield(task{f, format.Fail(err)}) }
@@ -39,23 +55,27 @@ func (p planner) all(f *file, jobs iter.Seq[format.Job]) bool {
 }
 
 func (p planner) file(f *file) bool {
-	r, err := os.Open(f.name)
+	r, err := p.open(f.name)
 	if err != nil {
-		return p.fail(f, errors.Unwrap(err)) // without the path, which the caller adds
+		return p.fail(f, cmp.Or(errors.Unwrap(err), err)) // without the path, which the caller adds
 	}
 	defer r.Close()
 	return p.stream(f, r)
 }
 
 func (p planner) stream(f *file, r io.Reader) bool {
-	in, err := openText(cancellable{p.ctx, r})
+	raw := bufio.NewReader(&sticky{r: cancellable{p.ctx, r}})
+	if magic, _ := raw.Peek(len(zipMagic)); string(magic) == zipMagic {
+		return p.zip(f, r, raw)
+	}
+	in, err := openText(raw)
 	if err != nil {
 		return p.fail(f, err)
 	}
 	if in.whole && len(bytes.TrimSpace(in.head)) == 0 {
 		return true
 	}
-	s, err := chooseSyntax(p.Format, f.name, in.head)
+	s, err := chooseSyntax(p.Options, f.name, in.head)
 	if err != nil {
 		return p.fail(f, cmp.Or(in.broken, err))
 	}
@@ -75,16 +95,18 @@ func (p planner) stream(f *file, r io.Reader) bool {
 
 // set plans the TU data set whose files' paths start with path.
 func (p planner) set(f *file, path string) bool {
-	var opened []*os.File
+	var opened []io.Closer
 	defer func() {
 		for _, r := range opened {
 			r.Close()
 		}
 	}()
 	open := func(path string) (io.Reader, error) {
-		r, err := os.Open(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			r, err = os.Open(path + ".gz")
+		r, err := p.open(path)
+		for _, ending := range format.CompressedEndings {
+			if errors.Is(err, fs.ErrNotExist) {
+				r, err = p.open(path + ending)
+			}
 		}
 		if err != nil {
 			return nil, err

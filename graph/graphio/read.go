@@ -24,6 +24,7 @@ import (
 //
 // In a folder, names are in natural order (2 before 10), hidden files and
 // READMEs are passed over, and a file that cannot be read is a [*RecordError].
+// A zip is read like the folder that it holds.
 func Read(ctx context.Context, path string, opts *Options) iter.Seq2[Entry, error] {
 	return entries(ctx, opts.orDefault(), func(p planner) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -45,8 +46,9 @@ func ReadStream(ctx context.Context, r io.Reader, name string, opts *Options) it
 // ParseSMILES returns the record of one molecule. Its id is the word that follows
 // the SMILES, if one does.
 func ParseSMILES(s string, opts *Options) (graph.Record, error) {
-	words := append(smiles.Words(append(strings.Fields(s), "")), "")
-	r, err := smiles.Parse(words[0], opts.orDefault().forReader())
+	o := opts.orDefault().forReader()
+	words := append(smiles.Words([]string{strings.Join(strings.Fields(s), " ")}, o.WholeNames), "")
+	r, err := smiles.Parse(words[0], o)
 	r.ID = words[1]
 	return r, err
 }
@@ -67,7 +69,7 @@ func entries(ctx context.Context, o Options, plan func(planner)) iter.Seq2[Entry
 		results []format.Result
 	}
 	return func(yield func(Entry, error) bool) {
-		tasks := func(yield func(task) bool) { plan(planner{ctx, o, yield}) }
+		tasks := func(yield func(task) bool) { plan(planner{ctx: ctx, Options: o, yield: yield}) }
 		for b := range parallel.Map(tasks, func(t task) batch { return batch{t.file, t.job()} }) {
 			f := b.file
 			if err := f.checkIDField(b.results, o.IDField); err != nil {

@@ -37,15 +37,6 @@ var syntaxes = []syntax{
 
 var errUnknownFormat = errors.New("unknown format: expected SDF, MOL, SMILES, a table with a SMILES column, GEXF, GraphML, \"t # v e\" text, JSON Lines or a TU folder")
 
-// archives are the files that hold text, but in which a sniff must not find it.
-var archives = map[struct {
-	at   int
-	text string
-}]string{
-	{0, "PK\x03\x04"}: "a zip archive or a workbook",
-	{257, "ustar"}:    "a tar archive",
-}
-
 func syntaxNamed(name string) *syntax {
 	for i, s := range syntaxes {
 		if slices.Contains(s.names, strings.ToLower(name)) {
@@ -56,8 +47,8 @@ func syntaxNamed(name string) *syntax {
 }
 
 // chooseSyntax goes by the format that was asked for, the ending, or the content.
-func chooseSyntax(asked, file string, head []byte) (*syntax, error) {
-	if asked != "" {
+func chooseSyntax(o Options, file string, head []byte) (*syntax, error) {
+	if asked := o.Format; asked != "" {
 		if s := syntaxNamed(asked); s != nil {
 			return s, nil
 		}
@@ -66,25 +57,20 @@ func chooseSyntax(asked, file string, head []byte) (*syntax, error) {
 	if _, ending := splitName(file); syntaxNamed(ending) != nil {
 		return syntaxNamed(ending), nil
 	}
-	for magic, kind := range archives {
-		if strings.HasPrefix(string(head[min(magic.at, len(head)):]), magic.text) {
-			return nil, fmt.Errorf("unknown format: this is %s; unpack it, or save it as text, first", kind)
-		}
-	}
 	for i, s := range syntaxes {
 		if s.sniff(head) {
 			return &syntaxes[i], nil
 		}
+	}
+	if o.SMILESField != "" {
+		return syntaxNamed("csv"), nil
 	}
 	return nil, errUnknownFormat
 }
 
 // splitName turns "dir/drugs.v2.sdf.gz" into "drugs.v2" and "sdf".
 func splitName(file string) (stem, ending string) {
-	stem = filepath.Base(file)
-	if strings.EqualFold(filepath.Ext(stem), ".gz") {
-		stem = stem[:len(stem)-len(".gz")]
-	}
+	stem = format.Uncompressed(filepath.Base(file))
 	ending = filepath.Ext(stem)
 	if ending == stem {
 		return stem, ""

@@ -3,11 +3,9 @@ package graphio
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -23,16 +21,11 @@ type input struct {
 	whole  bool   // the head is all of it, so the stream is no longer needed
 }
 
-// openText undoes gzip and a byte order mark.
+// openText undoes compression and a byte order mark.
 func openText(r io.Reader) (*input, error) {
-	raw := bufio.NewReaderSize(&sticky{r: r}, headSize)
-	r = raw
-	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
-		z, err := gzip.NewReader(raw)
-		if err != nil {
-			return nil, gzipError(err)
-		}
-		r = gunzipped{z}
+	r, err := decompress(bufio.NewReaderSize(&sticky{r: r}, headSize))
+	if err != nil {
+		return nil, err
 	}
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	in := &input{Reader: bufio.NewReaderSize(r, headSize)}
@@ -40,11 +33,33 @@ func openText(r io.Reader) (*input, error) {
 	if in.whole = in.broken == io.EOF; in.whole {
 		in.broken = nil
 	}
+	for _, kind := range notText {
+		if bytes.HasPrefix(in.head[min(kind.at, len(in.head)):], []byte(kind.magic)) {
+			return nil, errNotText(kind.name)
+		}
+	}
 	if bytes.IndexByte(in.head, '\n') < 0 && bytes.IndexByte(in.head, '\r') >= 0 {
 		in.Reader = bufio.NewReaderSize(carriageReturns{in.Reader}, headSize)
 		in.head, _ = in.Peek(headSize)
 	}
 	return in, nil
+}
+
+// notText are the files that hold text, but must not be read as such.
+var notText = []struct {
+	at          int
+	magic, name string
+}{
+	{0, zipMagic, "a zip archive or a workbook"},
+	{0, "\xd0\xcf\x11\xe0", "a workbook"},
+	{0, "\xfd7zXZ\x00", "an xz file"},
+	{0, "7z\xbc\xaf", "a 7z archive"},
+	{257, "ustar\x00", "a tar archive"},
+	{257, "ustar  \x00", "a tar archive"},
+}
+
+func errNotText(kind string) error {
+	return fmt.Errorf("unknown format: this is %s; unpack it, or save it as text, first", kind)
 }
 
 // A sticky stream repeats its first error, which a Peek would otherwise use up.
@@ -58,24 +73,6 @@ func (s *sticky) Read(p []byte) (n int, err error) {
 		n, s.err = s.r.Read(p)
 	}
 	return n, s.err
-}
-
-// gunzipped says in its errors that the compression is at fault.
-type gunzipped struct{ *gzip.Reader }
-
-func (z gunzipped) Read(p []byte) (int, error) {
-	n, err := z.Reader.Read(p)
-	if err != nil && err != io.EOF {
-		err = gzipError(err)
-	}
-	return n, err
-}
-
-func gzipError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || err == io.EOF {
-		return fmt.Errorf("the gzip data is truncated: %w", io.ErrUnexpectedEOF)
-	}
-	return fmt.Errorf("the gzip data is damaged: %w", err)
 }
 
 // carriageReturns reads text whose lines end in CR as if they ended in LF.

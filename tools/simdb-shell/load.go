@@ -16,8 +16,10 @@ import (
 )
 
 type loadCommand struct {
-	Path        []string `arg:"" sep:"none" complete:"path" help:"Files, plain or gzipped; folders; or - for standard input."`
+	Path        []string `arg:"" sep:"none" complete:"path" help:"Files, plain or as .gz, .bz2 or .zst; folders; zips; or - for standard input."`
 	IDField     string   `placeholder:"FIELD" help:"Take ids from this property."`
+	SMILESField string   `name:"smiles-field" placeholder:"COLUMN" help:"Take a table's molecules from this column."`
+	WholeNames  bool     `help:"Keep the blanks in a name that follows a SMILES."`
 	NodeLabel   string   `placeholder:"ATTR|none" help:"The attribute that labels nodes."`
 	EdgeLabel   string   `placeholder:"ATTR|none" help:"The attribute that labels edges."`
 	AsDrawn     bool     `help:"Keep bonds as drawn, without perceiving aromatic rings."`
@@ -34,7 +36,8 @@ const stdinPath = "-"
 
 func (c loadCommand) Run(j *job) error {
 	reading := graphio.Options{
-		Format: c.As, IDField: c.IDField, NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel,
+		Format: c.As, IDField: c.IDField, SMILESField: c.SMILESField, WholeNames: c.WholeNames,
+		NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel,
 		AsDrawn: c.AsDrawn, Parent: c.Parent, Standardize: c.Standardize, SelfLoops: c.SelfLoops,
 	}
 	for _, path := range c.Path {

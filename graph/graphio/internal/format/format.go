@@ -40,6 +40,9 @@ type Options struct {
 	NodeLabel, EdgeLabel         string
 	AsDrawn, Parent, Standardize bool // of molecules
 	SelfLoops                    bool // of networks
+
+	IDField, SMILESField string // of tables
+	WholeNames           bool
 }
 
 // Notes says what a graph leaves out of its record.

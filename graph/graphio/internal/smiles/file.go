@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/table"
@@ -16,6 +18,8 @@ type batch struct {
 	cells []string
 	rows  []row
 	bytes int
+
+	warnings []string
 }
 
 type row struct {
@@ -35,10 +39,15 @@ func ReadList(in *bufio.Reader, o format.Options) iter.Seq[format.Job] { return 
 func read(in *bufio.Reader, o format.Options, meant bool) iter.Seq[format.Job] {
 	return func(yield func(format.Job) bool) {
 		t := newTable(in)
-		l, err := findLayout(t, meant)
+		l, err := findLayout(t, meant, o)
+		var ids *idWatch
+		if err == nil && o.IDField == "" {
+			ids = l.watchIDs(t.Sample(t.Separator))
+		}
 		for err == nil {
 			b := batch{cells: make([]string, 0, 4*batchRows), rows: make([]row, 0, batchRows)}
 			err = b.fill(t, l)
+			b.warnings = slices.Concat(l.warnings, ids.see(b))
 			if !yield(func() []format.Result { return l.parse(b, o) }) {
 				return
 			}
@@ -57,7 +66,7 @@ func newTable(in io.Reader) *table.Reader {
 
 // Sniff reports whether a file that begins with head looks like one of SMILES.
 func Sniff(head []byte) bool {
-	_, err := findLayout(newTable(bytes.NewReader(head)), false)
+	_, err := findLayout(newTable(bytes.NewReader(head)), false, format.Options{})
 	return err == nil
 }
 
@@ -88,6 +97,14 @@ func (l *layout) parse(b batch, o format.Options) []format.Result {
 		}
 		start = row.end
 	}
+	warnings := slices.Clip(append(b.warnings, l.cutNames(results)...))
+	for i := range results {
+		if r := &results[i]; len(r.Notes.Warnings) == 0 {
+			r.Notes.Warnings = warnings
+		} else {
+			r.Notes.Warnings = slices.Concat(r.Notes.Warnings, warnings)
+		}
+	}
 	return results
 }
 
@@ -98,7 +115,7 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 	named := l.names != nil && l.separator != table.Blanks
 	switch {
 	case !named && l.smiles == 0:
-		cells = Words(cells)
+		cells = Words(cells, o.WholeNames && l.names == nil)
 	case !named || len(cells) > len(l.names):
 		cells = joinExtension(cells, l.smiles)
 	}
@@ -106,6 +123,8 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 		if err := table.CheckWidth(cells, len(l.names), l.separator); err != nil {
 			return err
 		}
+	} else if more := len(cells) - len(l.names); o.WholeNames && l.names != nil && l.id > l.smiles && l.id < len(l.names) && more > 0 {
+		cells = slices.Concat(cells[:l.id], []string{strings.Join(cells[l.id:l.id+more+1], " ")}, cells[l.id+more+1:])
 	}
 	if r.Record, err = Parse(cells[l.smiles], o); err != nil {
 		return err

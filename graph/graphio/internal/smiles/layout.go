@@ -3,6 +3,7 @@ package smiles
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,14 +18,50 @@ type layout struct {
 	header     []string // as the file has it; nil without one
 	names      []string // the same, made distinct
 	smiles, id int      // columns; id may be -1
+	warnings   []string // that hold for every record
 }
 
 var smilesKeys = []string{"smiles", "canonicalsmiles", "isomericsmiles", "smi"}
 
-// findLayout reads up to the first record. A header is best known by a SMILES
-// below it, which tells it from a title. That first record may be bad, though,
-// and then the name of the column must do.
-func findLayout(t *table.Reader, meant bool) (*layout, error) {
+// findLayout reads up to the first record.
+func findLayout(t *table.Reader, meant bool, o format.Options) (*layout, error) {
+	if o.SMILESField != "" {
+		return chosenLayout(t, o.SMILESField)
+	}
+	l, err := usualLayout(t, meant)
+	if err != nil {
+		return nil, err
+	}
+	l.warnings = l.otherSMILES(t.Sample(t.Separator))
+	if o.WholeNames && l.names == nil && l.smiles == 0 && l.separator == table.Blanks {
+		t.Separator, l.separator = '\t', '\t'
+	}
+	return l, nil
+}
+
+// chosenLayout takes the first row that has a cell of that name for the header.
+func chosenLayout(t *table.Reader, field string) (*layout, error) {
+	for row := range t.Head() {
+		column := slices.Index(row.Cells, field)
+		if column < 0 {
+			column = slices.IndexFunc(row.Cells, func(name string) bool { return strings.EqualFold(name, field) })
+		}
+		if column >= 0 && (row.Separator != table.Blanks || len(row.Cells) <= len(row.Below)) {
+			t.StartAfter(row)
+			return headed(t, row, column), nil
+		}
+	}
+	missing := fmt.Errorf("the table has no column %q to take SMILES from", field)
+	if l, err := usualLayout(t, false); err == nil && l.header != nil {
+		missing = fmt.Errorf("%w; it has %q", missing, l.header)
+	}
+	return nil, cmp.Or(t.Err(), missing)
+}
+
+// usualLayout looks for a header, which is best known by a SMILES below it: that
+// tells it from a title. The first record may be bad, though, and then the name of
+// the column must do.
+func usualLayout(t *table.Reader, meant bool) (*layout, error) {
 	for _, find := range []func(table.Row) int{confirmedColumn, namedColumn} {
 		for row := range t.Head() {
 			if column := find(row); column >= 0 {
@@ -53,7 +90,7 @@ func findLayout(t *table.Reader, meant bool) (*layout, error) {
 		}
 	}
 	if t.Separator = l.separator; !meant && (most == 0 || 2*most < rows) {
-		return nil, cmp.Or(t.Err(), errors.New(`found no SMILES in this table: name their column "smiles", or start each line with one; labelled pairs are read by label`))
+		return nil, cmp.Or(t.Err(), errors.New(`found no SMILES in this table: name their column "smiles" or with --smiles-field, or start each line with one; labelled pairs are read by label`))
 	}
 	return l, nil
 }
@@ -67,13 +104,16 @@ func confirmedColumn(row table.Row) int {
 		return -1
 	}
 	for i, name := range row.Cells {
-		key := table.Key(name)
-		if (strings.Contains(key, "smiles") && len(name) < 40 || slices.Contains([]string{"structure", "mol", "molecule"}, key)) &&
-			!strings.ContainsAny(name, "\t,;|") && !table.IsComment(row.Cells) && confirmed(i) {
+		if namesSMILES(name) && !strings.ContainsAny(name, "\t,;|") && !table.IsComment(row.Cells) && confirmed(i) {
 			return i
 		}
 	}
 	return -1
+}
+
+func namesSMILES(name string) bool {
+	key := table.Key(name)
+	return strings.Contains(key, "smiles") && len(name) < 40 || slices.Contains([]string{"structure", "mol", "molecule"}, key)
 }
 
 func namedColumn(row table.Row) int {

@@ -35,9 +35,18 @@ func extendedLength(text string) int {
 }
 
 // Words ends a row's first cell at the blank after the SMILES and its extension.
-func Words(cells []string) []string {
-	if strings.IndexByte(cells[0], ' ') >= 0 {
-		cells = append(strings.Fields(cells[0]), cells[1:]...)
+// What follows is one name, if it is to be whole, or else a cell for each word.
+func Words(cells []string, whole bool) []string {
+	first := cells[0]
+	switch {
+	case strings.IndexByte(first, ' ') < 0:
+	case whole:
+		end := max(extendedLength(first), strings.IndexByte(first, ' '))
+		if name := strings.TrimSpace(first[end:]); name != "" {
+			cells = append([]string{first[:end], name}, cells[1:]...)
+		}
+	default:
+		cells = append(strings.Fields(first), cells[1:]...)
 	}
 	return joinExtension(cells, 0)
 }

@@ -15,11 +15,11 @@ const (
 
 // A Row is a line near the top of a table, as one separator would split it.
 type Row struct {
-	Separator byte
-	Cells     []string
-	Below     []string // the next row that is not empty, if there is one
-	First     bool     // only empty rows are above it
-	line      int      // from 0
+	Separator   byte
+	Cells       []string
+	Below       []string // the next row that is not empty, if there is one
+	First       bool     // only empty rows are above it
+	line, lines int      // its first, from 0, and how many it spans
 }
 
 // Head yields the rows that could be the header, from the top: each line once for
@@ -36,9 +36,9 @@ func (r *Reader) Head() iter.Seq[Row] {
 				continue
 			}
 			for _, separator := range []byte(separators + string(Whole)) {
-				cells, _ := r.split(nil, line, separator)
+				cells, lines := r.headRow(i, separator)
 				if len(cells) > 1 || len(cells) == 1 && separator == Whole {
-					if !yield(Row{separator, cells, r.below(i, separator), first, i}) {
+					if !yield(Row{separator, cells, r.below(i+lines, separator), first, i, lines}) {
 						return
 					}
 				}
@@ -48,10 +48,19 @@ func (r *Reader) Head() iter.Seq[Row] {
 	}
 }
 
+// headRow returns the row that starts on a line near the top, and its lines.
+func (r *Reader) headRow(line int, separator byte) (cells []string, lines int) {
+	cells, lines, ok := r.row(nil, line, headLines, separator)
+	if !ok {
+		lines = 1
+	}
+	return cells, lines
+}
+
+// below returns the first row that is not empty, from a line on.
 func (r *Reader) below(line int, separator byte) []string {
-	for i := line + 1; i <= headLines; i++ {
-		text, _ := r.peek(i)
-		if cells, _ := r.split(nil, text, separator); !isBlank(cells) {
+	for i := line; i <= headLines; i++ {
+		if cells, _ := r.headRow(i, separator); !isBlank(cells) {
 			return cells
 		}
 	}
@@ -60,9 +69,9 @@ func (r *Reader) below(line int, separator byte) []string {
 
 // Sample returns the first rows as a separator would split them, less comments.
 func (r *Reader) Sample(separator byte) (rows [][]string) {
-	for i := range headLines {
-		text, _ := r.peek(i)
-		if cells, _ := r.split(nil, text, separator); !isBlank(cells) && !IsComment(cells) {
+	for i := 0; i < headLines; {
+		cells, lines := r.headRow(i, separator)
+		if i += lines; !isBlank(cells) && !IsComment(cells) {
 			rows = append(rows, cells)
 		}
 	}
@@ -72,7 +81,7 @@ func (r *Reader) Sample(separator byte) (rows [][]string) {
 // StartAfter takes a row of Head for the header, and all above it for a title.
 func (r *Reader) StartAfter(header Row) {
 	r.Separator, r.Line = header.Separator, header.line+1
-	r.drop(header.line + 1)
+	r.drop(header.line + header.lines)
 }
 
 // IsComment reports whether a row starts with "#", and not as an id like "#12" does.

@@ -20,8 +20,9 @@ const (
 	Whole  = '\n' // none: a row is one cell
 )
 
-// One row may span so many lines, and so many of them may have quotes.
-const rowLines, quotedLines = 1000, 50
+// rowLines is how many lines one row may span. It keeps two stray quotes that are
+// far apart from swallowing all the rows between them.
+const rowLines = 10_000
 
 // A Reader yields the rows of a table.
 type Reader struct {
@@ -35,6 +36,7 @@ type Reader struct {
 	in    *bufio.Scanner
 	ahead []string // lines read and not yet used
 	used  int      // lines
+	stray int      // up to this line, a quote that opens is known not to close
 }
 
 // ErrQuote is the error of one row. Reading may go on after it.
@@ -75,25 +77,17 @@ func (r *Reader) drop(lines int) {
 // no blanks around them. After the last row, the error is io.EOF.
 func (r *Reader) Next(cells []string) ([]string, error) {
 	for {
-		text, ok := r.peek(0)
-		if !ok {
+		if _, ok := r.peek(0); !ok {
 			return cells, r.failure()
 		}
 		r.Line = r.used + 1
-		row, open := r.split(cells, text, r.Separator)
-		lines := 1
-		for quoted := 0; open; lines++ {
-			more, ok := r.peek(lines)
-			if !ok || lines == rowLines || quoted == quotedLines || len(text) > format.MaxLine {
-				r.drop(1)
-				return cells, ErrQuote
-			}
-			if text += "\n" + more; strings.Contains(more, `"`) {
-				row, open = r.split(cells, text, r.Separator)
-				quoted++
-			}
+		most := rowLines
+		if r.Line < r.stray {
+			most = 1
 		}
-		if lines > 1 && slices.ContainsFunc(row[len(cells):], isRunaway) {
+		row, lines, ok := r.row(cells, 0, most, r.Separator)
+		if !ok {
+			r.stray = max(r.stray, r.used+lines)
 			r.drop(1)
 			return cells, ErrQuote
 		}
@@ -103,8 +97,30 @@ func (r *Reader) Next(cells []string) ([]string, error) {
 	}
 }
 
-// isRunaway reports whether a quote that joined lines proved not to be closed.
-func isRunaway(cell string) bool { return strings.HasPrefix(cell, `"`) && strings.Contains(cell, "\n") }
+// row appends the cells of the row that starts on an unused line, and says how many
+// lines it looked at. It fails, with the cells of the first line, if a quote does
+// not close within so many lines, and at the end of a cell (RFC 4180).
+func (r *Reader) row(cells []string, first, most int, separator byte) (row []string, lines int, ok bool) {
+	text, _ := r.peek(first)
+	row, end := r.split(cells, text, separator)
+	if end != openQuote {
+		return row, 1, true
+	}
+	size := len(text)
+	for lines = 1; end == openQuote && lines < most && size <= format.MaxLine; lines++ {
+		if text, ok = r.peek(first + lines); !ok {
+			break
+		}
+		if size += len(text) + 1; strings.Contains(text, `"`) {
+			_, end = r.split(nil, "\"\n"+text, separator)
+		}
+	}
+	if end != complete {
+		return row, lines, false
+	}
+	row, _ = r.split(cells, strings.Join(r.ahead[first:first+lines], "\n"), separator)
+	return row, lines, true
+}
 
 // Err returns the error that stopped reading, if one has.
 func (r *Reader) Err() error {
@@ -128,19 +144,28 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
-// split appends the cells of text, and reports whether it ends inside quotes.
-// Quotes that do not enclose a whole cell are ordinary characters.
-func (r *Reader) split(cells []string, text string, separator byte) (_ []string, open bool) {
+// An ending is how the splitting of a text ended.
+type ending int
+
+const (
+	complete   ending = iota
+	openQuote         // inside quotes
+	strayQuote        // at quotes that join lines, but enclose no whole cell
+)
+
+// split appends the cells of text. Within a line, quotes that do not enclose a
+// whole cell are ordinary characters.
+func (r *Reader) split(cells []string, text string, separator byte) ([]string, ending) {
 	for {
 		if separator == Blanks {
 			if text = strings.TrimSpace(text); text == "" {
-				return cells, false
+				return cells, complete
 			}
 		}
 		quoted, unbroken := 0, 0
 		if start := strings.TrimLeft(text, " "); strings.HasPrefix(start, `"`) {
 			if quoted = closingQuote(start); quoted < 0 {
-				return cells, true
+				return cells, openQuote
 			}
 			text, unbroken = start, quoted
 		} else if r.Unbroken != nil && separator != '\t' && separator != Blanks {
@@ -158,9 +183,11 @@ func (r *Reader) split(cells []string, text string, separator byte) (_ []string,
 		}
 		if cell = strings.TrimSpace(cell); quoted > 0 && len(cell) == quoted {
 			cell = strings.TrimSpace(strings.ReplaceAll(cell[1:quoted-1], `""`, `"`))
+		} else if quoted > 0 && strings.Contains(cell, "\n") {
+			return cells, strayQuote
 		}
 		if cells = append(cells, cell); end < 0 {
-			return cells, false
+			return cells, complete
 		}
 	}
 }

@@ -20,13 +20,13 @@ import (
 
 // SetOf returns the path of a set, if path is that of its NAME_A.txt.
 func SetOf(path string) (set string, ok bool) {
-	return strings.CutSuffix(strings.TrimSuffix(path, ".gz"), "_A.txt")
+	return strings.CutSuffix(format.Uncompressed(path), "_A.txt")
 }
 
 // Owns reports whether a file belongs to one of the sets in its folder.
 func Owns(sets []string, name string) bool {
 	return slices.ContainsFunc(sets, func(set string) bool {
-		part, ok := strings.CutPrefix(strings.TrimSuffix(name, ".gz"), set+"_")
+		part, ok := strings.CutPrefix(format.Uncompressed(name), set+"_")
 		kind, _, _ := strings.Cut(part, "_")
 		return ok && strings.HasSuffix(part, ".txt") && slices.Contains([]string{"A.txt", "graph", "node", "edge", "label"}, kind)
 	})
