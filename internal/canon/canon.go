@@ -84,8 +84,8 @@ type workspace struct {
 	meter
 	builder
 	top     search
-	buckets [][]int32 // by kind of link; all empty between uses
-	key     []byte    // of a Form
+	buckets [][]link // by kind of link; all empty between uses
+	key     []byte   // of a Form
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}

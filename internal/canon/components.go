@@ -16,7 +16,8 @@ type decomposition struct {
 	local        []int32  // by vertex: 1 + its index in its component, or 0
 	orbit        []int32  // by vertex: another of its orbit within its component
 	votes        []vote   // by cell; all zero between uses
-	sparse       []bool   // by cell: no kind of link is the rule between it and any open cell
+	reached      []int32  // by cell: its vertices in the components found so far
+	whole        []int32  // cells that lie in one component
 	row          []link
 	inner        *search // for components
 }
@@ -79,37 +80,61 @@ func (s *search) decompose() bool {
 // findComponents lists those of the reduced graph, bar the cells of one vertex.
 func (s *search) findComponents() {
 	n, open := len(s.order), 0
-	s.local, s.votes, s.sparse = zeroed(s.local, n), resized(s.votes, n), zeroed(s.sparse, n)
+	s.local, s.votes, s.reached = zeroed(s.local, n), resized(s.votes, n), zeroed(s.reached, n)
 	for c := int32(0); int(c) < n; c += s.size[c] {
 		if s.size[c] > 1 {
 			open += int(s.size[c])
-		} else {
-			s.local[s.order[c]] = 1
 		}
 	}
 	s.work.spend(n)
-	s.components = s.components[:0]
-	found := resized(s.vertices, open)[:0]
+	s.components, s.vertices = s.components[:0], resized(s.vertices, open)[:0]
 	for _, v := range s.order {
-		if s.local[v] != 0 {
-			continue
+		if from := len(s.vertices); s.local[v] == 0 && s.size[s.cell[v]] > 1 {
+			s.spreadFrom(v, open)
+			s.components = append(s.components, component{vertices: s.vertices[from:]})
 		}
-		from := len(found)
-		found, s.local[v] = append(found, v), 1
-		for next := from; next < len(found) && len(found) < open; next++ {
-			links := s.linksOf(found[next])
-			if s.work.spend(1 + len(links)/2); !s.sparse[s.cell[found[next]]] {
-				links = s.reducedLinks(found[next])
-			}
-			for _, l := range links {
-				if s.local[l.to] == 0 {
-					found, s.local[l.to] = append(found, l.to), 1
-				}
-			}
-		}
-		s.components = append(s.components, component{vertices: found[from:]})
 	}
-	s.vertices = found
+}
+
+// spreadFrom adds the component of v to s.vertices, which can hold no more than open.
+func (s *search) spreadFrom(v int32, open int) {
+	next, alone := len(s.vertices), s.reached[s.cell[v]] == 0
+	for s.reach(v); next < len(s.vertices) && len(s.vertices) < open; next++ {
+		for _, l := range s.reducedLinks(s.vertices[next]) {
+			if s.local[l.to] != 0 {
+				continue
+			}
+			s.reach(l.to)
+			if c := s.cell[l.to]; alone && s.reached[c] == s.size[c] {
+				s.spreadByCells(c, open)
+				return
+			}
+		}
+	}
+}
+
+// spreadByCells completes a component that holds all of c. As the partition is
+// equitable, it holds all of each cell that a vertex of c has a link to, and so on.
+func (s *search) spreadByCells(c int32, open int) {
+	const queued = -1
+	s.whole, s.reached[c] = append(s.whole[:0], c), queued
+	for next := 0; next < len(s.whole) && len(s.vertices) < open; next++ {
+		for _, l := range s.reducedLinks(s.order[s.whole[next]]) {
+			if c := s.cell[l.to]; s.reached[c] != queued {
+				for _, v := range s.members(c) {
+					if s.local[v] == 0 {
+						s.reach(v)
+					}
+				}
+				s.whole, s.reached[c] = append(s.whole, c), queued
+			}
+		}
+	}
+}
+
+func (s *search) reach(v int32) {
+	s.vertices, s.local[v] = append(s.vertices, v), 1
+	s.reached[s.cell[v]]++
 }
 
 // isReduced reports whether the graph is its own reduced graph.
@@ -149,8 +174,7 @@ func (s *search) reducedLinks(v int32) []link {
 		}
 		return 2*count > s.size[c]
 	}
-	s.sparse[s.cell[v]] = !slices.ContainsFunc(cells, func(c int32) bool { return most(c, s.votes[c].count) })
-	if !s.sparse[s.cell[v]] {
+	if slices.ContainsFunc(cells, func(c int32) bool { return most(c, s.votes[c].count) }) {
 		for _, c := range cells {
 			s.votes[c].count = 0
 		}

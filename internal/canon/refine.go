@@ -78,11 +78,16 @@ func (s *search) refine() bool {
 func (s *search) splitBy(c int32) uint64 {
 	buckets, kinds := s.work.buckets, s.kinds[:0]
 	for _, v := range s.members(c) {
-		for _, l := range s.linksOf(v) {
+		links := s.linksOf(v)
+		if len(buckets) == 1 && len(links) > 0 {
+			kinds, buckets[0] = append(kinds[:0], 0), append(buckets[0], links...)
+			continue
+		}
+		for _, l := range links {
 			if len(buckets[l.kind]) == 0 {
 				kinds = append(kinds, l.kind)
 			}
-			buckets[l.kind] = append(buckets[l.kind], l.to)
+			buckets[l.kind] = append(buckets[l.kind], l)
 		}
 	}
 	s.kinds = kinds
@@ -100,26 +105,28 @@ func (s *search) splitBy(c int32) uint64 {
 	return h
 }
 
-// tally counts how often each vertex is among ends, and moves those that are to
+// tally counts the links to each vertex, and moves those that have any to
 // the end of their cells. For cells of one vertex it only returns a hash.
-func (s *search) tally(ends []int32) (h uint64) {
+func (s *search) tally(links []link) (h uint64) {
 	s.touched = s.touched[:0]
-	for _, v := range ends {
-		if s.count[v] > 0 {
-			s.count[v]++
+	count, cell, size := s.count, s.cell, s.size
+	for _, l := range links {
+		v := l.to
+		if count[v] > 0 {
+			count[v]++
 			continue
 		}
-		c := s.cell[v]
-		if s.size[c] == 1 {
+		c := cell[v]
+		if size[c] == 1 {
 			h += mix(0, uint64(c))
 			continue
 		}
 		if s.hits[c] == 0 {
 			s.touched = append(s.touched, c)
 		}
-		s.count[v] = 1
+		count[v] = 1
 		s.hits[c]++
-		s.move(v, c+s.size[c]-s.hits[c])
+		s.move(v, c+size[c]-s.hits[c])
 	}
 	return h
 }
