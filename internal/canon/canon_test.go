@@ -228,3 +228,23 @@ func TestRefineIsEquitableAndCoarsest(t *testing.T) {
 		t.Errorf("a regular graph has the cells %v", cells)
 	}
 }
+
+func TestAnEndedBudgetLeavesAnOrderByColour(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 0))
+	for range 100 {
+		g := substituted(r, 6, 4)
+		want, _ := Label(t.Context(), g)
+		for steps := int64(0); ; steps = 2*steps + 50 {
+			got, ok := LabelWithin(g, steps)
+			if !slices.Equal(slices.Sorted(slices.Values(got.Order)), identity(len(g.Colors))) || !slices.IsSorted(renumbered(g, got.Order).Colors) {
+				t.Fatalf("after %d steps, %v has the order %v", steps, g, got.Order)
+			}
+			if ok {
+				if steps == 0 || !slices.Equal(got.Order, want.Order) || !slices.Equal(got.Orbits, want.Orbits) {
+					t.Fatalf("after %d steps, %v has %v, want %v", steps, g, got, want)
+				}
+				break
+			}
+		}
+	}
+}

@@ -193,6 +193,7 @@ type trace struct {
 	best  []uint64
 	at    int  // the length of the present path's trace
 	ahead bool // the present path beats all before it, and is writing best
+	limit int  // if positive, the length at which to give up
 }
 
 func (t *trace) reset() { *t = trace{best: t.best[:0], ahead: true} }
@@ -204,5 +205,5 @@ func (t *trace) record(h uint64) bool {
 		return h == t.best[t.at-1]
 	}
 	t.best, t.at, t.ahead = append(t.best[:t.at], h), t.at+1, true
-	return true
+	return t.at != t.limit
 }

@@ -27,8 +27,7 @@ type search struct {
 	best           []int32 // the order of the best leaf
 	bestPlace      []int32
 
-	untested  []int32  // the root's largest cell, until the invariant is tried on it
-	invariant []uint64 // by vertex
+	patience int64 // a node with unlike children ends the search once the meter is below this
 
 	orbits     orbits  // under all the automorphisms found
 	pairs      []pair  // of all generators, one after another
@@ -50,40 +49,61 @@ func (s *search) reset(n int) {
 
 // solve turns an equitable partition into the canonical order.
 func (s *search) solve() {
-	for !s.discrete() && !s.work.stopped {
-		if s.decompose(); s.discrete() || s.work.stopped {
+	for s.decompose(); !s.discrete() && !s.work.stopped; s.decompose() {
+		if !s.searchOrSplit() {
+			if !s.work.stopped {
+				copy(s.order, s.best)
+				copy(s.place, s.bestPlace)
+			}
 			return
 		}
-		target := s.largest()
-		s.untested = s.members(target)
-		switch s.branch() {
-		case abandon:
-			return
-		case onward:
-			copy(s.order, s.best)
-			copy(s.place, s.bestPlace)
-			return
-		}
-		s.splitByInvariant(target)
 		s.trace.reset()
 		s.refine()
 	}
 }
 
+// searchOrSplit splits the root's cells by the first invariant that can, and
+// reports true, or else finds the best leaf. No invariant can split an orbit, so
+// the search goes first, and is broken off only if it meets unlike children and
+// has cost about what the invariant would. That changes the time, not the result.
+func (s *search) searchOrSplit() (split bool) {
+	finished := false
+	for _, invariant := range s.invariants() {
+		finished = finished || s.searchFor(invariant.cost)
+		if s.work.stopped || finished && s.cellsAreOrbits() {
+			return false
+		}
+		if s.splitByHash(invariant.hash(s)) {
+			return true
+		}
+	}
+	if !finished {
+		s.searchFor(Unlimited)
+	}
+	return false
+}
+
+// searchFor searches from the root, and reports whether it came to the end.
+func (s *search) searchFor(steps int64) bool {
+	s.trace.reset()
+	s.patience = max(s.work.left, 0) - steps
+	return s.branch() == onward
+}
+
+func (s *search) cellsAreOrbits() bool {
+	return !slices.ContainsFunc(s.order, func(v int32) bool { return s.orbits.find(v) != s.orbits.find(s.order[s.cell[v]]) })
+}
+
 // A visit to a node returns the depth at which the search goes on, or one of these.
 const (
 	onward  = math.MaxInt // with the next sibling
-	abandon = -1          // the meter has stopped
-	restart = -2          // the invariant splits the root's largest cell
+	abandon = -1          // not at all
 )
 
 // visit explores the child of the present node that individualises v.
 func (s *search) visit(v int32) (next int) {
 	cuts, at := len(s.trail), s.trace.at
-	s.path, s.onPath[v] = append(s.path, v), true
-	s.individualise(v)
-	s.enqueue(s.cell[v])
-	switch alive := s.refine() && s.decompose(); {
+	switch alive := s.descend(v) && s.decompose(); {
 	case s.work.stopped:
 		next = abandon
 	case !alive:
@@ -93,10 +113,24 @@ func (s *search) visit(v int32) (next int) {
 	default:
 		next = s.branch()
 	}
-	s.path, s.onPath[v] = s.path[:len(s.path)-1], false
-	s.undo(cuts)
+	s.ascend(cuts)
 	s.trace.at = at
 	return next
+}
+
+// descend individualises v and refines, and reports whether the trace can still win.
+func (s *search) descend(v int32) bool {
+	s.path, s.onPath[v] = append(s.path, v), true
+	s.individualise(v)
+	s.enqueue(s.cell[v])
+	return s.refine()
+}
+
+// ascend moves back to the parent, whose partition had the given number of cuts.
+func (s *search) ascend(cuts int) {
+	last := len(s.path) - 1
+	s.path, s.onPath[s.path[last]] = s.path[:last], false
+	s.undo(cuts)
 }
 
 // branch visits one child of the present node from each orbit of the
@@ -124,12 +158,8 @@ func (s *search) branch() (next int) {
 		if next < depth {
 			return next
 		}
-		// The invariant splits the root's cell whenever it can. It cannot if that is
-		// one orbit, so its cost is put off until two children near the root differ.
-		if cell := s.untested; next == onward && depth <= 1 && cell != nil {
-			if s.untested = nil; s.invariantSplits(cell) {
-				return restart
-			}
+		if next == onward && s.work.left < s.patience {
+			return abandon
 		}
 	}
 	return onward

@@ -53,6 +53,9 @@ func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
 		pair("cycles on a hub", hung(hub, sixes...), hung(hub, mixed...))
 		n := nodes / 7
 		pair("cycles on a ring", hung(cycle(n), copies(n, six)...), hung(cycle(n), copies(n-1, six, threes)...))
+		frame := triangular(largest(func(k int) bool { return k*(k-1)/2*9 <= nodes }))
+		n, eight, fours := frame.NumNodes(), cycle(8), union(cycle(4), cycle(4))
+		pair("cycles on a triangular graph", hung(frame, copies(n-1, eight, fours)...), hung(frame, copies(n-2, eight, fours, fours)...))
 		n = nodes / 16
 		pair("lattices, with one or two Shrikhande graphs",
 			union(copies(n-1, lattice(4), shrikhande())...), union(copies(n-2, lattice(4), shrikhande(), shrikhande())...))
@@ -62,5 +65,8 @@ func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
 		base := Regular(r, n, 3)
 		pair("CFI on a random cubic graph", cfi(base, false), cfi(base, true))
 		pair("CFI on a Möbius ladder", cfi(ladder(n), false), cfi(ladder(n), true))
+		n, plain, twisted := nodes/41, cfi(ladder(4), false), cfi(ladder(4), true)
+		clique := complement(Must(make([]string, n), nil))
+		pair("CFI graphs on a clique", hung(clique, copies(n-1, plain, twisted)...), hung(clique, copies(n-2, plain, twisted, twisted)...))
 	}
 }
