@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -123,16 +124,51 @@ func TestEntryGolden(t *testing.T) {
 	}
 }
 
+// holds reports whether a row has the size, id, sketch and bins of an entry.
+func holds(stored []byte, row Row) bool {
+	e, _ := parseEntry(stored)
+	bins, _ := binary.Append(nil, binary.LittleEndian, row.Histogram())
+	return row.Nodes() == e.nodes && row.ID() == string(e.text[:e.idLength]) && bytes.Equal(row.sketch(), e.sketch) && bytes.Equal(bins, e.bins)
+}
+
+// Any entry is refused without a trace, or becomes one row, as it was given.
+// The row beside it comes to no harm.
 func FuzzAdd(f *testing.F) {
+	neighbour := graphtest.Parse("C C N", "0-1 1-2")
 	sound := NewEntry("id", graphtest.Parse("C C O", "0-1 1-2"))
 	f.Add(sound)
-	f.Add(append(sound, strings.Repeat("\xff", 8000)...)) // many bins of no part
+	f.Add(sound[:len(sound)-1])
+	f.Add([]byte("\x30\x30\x00\x00" + strings.Repeat("0", sketchSize))) // a sketch without its bins
+	f.Add(append(sound, strings.Repeat("\xff", 8000)...))               // many bins of no part
 	probe := NewProbe(graphtest.Parse("C O", "0-1"), nil)
 	f.Fuzz(func(t *testing.T, entry []byte) {
 		b := NewBuilder()
-		if b.Add(1, entry, nil) == nil && len(b.Index().MostSimilar(probe, 1)) > 1 {
-			t.Fatal("one row gave several hits")
+		add(t, b, 1, neighbour)
+		want := []uint64{1}
+		if b.Add(2, entry, []byte{2, 7}) == nil {
+			want = append(want, 2)
 		}
+		x := b.Index()
+		var got []uint64
+		for _, c := range x.Shortlist(probe, 3) {
+			if got = append(got, c.Serial()); c.Serial() == 2 && !holds(entry, c.Row) {
+				t.Fatalf("the row of %q differs from its entry", c.ID())
+			}
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Fatalf("the shortlist has the rows %v, want %v", got, want)
+		}
+		// This scan may pass over a row whose sketch is not that of its bins.
+		if !slices.ContainsFunc(x.MostSimilar(probe, 3), func(c Candidate) bool { return c.Serial() == 1 }) {
+			t.Fatal("the entry hides a sound row")
+		}
+		b = NewBuilder(x)
+		for row := range x.Rows() {
+			if row.Serial() == 2 {
+				b.Remove(2, row.Nodes())
+			}
+		}
+		checkRows(t, b.Index(), map[uint64]*graph.Graph{1: neighbour})
 	})
 }
 
