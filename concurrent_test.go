@@ -66,7 +66,7 @@ func TestReadersWritersAndTraining(t *testing.T) {
 	}
 	repeat(func(int) error { _, err := db.Check(ctx, nil); return err })
 	for seed := range uint64(2) {
-		if _, err := db.Train(ctx, &simdb.TrainOptions{Seed: seed, Budget: briefly.Budget}); err != nil {
+		if _, err := db.Train(ctx, &simdb.TrainOptions{Seed: seed, Budget: 150 * time.Millisecond}); err != nil {
 			t.Error(err)
 		}
 	}
@@ -129,7 +129,7 @@ func TestCancellingStopsLongWorkAndLeaksNothing(t *testing.T) {
 		cancel()
 	}
 	must(t, db.Close())
-	for range 500 {
+	for range 6000 { // only a failure waits so long
 		if runtime.NumGoroutine() <= before {
 			return
 		}

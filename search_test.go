@@ -132,8 +132,15 @@ func hardRecords() []graph.Record {
 
 func TestTimeoutGivesAnIncompleteResult(t *testing.T) {
 	records := hardRecords()
-	result, err := openWith(t, records[0]).Search(t.Context(), records[1].Graph, &simdb.SearchOptions{Mode: simdb.Exact, Timeout: 300 * time.Millisecond})
-	if err != nil || !result.Incomplete || len(result.Hits) != 1 || result.Hits[0].Exact {
-		t.Errorf("got %+v, %v", result, err)
+	db := openWith(t, records[0])
+	for timeout := time.Nanosecond; timeout < time.Minute; timeout *= 4 { // until there is time for a first path
+		result, err := db.Search(t.Context(), records[1].Graph, &simdb.SearchOptions{Mode: simdb.Exact, Timeout: timeout})
+		if err != nil || !result.Incomplete || len(result.Hits) > 0 && result.Hits[0].Exact {
+			t.Fatalf("after %v: got %+v, %v", timeout, result, err)
+		}
+		if len(result.Hits) == 1 {
+			return
+		}
 	}
+	t.Error("no timeout left a hit")
 }

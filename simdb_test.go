@@ -59,8 +59,9 @@ func openWith(t testing.TB, records ...graph.Record) *simdb.DB {
 	return db
 }
 
-// briefly is a training that is over in a moment.
-var briefly = simdb.TrainOptions{Budget: 150 * time.Millisecond}
+// briefly is the least training that there is: its time is up before it starts,
+// so it does the same work on any machine.
+var briefly = simdb.TrainOptions{Budget: time.Microsecond}
 
 func collect[T any](t testing.TB, seq iter.Seq2[T, error]) (list []T) {
 	t.Helper()

@@ -118,7 +118,7 @@ func TestAnOpenDescriptorIsWrittenInPlace(t *testing.T) {
 func TestSignalsLeaveNoDraft(t *testing.T) {
 	inScratchFolder(t)
 	succeed(t, "db load drugs.tsv")
-	succeed(t, "db train --budget 100ms")
+	succeed(t, "db train --budget 1us")
 	must(t, syscall.Mkfifo("e.npy", 0o644))
 	must(t, os.WriteFile("e.ids.csv", []byte("precious"), 0o644))
 	before := files(t)

@@ -67,7 +67,8 @@ var (
 //	run [blur]        whose input is a command line, and then standard input
 //
 // Standard error is shown behind "!". With blur, numbers that differ from run to
-// run are hidden.
+// run are hidden. A slow search prints its queries' rows apart, so the first
+// query of a batch must have the widest cells.
 func TestGolden(t *testing.T) {
 	dir, err := filepath.Abs("testdata")
 	must(t, err)

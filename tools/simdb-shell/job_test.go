@@ -29,7 +29,7 @@ func TestDemo(t *testing.T) {
 
 func TestEmbeddingsAgreeAcrossFormats(t *testing.T) {
 	inScratchFolder(t)
-	for _, line := range []string{"load drugs.tsv", "train --budget 100ms", "export e.npy"} {
+	for _, line := range []string{"load drugs.tsv", "train --budget 1us", "export e.npy"} {
 		succeed(t, "db "+line)
 	}
 	rows, err := csv.NewReader(strings.NewReader(succeed(t, "db export - --as csv"))).ReadAll()
@@ -58,8 +58,19 @@ func TestAIDS700nef(t *testing.T) {
 	if _, _, status := invoke(t, "db label --file ged.csv", ""); status != exitRejected {
 		t.Fatalf("exit status %d; the rows of the test graphs should be rejected", status)
 	}
-	succeed(t, "db train --budget 30s") // several times what the bar takes; bench-paper runs the whole schedule
+	const bar = 0.88
+	// A few seconds reach the bar. On a machine too busy for that, the whole schedule decides.
+	if succeed(t, "db train --budget 10s"); spearmanOfHits(t) >= bar {
+		return
+	}
+	succeed(t, "db train")
+	if rho := spearmanOfHits(t); rho < bar {
+		t.Errorf("ρ = %.3f, want at least %v", rho, bar)
+	}
+}
 
+// spearmanOfHits compares the student's ranking for each test graph with the true one.
+func spearmanOfHits(t *testing.T) float64 {
 	nodes, distances := make(map[string]int), make(map[[2]string]float64)
 	for _, dir := range []string{"train", "test"} {
 		for e, err := range graphio.Read(t.Context(), dir, nil) {
@@ -93,16 +104,17 @@ func TestAIDS700nef(t *testing.T) {
 		r.Predicted[i], r.Distance[i], r.True[i] = hit.Similarity, d, similarity.Score(d, nodes[hit.Query], nodes[hit.ID])
 	}
 	m := similarity.Evaluate(rankings)
-	if t.Logf("%+v", m); hits != 140*560 || m.Spearman < 0.88 {
-		t.Errorf("%d hits, with ρ = %.3f", hits, m.Spearman)
+	if t.Logf("%+v", m); hits != 140*560 {
+		t.Fatalf("%d hits, want all", hits)
 	}
+	return m.Spearman
 }
 
 func TestRawCSVReachesExports(t *testing.T) {
 	inScratchFolder(t)
 	must(t, os.WriteFile("formula.smi", []byte("CCO =sum\n"), 0o644))
 	succeed(t, "db load drugs.tsv formula.smi")
-	succeed(t, "db train --budget 100ms")
+	succeed(t, "db train --budget 1us")
 	for flag, want := range map[string]string{"": "\n'=sum", "--raw-csv": "\n=sum"} {
 		succeed(t, "db export e.npy "+flag)
 		ids, err := os.ReadFile("e.ids.csv")

@@ -170,7 +170,7 @@ func TestKilledLoadResumes(t *testing.T) {
 
 	var checked struct{ Graphs int }
 	for kill := 1; kill <= 5; kill++ {
-		cmd := process(t, "db", "load", "-", "--as", "smi")
+		cmd := process(t, "db", "load", "-", "--as", "smi", "--threads", "2") // more would read further ahead
 		stdin, err := cmd.StdinPipe()
 		must(t, err)
 		must(t, cmd.Start())
