@@ -28,7 +28,7 @@ func (s *Store) apply(b *pebble.Batch, meta Meta) error {
 	}
 	s.written.Add(int64(b.Len()))
 	if s.fuse.Blow(b.Commit(pebble.Sync)); s.highWater != nil {
-		s.fuse.Try(func() error { return s.highWater.raise(mark{s.commits + 1, meta.Graphs, meta.Pairs}) })
+		s.fuse.Try(func() error { return s.highWater.raise(newMark(s.commits+1, meta)) })
 	}
 	if err := s.failure(); err != nil {
 		return err
@@ -73,9 +73,10 @@ func (s *Store) numberCommits() error {
 		if err := s.apply(b, s.meta); err != nil {
 			return err
 		}
+		numbers = []uint64{0, 1}
 	}
-	s.commits = 1
-	s.highWater, err = createHighWater(s.folder, mark{s.commits, s.meta.Graphs, s.meta.Pairs})
+	s.commits = numbers[len(numbers)-1]
+	s.highWater, err = createHighWater(s.folder, newMark(s.commits, s.meta))
 	return classify(err)
 }
 
@@ -107,11 +108,7 @@ func (s *Store) verifyHistory() error {
 
 // auditFiles is what can be done for a store that kept no account of its commits.
 func (s *Store) auditFiles() error {
-	manifest, err := scavenge.ManifestOf(s.pebble)
-	if err != nil {
-		return classify(err)
-	}
-	loss, err := scavenge.Audit(s.folder.fs, s.folder.path, manifest, key(metaFamily))
+	loss, err := scavenge.Audit(s.folder.fs, s.folder.path, scavenge.TablesOf(s.pebble), key(metaFamily))
 	if loss != "" {
 		return corrupt("%s", loss)
 	}

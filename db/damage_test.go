@@ -27,7 +27,7 @@ func filled(t *testing.T) (*vfs.MemFS, world) {
 		db := open(t, store.Mount(t, mem))
 		for range 25 {
 			op := randomOperation(r, w)
-			if strings.Contains(op.after.String(), "filler") {
+			if op.after.hasFiller() {
 				continue // Pebble takes seconds to report damage in so large a record
 			}
 			must(t, op.run(t.Context(), db))

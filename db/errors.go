@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/cockroachdb/pebble/v2"
 )
@@ -31,9 +32,14 @@ func classify(err error) error {
 	return fmt.Errorf("%w: %w", ErrIO, err)
 }
 
+const salvageAdvice = "; salvage copies what can still be read to a new folder"
+
 func corrupt(format string, args ...any) error {
-	return fmt.Errorf("%w: %w; salvage copies what can still be read to a new folder", ErrCorrupt, fmt.Errorf(format, args...))
+	return fmt.Errorf("%w: %w%s", ErrCorrupt, fmt.Errorf(format, args...), salvageAdvice)
 }
+
+// withoutAdvice returns the text of an error for one who has taken its advice.
+func withoutAdvice(err error) string { return strings.TrimSuffix(err.Error(), salvageAdvice) }
 
 // classifyOpen is classify for an error of pebble.Open, which does not mark as
 // corruption a file that is missing, short or unreadable as what it should be.

@@ -1,14 +1,20 @@
 package db
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-var mounts sync.Map // of paths to file systems
+var (
+	mounts  sync.Map // of paths to file systems
+	mounted atomic.Int64
+)
 
 func init() {
 	onDisk := locate
@@ -17,13 +23,24 @@ func init() {
 		if !ok {
 			return onDisk(path)
 		}
-		return folder{fs: fs.(vfs.FS), path: "data/db", lock: func(bool) (io.Closer, error) { return io.NopCloser(nil), nil }}, nil
+		f := folder{fs: fs.(vfs.FS), path: "data/db"}
+		f.lock = func(bool) (io.Closer, error) {
+			if f.hasLock() {
+				return io.NopCloser(nil), nil
+			}
+			file, err := f.fs.Create(f.join(lockName), vfs.WriteCategoryUnspecified)
+			if err == nil {
+				err = file.Close()
+			}
+			return io.NopCloser(nil), classify(err)
+		}
+		return f, nil
 	}
 }
 
 // Mount returns a path at which Open finds the folder data/db of fs.
 func Mount(t testing.TB, fs vfs.FS) string {
-	path := "mount:" + t.Name()
+	path := fmt.Sprint("mount:", mounted.Add(1))
 	mounts.Store(path, fs)
 	t.Cleanup(func() { mounts.Delete(path) })
 	return path
@@ -45,3 +62,37 @@ func Tamper(t testing.TB, path string, value []byte, family byte, numbers ...uin
 		t.Fatal(err)
 	}
 }
+
+// SpoilHeader leaves a closed store with a header that cannot be decoded.
+func SpoilHeader(t testing.TB, path string) {
+	t.Helper()
+	s, err := Open(path, Options{MustExist: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := s.pebble.NewBatch()
+	if err := errors.Join(b.Set(key(metaFamily), []byte("junk"), nil), s.apply(b, s.meta), b.Close(), s.Close()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// OpenUncompacted opens a store that runs no compactions, so that its files
+// depend on its commits alone.
+func OpenUncompacted(t testing.TB, path string) *Store {
+	t.Helper()
+	f, _ := locate(path)
+	if err := f.makeAll(); err != nil {
+		t.Fatal(err)
+	}
+	s, err := withLock(f, Options{}, func(s *Store) error {
+		s.scheduler.Unregister()
+		return s.start(Options{})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// Flush moves the log into tables.
+func (s *Store) Flush() error { return s.pebble.Flush() }

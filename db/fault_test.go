@@ -108,7 +108,7 @@ func TestFaults(t *testing.T) {
 		}
 	})
 	t.Log("faults:", faults)
-	for _, name := range []string{"open", "put", "load", "delete", "pair", "label", "switch", "rebuild"} {
+	for _, name := range []string{"open", "put", "load", "delete", "pair", "update", "label", "switch", "rebuild"} {
 		if faults[name] == 0 && runs(120) >= 120 {
 			t.Errorf("no fault struck %s", name)
 		}

@@ -11,11 +11,15 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// A mark is a commit that is known to be durable, with the counts that it left.
+// A mark is a commit that is known to be durable, with enough of its header to
+// tell what a damaged store has lost.
 type mark struct {
 	commit        uint64
 	graphs, pairs int
+	generation    uint64
 }
+
+func newMark(commit uint64, m Meta) mark { return mark{commit, m.Graphs, m.Pairs, m.Generation} }
 
 // A highWater is the file that holds the last mark, open for writing.
 //
@@ -35,12 +39,12 @@ type highWater struct {
 const (
 	currentSlot = 0
 	settledSlot = 4 << 10
-	slotSize    = 32
+	slotSize    = 40
 )
 
 func (m mark) encode() []byte {
 	slot := make([]byte, 0, slotSize)
-	for _, n := range []uint64{m.commit, uint64(m.graphs), uint64(m.pairs)} {
+	for _, n := range []uint64{m.commit, uint64(m.graphs), uint64(m.pairs), m.generation} {
 		slot = binary.BigEndian.AppendUint64(slot, n)
 	}
 	return binary.BigEndian.AppendUint64(slot, xxh3.Hash(slot))
@@ -53,10 +57,10 @@ func readSlot(file vfs.File, at int64) (*mark, error) {
 		return nil, err
 	}
 	field := func(i int) uint64 { return binary.BigEndian.Uint64(slot[8*i:]) }
-	if field(3) != xxh3.Hash(slot[:slotSize-8]) {
+	if field(4) != xxh3.Hash(slot[:slotSize-8]) {
 		return nil, nil
 	}
-	return &mark{field(0), int(field(1)), int(field(2))}, nil
+	return &mark{field(0), int(field(1)), int(field(2)), field(3)}, nil
 }
 
 // readHighWater returns the last mark that can be read.

@@ -8,8 +8,8 @@ import "encoding/binary"
 // upgrade renames SIMDB.next over it. While a database or a copy is being made,
 // that file is called SIMDB.new or SIMDB.backup, and the folder holds nothing of
 // value. LOCK carries the advisory lock. HIGHWATER has a slot at bytes 0 and 4096,
-// each of four numbers: a commit, the graphs and the pairs after it, and the XXH3
-// hash of those three. The other files are Pebble's, in its format
+// each of five numbers: a commit; the graphs, pairs and generation after it; and
+// the XXH3 hash of those four. The other files are Pebble's, in its format
 // "TableFormatV6", with the default ordering of keys.
 //
 // Every graph has a serial number, counted from 1 and never used twice, so that

@@ -33,21 +33,23 @@ func Open(path string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withLock(f, opts, func(s *Store) error {
-		switch {
-		case s.format == 0 && (opts.ReadOnly || opts.MustExist):
-			return errNothingLoaded
-		case s.format == 0:
-			return s.create(formatNewest, func(s *Store) error {
-				b := s.NewBatch()
-				b.meta.NextSerial = 1
-				return b.Commit()
-			})
-		case opts.ReadOnly:
-			return s.openToRead(opts)
-		}
-		return s.openToWrite(opts)
-	})
+	return withLock(f, opts, func(s *Store) error { return s.start(opts) })
+}
+
+func (s *Store) start(opts Options) error {
+	switch {
+	case s.format == 0 && (opts.ReadOnly || opts.MustExist):
+		return errNothingLoaded
+	case s.format == 0:
+		return s.create(formatNewest, func(s *Store) error {
+			b := s.NewBatch()
+			b.meta.NextSerial = 1
+			return b.Commit()
+		})
+	case opts.ReadOnly:
+		return s.openToRead(opts)
+	}
+	return s.openToWrite(opts)
 }
 
 var errNothingLoaded = fmt.Errorf("%w: nothing has been loaded there", ErrNotDatabase)
@@ -168,7 +170,7 @@ func (s *Store) openToWrite(opts Options) (err error) {
 		return err
 	}
 	if s.format >= formatNumbered {
-		if s.highWater, err = openHighWater(s.folder, mark{s.commits, s.meta.Graphs, s.meta.Pairs}); err != nil {
+		if s.highWater, err = openHighWater(s.folder, newMark(s.commits, s.meta)); err != nil {
 			return classify(err)
 		}
 	}

@@ -120,7 +120,15 @@ func randomRecord(r *rand.Rand, id string) graph.Record {
 
 func randomOperation(r *rand.Rand, before world) operation {
 	w, ids := before.clone(), before.ids()
-	switch choice := r.IntN(12); {
+	switch choice := r.IntN(13); {
+	case choice == 12 && len(ids) > 0:
+		record := w.records[ids[r.IntN(len(ids))]]
+		record.Props = maps.Clone(record.Props)
+		record.Props["n"] = fmt.Sprint(r.Uint32())
+		w.records[record.ID] = record
+		return operation{"update", func(ctx context.Context, db *simdb.DB) error {
+			return db.Update(ctx, simdb.Change{ID: record.ID, Set: map[string]string{"n": record.Props["n"]}})
+		}, w}
 	case choice < 2 && len(ids) > 0:
 		id := ids[r.IntN(len(ids))]
 		w.delete(id)

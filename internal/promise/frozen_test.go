@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -46,11 +47,39 @@ func TestFrozenDatabases(t *testing.T) {
 				must(t, err)
 				return string(data)
 			}
-			db := open(t, dir)
-			if got := contents(t, db); got != file("contents.jsonl") {
-				t.Errorf("it holds\n%s", got)
+			holdsAll := func(db *simdb.DB) {
+				t.Helper()
+				if got := contents(t, db); got != file("contents.jsonl") {
+					t.Errorf("it holds\n%s", got)
+				}
+				compareAnswers(t, answers(t, db), file("answers.txt"))
+				_, err := db.Check(ctx, nil)
+				must(t, err)
 			}
-			compareAnswers(t, answers(t, db), file("answers.txt"))
+
+			// A reader takes it as it is, and so does a salvage.
+			db, err := simdb.Open(dir, &simdb.Options{ReadOnly: true})
+			must(t, err)
+			holdsAll(db)
+			must(t, db.Close())
+			salvaged := t.TempDir()
+			if report, err := simdb.Salvage(ctx, dir, salvaged, nil); err != nil || !report.Complete() {
+				t.Fatalf("salvage: %+v, %v", report, err)
+			}
+			holdsAll(open(t, salvaged))
+			if !maps.Equal(files(t, dir), files(t, filepath.Join(frozen, "db"))) {
+				t.Error("reading it has changed it")
+			}
+
+			// A writer brings it to the format of a new database, and it opens again.
+			db = open(t, dir)
+			holdsAll(db)
+			must(t, db.Close())
+			if got, want := marker(t, dir), marker(t, salvaged); got != want {
+				t.Errorf("after a writer it is %q, and not %q", got, want)
+			}
+			db = open(t, dir)
+			holdsAll(db)
 
 			// The model file gives the same answers, and the database takes writes.
 			must(t, db.ImportModel(ctx, strings.NewReader(file("model")), nil))
@@ -71,6 +100,26 @@ func open(t *testing.T, dir string) *simdb.DB {
 	must(t, err)
 	t.Cleanup(func() { must(t, db.Close()) })
 	return db
+}
+
+// files returns the contents of a folder, by name.
+func files(t *testing.T, dir string) map[string]string {
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	all := make(map[string]string)
+	for _, e := range entries {
+		data, err := os.ReadFile(filepath.Join(dir, e.Name()))
+		must(t, err)
+		all[e.Name()] = string(data)
+	}
+	return all
+}
+
+// marker returns the line that names a database's format.
+func marker(t *testing.T, dir string) string {
+	line, err := os.ReadFile(filepath.Join(dir, "SIMDB"))
+	must(t, err)
+	return string(line)
 }
 
 func contents(t *testing.T, db *simdb.DB) string {

@@ -35,7 +35,7 @@ func Audit(fs vfs.FS, dir string, manifest Manifest, lastKey []byte) (loss strin
 	}
 	flushed, after := manifest.flushed(lastKey)
 	for _, number := range numbered(names, ".sst") {
-		if _, listed := manifest[number]; listed || number < after {
+		if _, listed := manifest.tables[number]; listed || number < after {
 			continue
 		}
 		t, err := openTable(context.Background(), fs, dir, number, span{})
@@ -43,7 +43,7 @@ func Audit(fs vfs.FS, dir string, manifest Manifest, lastKey []byte) (loss strin
 			return "", err
 		}
 		t.close()
-		known := len(t.blocks) == 0 || t.newest <= flushed && len(manifest) > 0
+		known := len(t.blocks) == 0 || t.newest <= flushed && len(manifest.tables) > 0
 		if !known && !slices.ContainsFunc(logs, func(l *log) bool { return l.holds(t.newest) }) {
 			return fmt.Sprintf("the manifest is damaged, and has lost the table %s", tableName(number)), nil
 		}
@@ -56,7 +56,7 @@ func Audit(fs vfs.FS, dir string, manifest Manifest, lastKey []byte) (loss strin
 // compaction made obsolete, and holds only for those after the given number.
 func (m Manifest) flushed(lastKey []byte) (seq pebble.SeqNum, after uint64) {
 	erased := true
-	for number, t := range m {
+	for number, t := range m.tables {
 		seq, after = max(seq, t.seq), max(after, number)
 		erased = erased && !t.covers(lastKey, 1)
 	}

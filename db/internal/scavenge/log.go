@@ -19,17 +19,19 @@ type log struct {
 }
 
 // A log is a run of chunks, each with a header: checksum (4 bytes), length of
-// the payload (2), kind (1), number of the log (4) and synced offset (8). A batch
-// is one whole chunk, or a first, any number of middle ones, and a last. See
-// Pebble's package record.
+// the payload (2), type (1), number of the log (4) and, in the later types, an
+// offset (8). A batch is one whole chunk, or a first, any number of middle ones,
+// and a last. See Pebble's package record.
 const (
-	chunkHeaderSize = 19
+	shortHeaderSize, longHeaderSize = 11, 19
+	shortTypes, longTypes           = 5, 9 // where the four kinds start
+)
 
-	wholeChunk  = 9
-	firstChunk  = 10
-	middleChunk = 11
-	lastChunk   = 12
-	endChunk    = 5 // a bare header, with the number of the next log
+const (
+	wholeChunk = iota
+	firstChunk
+	middleChunk
+	lastChunk
 )
 
 // readLog looks for a chunk at every byte that is not in one, so damage costs
@@ -48,43 +50,48 @@ func readLog(fs vfs.FS, dir string, number uint64) (*log, error) {
 	var batch []byte // nil unless one has begun
 	var start, end int
 	for at := 0; at < len(data); {
-		kind, payload, ok := chunk(data[at:], uint32(number))
-		if !ok {
+		kind, payload, size := chunk(data[at:], uint32(number))
+		if size == 0 {
 			batch, at = nil, at+1
 			continue
 		}
 		if kind == wholeChunk || kind == firstChunk {
 			batch, start = []byte{}, at
 		}
-		if at += chunkHeaderSize + len(payload); batch == nil {
+		if at += size; batch == nil {
 			continue
 		}
 		if batch = append(batch, payload...); kind == firstChunk || kind == middleChunk {
 			continue
 		}
 		if header, ok := batchrepr.ReadHeader(batch); ok {
-			if start-end >= chunkHeaderSize { // less is the padding that ends a block
+			if start-end >= longHeaderSize { // less is the padding that ends a block
 				l.holes = append(l.holes, header.SeqNum)
 			}
 			l.batches, end = append(l.batches, batch), at
 		}
 		batch = nil
 	}
+	// A log that was closed ends in an empty chunk, without a checksum, of the next log.
 	rest := bytes.TrimLeft(data[end:], "\x00")
-	l.torn = len(rest) > 0 && !bytes.Equal(rest, binary.LittleEndian.AppendUint32([]byte{endChunk}, uint32(number)+1))
+	l.torn = len(rest) > 0 && !bytes.Equal(rest, binary.LittleEndian.AppendUint32([]byte{shortTypes}, uint32(number)+1))
 	return l, nil
 }
 
-// chunk parses the chunk at the start of data, if an intact one is there.
-func chunk(data []byte, number uint32) (kind byte, payload []byte, ok bool) {
-	if len(data) < chunkHeaderSize || data[6] < wholeChunk || data[6] > lastChunk || binary.LittleEndian.Uint32(data[7:]) != number {
-		return 0, nil, false
+// chunk parses the chunk at the start of data. Its size is 0 unless it is intact.
+func chunk(data []byte, number uint32) (kind byte, payload []byte, size int) {
+	if len(data) < shortHeaderSize || data[6] < shortTypes || data[6] > longTypes+lastChunk || binary.LittleEndian.Uint32(data[7:]) != number {
+		return 0, nil, 0
 	}
-	end := chunkHeaderSize + int(binary.LittleEndian.Uint16(data[4:]))
-	if end > len(data) || masked(crc32.Checksum(data[6:end], castagnoli)) != binary.LittleEndian.Uint32(data) {
-		return 0, nil, false
+	kind, headerSize := data[6]-shortTypes, shortHeaderSize
+	if data[6] >= longTypes {
+		kind, headerSize = data[6]-longTypes, longHeaderSize
 	}
-	return data[6], data[chunkHeaderSize:end], true
+	size = headerSize + int(binary.LittleEndian.Uint16(data[4:]))
+	if size > len(data) || masked(crc32.Checksum(data[6:size], castagnoli)) != binary.LittleEndian.Uint32(data) {
+		return 0, nil, 0
+	}
+	return kind, data[headerSize:size], size
 }
 
 // holds reports whether the write with a sequence number is in the log.

@@ -1,7 +1,6 @@
 package scavenge
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -9,41 +8,57 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-// A Manifest is what Pebble believes each live table to hold, by its number.
-type Manifest map[uint64]span
-
-// ManifestOf returns the manifest of an open database.
-func ManifestOf(db *pebble.DB) (Manifest, error) {
-	levels, err := db.SSTables()
-	m := make(Manifest)
-	for _, t := range slices.Concat(levels...) {
-		m[uint64(t.FileNum)] = span{t.Smallest.UserKey, successor(t.Largest.UserKey), t.LargestSeqNum}
-	}
-	return m, err
+// A Manifest is Pebble's own account of a folder. The zero value knows nothing.
+type Manifest struct {
+	tables   map[uint64]span // what each live table holds, by its number
+	obsolete []string        // the logs that are all in tables
 }
 
-// ReadManifest returns the manifest in dir up to its first damage, whatever the
-// state of the other files, or nil.
-func ReadManifest(dir string, opts *pebble.Options) Manifest {
-	opts = opts.Clone()
-	opts.FS, opts.ReadOnly, opts.DisableConsistencyCheck = withoutLogs{opts.FS}, true, true
-	db, err := pebble.Open(dir, opts)
-	if err != nil {
-		return nil
+// TablesOf returns the part of an open database's manifest that lists its tables.
+func TablesOf(db *pebble.DB) Manifest {
+	levels, _ := db.SSTables() // fails only when asked to read files
+	m := Manifest{tables: make(map[uint64]span)}
+	for _, t := range slices.Concat(levels...) {
+		m.tables[uint64(t.FileNum)] = span{t.Smallest.UserKey, successor(t.Largest.UserKey), t.LargestSeqNum}
 	}
-	defer db.Close()
-	m, _ := ManifestOf(db) // reads no file
 	return m
 }
 
-// withoutLogs hides the logs and the options, whose damage would stop Pebble.
-type withoutLogs struct{ vfs.FS }
-
-func (fs withoutLogs) List(dir string) ([]string, error) {
-	names, err := fs.FS.List(dir)
-	return slices.DeleteFunc(names, func(name string) bool {
-		return strings.HasSuffix(name, ".log") || strings.HasPrefix(name, "OPTIONS-")
-	}), err
+// ReadManifest returns the manifest in dir up to its first damage, whatever the
+// state of the other files.
+func ReadManifest(dir string, opts *pebble.Options) Manifest {
+	fs := &manifestOnly{FS: opts.FS}
+	opts = opts.Clone()
+	opts.FS, opts.ReadOnly, opts.DisableConsistencyCheck = fs, true, true
+	db, err := pebble.Open(dir, opts)
+	if err != nil {
+		return Manifest{}
+	}
+	defer db.Close()
+	m := TablesOf(db)
+	m.obsolete = fs.unopened
+	return m
 }
 
-func (m Manifest) numbers() []uint64 { return slices.Sorted(maps.Keys(m)) }
+// manifestOnly keeps damage in other files from stopping Pebble. It hides the
+// options, shows every log as empty, and notes which logs Pebble has no use for.
+type manifestOnly struct {
+	vfs.FS
+	unopened []string
+}
+
+func isLog(name string) bool { return strings.HasSuffix(name, ".log") }
+
+func (fs *manifestOnly) List(dir string) ([]string, error) {
+	names, err := fs.FS.List(dir)
+	fs.unopened = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isLog(name) })
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "OPTIONS-") }), err
+}
+
+func (fs *manifestOnly) Open(path string, opts ...vfs.OpenOption) (vfs.File, error) {
+	if !isLog(path) {
+		return fs.FS.Open(path, opts...)
+	}
+	fs.unopened = slices.DeleteFunc(fs.unopened, func(name string) bool { return name == fs.PathBase(path) })
+	return vfs.NewMemFile(nil), nil
+}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -66,9 +67,9 @@ type Folder struct {
 	gaps      []span
 }
 
-// Read surveys the files in dir. The manifest may be nil. If it is sound, only
-// the tables that it lists are read; otherwise it serves to bound what a
-// damaged table held.
+// Read surveys the files in dir. If the manifest is known to be sound, only
+// the tables that it lists are read. Either way, it bounds what a damaged table
+// held.
 func Read(ctx context.Context, fs vfs.FS, dir string, manifest Manifest, sound bool) (_ *Folder, err error) {
 	names, err := fs.List(dir)
 	if err != nil {
@@ -81,7 +82,7 @@ func Read(ctx context.Context, fs vfs.FS, dir string, manifest Manifest, sound b
 		}
 	}()
 	for _, number := range numbered(names, ".sst") {
-		bounds, listed := manifest[number]
+		bounds, listed := manifest.tables[number]
 		if !listed && sound {
 			continue
 		}
@@ -100,6 +101,9 @@ func Read(ctx context.Context, fs vfs.FS, dir string, manifest Manifest, sound b
 	}
 	f.findMissing(manifest)
 	for _, number := range numbered(names, ".log") {
+		if slices.Contains(manifest.obsolete, fileName(number, ".log")) {
+			continue
+		}
 		l, err := readLog(fs, dir, number)
 		if err != nil {
 			return nil, err
@@ -113,13 +117,13 @@ func Read(ctx context.Context, fs vfs.FS, dir string, manifest Manifest, sound b
 // findMissing makes a gap of each listed table that is gone, unless a later one
 // has taken its place since the last edit that the manifest remembers.
 func (f *Folder) findMissing(manifest Manifest) {
-	for _, number := range manifest.numbers() {
+	for _, number := range slices.Sorted(maps.Keys(manifest.tables)) {
 		accounted := slices.ContainsFunc(f.tables, func(t *table) bool {
-			_, listed := manifest[t.number]
-			return t.number == number || !listed && t.number > number && t.extent().overlaps(manifest[number])
+			_, listed := manifest.tables[t.number]
+			return t.number == number || !listed && t.number > number && t.extent().overlaps(manifest.tables[number])
 		})
 		if !accounted {
-			f.gaps = append(f.gaps, manifest[number])
+			f.gaps = append(f.gaps, manifest.tables[number])
 			f.report("the table %s is missing", tableName(number))
 		}
 	}
