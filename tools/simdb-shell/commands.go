@@ -32,6 +32,7 @@ type commands struct {
 	Export   exportCommand   `cmd:"" help:"Write graphs or embeddings to a file." example:"export all.jsonl.gz"`
 	Backup   backupCommand   `cmd:"" help:"Copy the database to a new folder." example:"backup copy.db"`
 	Check    checkCommand    `cmd:"" help:"Verify graphs, pairs and indexes." example:"check --rebuild"`
+	Salvage  salvageCommand  `cmd:"" help:"Copy what can be read of a damaged database to a new folder." example:"salvage saved.db"`
 	Set      setCommand      `cmd:"" help:"Change a setting for the commands that follow." example:"set timer on"`
 	Read     readCommand     `cmd:"" help:"Run the commands in a file." example:"read nightly.txt"`
 	Help     helpCommand     `cmd:"" help:"List the commands, or explain one." example:"help search"`
