@@ -53,7 +53,7 @@ func (m *Molecule) electronsOf(v int32) int8 {
 	}
 	a := &m.Atoms[v]
 	switch outer := outerElectrons[a.Element] - int32(a.Charge); {
-	case m.sites[v].degree > 3 || partner == nobody && outerElectrons[a.Element] == 0:
+	case bonds > 3 || m.sites[v].degree > 3 && !m.haptic || partner == nobody && outerElectrons[a.Element] == 0:
 		return saturated
 	case partner == nobody && outer == 3:
 		return 0 // an empty orbital, as in tropylium

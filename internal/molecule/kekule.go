@@ -12,7 +12,11 @@ func (m *Molecule) Kekule() []Order {
 // and how many of those hydrogens are not atoms of their own.
 func (m *Molecule) Valence() (valences, hydrogens []int) {
 	valences, hydrogens = make([]int, len(m.Atoms)), make([]int, len(m.Atoms))
+	stranded := make(map[int32]bool)
 	for i, order := range m.Kekule() {
+		if order == Aromatic {
+			stranded[m.Bonds[i].U], stranded[m.Bonds[i].V] = true, true
+		}
 		valences[m.Bonds[i].U] += int(orderValences[order])
 		valences[m.Bonds[i].V] += int(orderValences[order])
 	}
@@ -20,6 +24,9 @@ func (m *Molecule) Valence() (valences, hydrogens []int) {
 		hydrogens[v] = int(a.Hydrogens)
 		if !a.Counted {
 			hydrogens[v] = int(a.spare(int32(valences[v])))
+			if stranded[int32(v)] && m.needOf(int32(v)) != never {
+				hydrogens[v]-- // for the double bond that could not be placed
+			}
 		}
 		valences[v] += hydrogens[v]
 	}

@@ -17,8 +17,10 @@ import (
 // A Molecule is a list of atoms and bonds, with the scratch memory to analyse
 // it. Fill the lists before calling any method, and Reset it to use it again.
 type Molecule struct {
-	Atoms []Atom
-	Bonds []Bond
+	Atoms       []Atom
+	Bonds       []Bond
+	Attachments []Attachment
+	Stereo
 
 	skeleton
 	matching
@@ -27,6 +29,7 @@ type Molecule struct {
 	electrons []int8  // that each atom gives to a ring
 	undecided []int32 // the ring bonds not yet found aromatic
 	work      int     // steps of search so far
+	haptic    bool    // a dative bond does not keep an atom from being aromatic
 	labels    []string
 	edges     []graph.Edge
 }
@@ -93,7 +96,8 @@ var errTangled = errors.New("the ring system is too tangled to find its aromatic
 
 // Reset empties m and keeps its memory.
 func (m *Molecule) Reset() {
-	m.Atoms, m.Bonds = m.Atoms[:0], m.Bonds[:0]
+	m.Atoms, m.Bonds, m.Attachments = m.Atoms[:0], m.Bonds[:0], nil
+	m.Stereo = Stereo{Known: true, Centres: m.Centres[:0], Marks: m.Marks[:0]}
 	m.Changed()
 }
 
@@ -104,11 +108,18 @@ func (m *Molecule) Changed() { m.linked, m.work = false, 0 }
 type GraphOptions struct {
 	AsDrawn              bool // leave out the normal form
 	BareNodes, BareEdges bool // leave out the labels
+	Parent               bool // take the main part alone, made neutral
+	Standardize          bool // give salts, resonance forms and metal complexes one drawing
 }
 
 // Graph returns the graph of m's heavy atoms, in their order.
 func (m *Molecule) Graph(o GraphOptions) (*graph.Graph, error) {
+	m, err := m.compared(o)
+	if err != nil {
+		return nil, err
+	}
 	m.link()
+	m.haptic = o.Standardize
 	if o.AsDrawn {
 		m.takeOrders()
 	} else if err := m.normalize(); err != nil {

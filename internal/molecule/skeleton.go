@@ -7,6 +7,7 @@ import "iter"
 type skeleton struct {
 	linked  bool
 	cyclic  bool // there is a ring
+	parts   int  // connected, not counting hydrogens
 	sites   []site
 	arcs    []arc
 	ring    []bool // of each bond: it lies on a cycle
@@ -80,12 +81,15 @@ func (m *Molecule) findNeighbors() {
 
 // findRings marks every bond that is not a bridge, by Tarjan's depth-first search.
 func (m *Molecule) findRings() {
-	m.ring, m.cyclic = zeroed(m.ring, len(m.Bonds)), false
+	m.ring, m.cyclic, m.parts = zeroed(m.ring, len(m.Bonds)), false, 0
 	sites, arcs := m.sites, m.arcs
 	for root := range sites {
 		v := &sites[root]
 		if v.depth != 0 {
 			continue
+		}
+		if m.Atoms[root].Element != H {
+			m.parts++
 		}
 		v.depth, v.low, v.cursor = 1, 1, v.first
 		for v.cursor != 0 || v.via != 0 {

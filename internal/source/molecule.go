@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/internal/molecule"
 )
 
@@ -22,7 +23,10 @@ var powersOfTen = [...]int64{1, 10, 100, 1000, 10_000, 100_000, 1_000_000}
 
 // EncodeMolecule returns the source of m.
 func EncodeMolecule(m *molecule.Molecule) []byte {
-	b := append(make([]byte, 0, 512), kindMolecule)
+	b := append(make([]byte, 0, 512), kindFlatMolecule)
+	if m.Known {
+		b = appendStereo(append(b[:0], kindMolecule), m)
+	}
 	b = binary.AppendUvarint(b, uint64(len(m.Atoms)))
 	b = binary.AppendUvarint(b, uint64(len(m.Bonds)))
 	var moved [3]int64
@@ -98,8 +102,12 @@ func appendPositions(b []byte, atoms []molecule.Atom, moved [3]int64) []byte {
 // DecodeMolecule is the inverse of EncodeMolecule.
 func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
 	d := decoder{rest: data}
-	d.require(d.upTo(kindMolecule) == kindMolecule)
-	m := &molecule.Molecule{Atoms: make([]molecule.Atom, d.count()), Bonds: make([]molecule.Bond, d.count())}
+	d.require(IsMolecule(data))
+	m := new(molecule.Molecule)
+	if d.upTo(kindMolecule) == kindMolecule {
+		d.stereo(m)
+	}
+	m.Atoms, m.Bonds = make([]molecule.Atom, d.count()), make([]molecule.Bond, d.count())
 	for i := range m.Atoms {
 		head := d.upTo(2*molecule.NumElements - 1)
 		m.Atoms[i].Element = molecule.Element(head >> 1)
@@ -121,7 +129,18 @@ func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
 	if len(d.rest) > 0 {
 		d.positions(m.Atoms)
 	}
+	d.require(m.ValidateStereo() == nil)
 	return m, d.finish()
+}
+
+// Depict returns what a picture of r's graph should show beside its labels, or nil
+// if r is no molecule.
+func Depict(r graph.Record) *molecule.Depiction {
+	m, err := DecodeMolecule(r.Source)
+	if err != nil {
+		return nil
+	}
+	return m.Depict(r.Graph)
 }
 
 func (d *decoder) details(a *molecule.Atom) {

@@ -4,7 +4,7 @@
 // Numbers are varints, zigzag-coded where marked ±; a text is its length and
 // its bytes. The first byte gives the kind and its version.
 //
-// 1, a molecule as drawn, with any hydrogen atoms:
+// 1, a molecule as drawn, with any hydrogen atoms, whose stereo is not known:
 //
 //	number of atoms, number of bonds
 //	each atom: atomic number<<1 | has details, and if it has, a set of flags and
@@ -24,6 +24,16 @@
 //	each edge: u, v<<1 | directed, and the text of its label
 //	1, if the nodes' labels have their loops folded in
 //
+// 3, a molecule with its stereo, as molecule.Stereo describes it:
+//
+//	a set of flags, of which 1 is the chiral flag, and for each other one that is
+//	    set, a count and that many of
+//	    2 centres: atom<<1 | clockwise
+//	    4 marks: bond<<3 | mark
+//	    8 stereo groups: kind, number of atoms, the atoms
+//	    16 attachments: bond<<1 | any, number of atoms, the atoms
+//	all that follows the first byte in kind 1
+//
 // A network that has neither ids nor edges to keep has no source. A value has
 // one encoding, so equal records are equal bytes.
 package source
@@ -35,14 +45,17 @@ import (
 
 // The kinds of source.
 const (
-	kindMolecule = 1
-	kindNetwork  = 2
+	kindFlatMolecule = 1
+	kindNetwork      = 2
+	kindMolecule     = 3
 )
 
 var errCorrupt = errors.New("the record's source is damaged, or comes from a later version of simdb")
 
 // IsMolecule reports whether data is the source of a molecule.
-func IsMolecule(data []byte) bool { return len(data) > 0 && data[0] == kindMolecule }
+func IsMolecule(data []byte) bool {
+	return len(data) > 0 && (data[0] == kindMolecule || data[0] == kindFlatMolecule)
+}
 
 func zigzag(x int64) uint64   { return uint64(x<<1 ^ x>>63) }
 func unzigzag(x uint64) int64 { return int64(x>>1) ^ -int64(x&1) }
