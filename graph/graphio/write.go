@@ -10,6 +10,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/gexf"
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
+	"example.com/simdb/graph/graphio/internal/smiles"
 )
 
 // A Writer writes records in one format. A record that the format cannot hold
@@ -23,19 +24,21 @@ type Writer struct {
 }
 
 var encoders = map[string]func([]byte, graph.Record) ([]byte, error){
-	"jsonl": jsonl.Append,
-	"sdf":   sdf.Append,
-	"gexf":  gexf.Append,
+	"jsonl":  jsonl.Append,
+	"sdf":    sdf.Append,
+	"smiles": smiles.Append,
+	"gexf":   gexf.Append,
 }
 
 // NewWriter returns a Writer of one of these formats:
 //
 //   - "jsonl" holds records and pairs, and loses nothing.
-//   - "sdf" holds molecules, without stereo, and their properties.
-//   - "gexf" holds one graph, without its properties.
+//   - "sdf" holds molecules and their properties.
+//   - "smiles" holds molecules as canonical SMILES, each with its id.
+//   - "gexf" holds one record.
 func NewWriter(w io.Writer, format string) (*Writer, error) {
 	if encoders[format] == nil {
-		return nil, fmt.Errorf("cannot write the format %q: use jsonl, sdf or gexf", format)
+		return nil, fmt.Errorf("cannot write the format %q: use jsonl, sdf, smiles or gexf", format)
 	}
 	return &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, encode: encoders[format]}, nil
 }

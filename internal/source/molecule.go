@@ -2,6 +2,7 @@ package source
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
@@ -131,6 +132,30 @@ func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
 	}
 	d.require(m.ValidateStereo() == nil)
 	return m, d.finish()
+}
+
+// MoleculeOf returns the molecule in the source of r, or else the one that the
+// labels of its graph spell.
+func MoleculeOf(r graph.Record) (*molecule.Molecule, error) {
+	if IsMolecule(r.Source) {
+		return DecodeMolecule(r.Source)
+	}
+	m := &molecule.Molecule{Stereo: molecule.Stereo{Known: true}}
+	for v, label := range r.Graph.Labels() {
+		e := molecule.Lookup(label)
+		if e.String() != label {
+			return nil, fmt.Errorf("node %d has the label %q, which is no element", v, label)
+		}
+		m.Atoms = append(m.Atoms, molecule.Atom{Element: e})
+	}
+	for e := range r.Graph.Edges() {
+		order, ok := molecule.ParseOrder(e.Label)
+		if !ok {
+			return nil, fmt.Errorf("an edge has the label %q, not single, double, triple or aromatic", e.Label)
+		}
+		m.Bonds = append(m.Bonds, molecule.Bond{U: int32(e.U), V: int32(e.V), Order: order})
+	}
+	return m, nil
 }
 
 // Depict returns what a picture of r's graph should show beside its labels, or nil

@@ -25,6 +25,7 @@ type line struct {
 	SMILES  string          `json:"smiles"`
 	Atoms   []atom          `json:"atoms"`
 	Bonds   []edge          `json:"bonds"`
+	Stereo  *stereo         `json:"stereo"`
 
 	A          text     `json:"a"`
 	B          text     `json:"b"`

@@ -174,6 +174,9 @@ func (l *line) molecule() (*molecule.Molecule, error) {
 		}
 		m.Bonds[i] = molecule.Bond{U: int32(given.u), V: int32(given.v), Order: order}
 	}
+	if l.Stereo != nil {
+		return m, l.Stereo.applyTo(m)
+	}
 	return m, nil
 }
 

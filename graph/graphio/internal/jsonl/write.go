@@ -43,6 +43,9 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	if m != nil {
 		b = appendList(append(b, `,"atoms":`...), m.Atoms, appendAtom)
 		b = appendList(append(b, `,"bonds":`...), m.Bonds, appendBond)
+		if m.Known {
+			b = appendStereo(append(b, `,"stereo":`...), m)
+		}
 	}
 	return endLine(b, start)
 }

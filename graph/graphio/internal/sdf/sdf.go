@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -99,7 +100,8 @@ func terminatorAt(data []byte, start int) (end int, ok bool) {
 type parser struct {
 	format.Lines
 	mol      molecule.Molecule
-	valences []valence         // that the record states
+	valences []valence // that the record states
+	parities []parity
 	names    map[string]string // of data fields, which records share
 	text     []byte            // of the value being read
 }
@@ -110,7 +112,7 @@ var parsers = sync.Pool{New: func() any { return &parser{names: make(map[string]
 
 func (p *parser) record(o format.Options) (r format.Result) {
 	p.mol.Reset()
-	p.valences = p.valences[:0]
+	p.valences, p.parities = p.valences[:0], p.parities[:0]
 	start := p.Lines
 	title, counts, err := p.header()
 	if err == nil {
@@ -118,6 +120,10 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	if err == nil {
 		p.countHydrogens()
+		p.settleParities()
+		if len(p.mol.Attachments) > 0 && (!o.Standardize || slices.ContainsFunc(p.mol.Attachments, func(a molecule.Attachment) bool { return a.Any })) {
+			r.Notes.Warnings = []string{endPointsWarning}
+		}
 		r.Record, err = format.MoleculeRecord(&p.mol, o)
 	}
 	if err == nil {
@@ -129,6 +135,8 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	return r
 }
+
+const endPointsWarning = "a bond with ENDPTS is stored, but scored as a bond to its dummy atom; --standardize joins it to the listed atoms, if it has ATTACH=ALL"
 
 func (p *parser) table(counts []byte) error {
 	if bytes.Contains(counts, []byte("V3000")) || bytes.HasPrefix(p.Peek(), []byte(v30)) {

@@ -20,6 +20,7 @@ func (p *parser) v2000(counts []byte) error {
 	if err := format.CheckSize(atoms, bonds); err != nil {
 		return err
 	}
+	p.mol.Absolute = column(counts, 12, 15, 0) == 1
 	for i := range atoms {
 		line := p.nextFilled()
 		if !p.atom(line) {
@@ -37,6 +38,9 @@ func (p *parser) v2000(counts []byte) error {
 		}
 		if err := p.bond(u-1, v-1, kind); err != nil {
 			return err
+		}
+		if len(line) < 12 || string(line[9:12]) != "  0" {
+			p.mark(marks2000[:], bondStereo(line))
 		}
 	}
 	if line := p.Peek(); !bytes.HasPrefix(line, []byte("M  ")) && column(counts, 6, 9, 0) == 0 {
@@ -77,7 +81,7 @@ func (p *parser) atom(line []byte) bool {
 	}
 	setSymbol(a, symbol)
 	if len(line) < 51 || string(line[34:51]) != " 0  0  0  0  0  0" {
-		p.atomColumns(a, column(line, 34, 36, 0), column(line, 36, 39, 0), column(line, 48, 51, 0))
+		p.atomColumns(a, column(line, 34, 36, 0), column(line, 36, 39, 0), column(line, 39, 42, 0), column(line, 48, 51, 0))
 	}
 	return true
 }
@@ -110,11 +114,12 @@ func (p *parser) looseAtom(a *molecule.Atom, line []byte) (ok bool) {
 	for i, field := range fields[4:min(len(fields), 10)] {
 		columns[i], _ = number(field)
 	}
-	p.atomColumns(a, columns[0], columns[1], columns[5])
+	p.atomColumns(a, columns[0], columns[1], columns[2], columns[5])
 	return true
 }
 
-func (p *parser) atomColumns(a *molecule.Atom, massShift, charge, total int) {
+func (p *parser) atomColumns(a *molecule.Atom, massShift, charge, parity, total int) {
+	p.parity(len(p.mol.Atoms)-1, parity)
 	if mass := a.Element.Mass(); massShift != 0 && mass+massShift > 0 && mass > 0 {
 		a.Isotope = uint16(mass + massShift)
 	}
@@ -228,6 +233,18 @@ func bondColumns(line []byte) (u, v, kind int, ok bool) {
 	v, okV := number(fields[1])
 	kind, ok = number(fields[2])
 	return u, v, kind, ok && okU && okV
+}
+
+// bondStereo reads the column after those.
+func bondStereo(line []byte) int {
+	if len(line) >= 9 && threeDigits(line)|threeDigits(line[3:])|threeDigits(line[6:]) >= 0 {
+		return column(line, 9, 12, 0)
+	}
+	n := 0
+	if fields := bytes.Fields(line[:min(len(line), 80)]); len(fields) > 3 {
+		n, _ = number(fields[3])
+	}
+	return n
 }
 
 // orders gives the meaning of each bond type.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
@@ -41,11 +42,14 @@ func (p *parser) v3000() error {
 		case len(blocks) == 1 && fields[0] == "COUNTS" && len(fields) > 2:
 			atoms, _ = number([]byte(fields[1]))
 			bonds, _ = number([]byte(fields[2]))
+			p.mol.Absolute = len(fields) > 5 && fields[5] == "1"
 			err = format.CheckSize(atoms, bonds)
 		case len(blocks) == 2 && blocks[1] == "ATOM":
 			err = p.atom3000(fields, places)
 		case len(blocks) == 2 && blocks[1] == "BOND":
 			err = p.bond3000(fields, places)
+		case len(blocks) == 2 && blocks[1] == "COLLECTION":
+			p.collection(fields, places)
 		}
 		if err != nil {
 			return err
@@ -134,6 +138,9 @@ func (p *parser) atom3000(fields []string, places map[int]int) error {
 			if n, ok := number([]byte(strings.TrimSuffix(strings.TrimPrefix(value, "(1 "), ")"))); ok {
 				setValue(&a, "RGP", n)
 			}
+		case "CFG":
+			n, _ := number([]byte(value))
+			p.parity(len(p.mol.Atoms), n)
 		case "VAL":
 			if n, _ := number([]byte(value)); n != 0 && n < zeroValence {
 				p.valences = append(p.valences, valence{len(p.mol.Atoms), max(n, 0)})
@@ -159,5 +166,41 @@ func (p *parser) bond3000(fields []string, places map[int]int) error {
 	if !okU || !okV {
 		return fmt.Errorf("the bond joins atoms %d and %d, but one of them is not among the atoms", n[2], n[3])
 	}
-	return p.bond(u, v, n[1])
+	if err := p.bond(u, v, n[1]); err != nil {
+		return err
+	}
+	for _, field := range fields[len(n):] {
+		switch key, value, _ := strings.Cut(field, "="); key {
+		case "CFG":
+			code, _ := number([]byte(value))
+			p.mark(marks3000[:], code)
+		case "ENDPTS":
+			p.mol.Attachments = append(p.mol.Attachments, molecule.Attachment{
+				Bond: int32(len(p.mol.Bonds) - 1), Atoms: atomList(value, places), Any: slices.Contains(fields, "ATTACH=ANY"),
+			})
+		}
+	}
+	return nil
+}
+
+// collection reads "MDLV30/STERAC1 ATOMS=(2 4 7)", if it is a stereo group.
+func (p *parser) collection(fields []string, places map[int]int) {
+	kind := slices.Index(groupNames[:], strings.ToUpper(strings.TrimRight(fields[0], "0123456789")))
+	for _, field := range fields[1:] {
+		if list, ok := strings.CutPrefix(field, "ATOMS="); ok && kind >= 0 {
+			p.mol.Groups = append(p.mol.Groups, molecule.Group{Kind: molecule.GroupKind(kind), Atoms: atomList(list, places)})
+		}
+	}
+}
+
+// atomList reads a count and the ids of atoms, as in "(2 4 7)". It leaves out
+// those that are not in the table.
+func atomList(text string, places map[int]int) (atoms []int32) {
+	for i, field := range strings.Fields(strings.Trim(text, "()")) {
+		id, _ := number([]byte(field))
+		if v, ok := places[id]; ok && i > 0 {
+			atoms = append(atoms, int32(v))
+		}
+	}
+	return atoms
 }

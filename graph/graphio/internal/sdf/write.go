@@ -1,7 +1,6 @@
 package sdf
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,18 +12,18 @@ import (
 	"example.com/simdb/internal/source"
 )
 
-// Append appends a record to b, as drawn but with Kekulé bonds.
+// Append appends a record to b, as drawn but with Kekulé bonds. A molecule whose
+// stereo came without a drawing gets one.
 func Append(b []byte, r graph.Record) ([]byte, error) {
-	m, err := moleculeOf(r)
+	m, err := source.MoleculeOf(r)
 	if err != nil {
+		return nil, fmt.Errorf("SDF holds only molecules, but %w: write JSON Lines or GEXF instead", err)
+	}
+	if m, err = m.Drawn(); err != nil {
 		return nil, err
 	}
 	t := newTable(m)
-	dimensions := "2D"
-	if slices.ContainsFunc(m.Atoms, func(a molecule.Atom) bool { return a.Position[2] != 0 }) {
-		dimensions = "3D"
-	}
-	b = fmt.Appendf(b, "%s\n     simdb          %s\n\n", guard(oneLine.Replace(r.ID)), dimensions)
+	b = fmt.Appendf(b, "%s\n     simdb          %dD\n\n", guard(oneLine.Replace(r.ID)), max(m.Dimensions(), 2))
 	if t.fitsV2000() {
 		b = t.appendV2000(b)
 	} else {
@@ -55,38 +54,13 @@ func guard(line string) string {
 	return line
 }
 
-// moleculeOf returns the source of r, or else what its labels spell.
-func moleculeOf(r graph.Record) (*molecule.Molecule, error) {
-	if source.IsMolecule(r.Source) {
-		return source.DecodeMolecule(r.Source)
-	}
-	m := new(molecule.Molecule)
-	for v, label := range r.Graph.Labels() {
-		e := molecule.Lookup(label)
-		if e.String() != label {
-			return nil, notMolecule(fmt.Sprintf("node %d has the label %q, which is no element", v, label))
-		}
-		m.Atoms = append(m.Atoms, molecule.Atom{Element: e})
-	}
-	for e := range r.Graph.Edges() {
-		order, ok := molecule.ParseOrder(e.Label)
-		if !ok {
-			return nil, notMolecule(fmt.Sprintf("an edge has the label %q, not single, double, triple or aromatic", e.Label))
-		}
-		m.Bonds = append(m.Bonds, molecule.Bond{U: int32(e.U), V: int32(e.V), Order: order})
-	}
-	return m, nil
-}
-
-func notMolecule(why string) error {
-	return errors.New("SDF holds only molecules, but " + why + ": write JSON Lines or GEXF instead")
-}
-
 // A table is a molecule with what its connection table must say.
 type table struct {
 	*molecule.Molecule
 	types    []int // of the bonds
 	valences []int // to state, or -1 where the usual one gives the right hydrogens
+	marks    map[int]molecule.Mark
+	chiral   int // the flag
 }
 
 var bondTypes = [molecule.NumOrders]int{
@@ -95,7 +69,13 @@ var bondTypes = [molecule.NumOrders]int{
 }
 
 func newTable(m *molecule.Molecule) table {
-	t := table{Molecule: m}
+	t := table{Molecule: m, marks: make(map[int]molecule.Mark)}
+	for _, b := range m.Marks {
+		t.marks[int(b.Bond)] = b.Mark
+	}
+	if m.Absolute {
+		t.chiral = 1
+	}
 	for _, order := range m.Kekule() {
 		t.types = append(t.types, bondTypes[order])
 	}
@@ -109,7 +89,8 @@ func newTable(m *molecule.Molecule) table {
 }
 
 func (t table) fitsV2000() bool {
-	return len(t.Atoms) <= 999 && len(t.Bonds) <= 999 && !slices.Contains(t.types, bondTypes[molecule.Dative]) &&
+	return len(t.Atoms) <= 999 && len(t.Bonds) <= 999 && len(t.Groups)+len(t.Attachments) == 0 &&
+		!slices.Contains(t.types, bondTypes[molecule.Dative]) &&
 		!slices.ContainsFunc(t.Atoms, func(a molecule.Atom) bool {
 			return slices.Min(a.Position[:]) < -9999*molecule.Unit || slices.Max(a.Position[:]) > 99999*molecule.Unit ||
 				a.Isotope > 999 || a.Charge < -99
@@ -129,7 +110,7 @@ func symbolOf(a molecule.Atom) string {
 func valuesOf(a molecule.Atom) [3]int { return [3]int{int(a.Charge), int(a.Radical), int(a.Isotope)} }
 
 func (t table) appendV2000(b []byte) []byte {
-	b = fmt.Appendf(b, "%3d%3d  0  0  0  0  0  0  0  0999 V2000\n", len(t.Atoms), len(t.Bonds))
+	b = fmt.Appendf(b, "%3d%3d  0  0%3d  0  0  0  0  0999 V2000\n", len(t.Atoms), len(t.Bonds), t.chiral)
 	for v, a := range t.Atoms {
 		if a.Position == [3]int64{} {
 			b = append(b, origin...)
@@ -143,7 +124,13 @@ func (t table) appendV2000(b []byte) []byte {
 		b = fmt.Appendf(b, "%-3s 0  0  0  0  0%3d  0  0  0  0  0  0\n", symbolOf(a), valence)
 	}
 	for i, bond := range t.Bonds {
-		b = fmt.Appendf(b, "%3d%3d%3d  0\n", bond.U+1, bond.V+1, t.types[i])
+		code := 0
+		if mark, ok := t.marks[i]; ok && mark == molecule.Either && bond.Order == molecule.Double {
+			code = crossed2000
+		} else if ok {
+			code = marks2000[mark]
+		}
+		b = fmt.Appendf(b, "%3d%3d%3d%3d\n", bond.U+1, bond.V+1, t.types[i], code)
 	}
 	for i, key := range [...]string{"CHG", "RAD", "ISO"} {
 		for v, a := range t.Atoms {
@@ -157,7 +144,7 @@ func (t table) appendV2000(b []byte) []byte {
 
 func (t table) appendV3000(b []byte) []byte {
 	b = append(b, "  0  0  0  0  0  0  0  0  0  0999 V3000\n"...)
-	b = fmt.Appendf(b, "%s BEGIN CTAB\n%[1]s COUNTS %d %d 0 0 0\n%[1]s BEGIN ATOM\n", v30, len(t.Atoms), len(t.Bonds))
+	b = fmt.Appendf(b, "%s BEGIN CTAB\n%[1]s COUNTS %d %d 0 0 %d\n%[1]s BEGIN ATOM\n", v30, len(t.Atoms), len(t.Bonds), t.chiral)
 	for v, a := range t.Atoms {
 		b = fmt.Appendf(b, "%s %d %s", v30, v+1, symbolOf(a))
 		for _, x := range a.Position {
@@ -177,14 +164,57 @@ func (t table) appendV3000(b []byte) []byte {
 		b = append(b, '\n')
 	}
 	b = append(b, v30+" END ATOM\n"...)
+	endPoints := make(map[int32]string)
+	for _, a := range t.Attachments {
+		if endPoints[a.Bond] = " ENDPTS=" + listOf(a.Atoms) + " ATTACH=ALL"; a.Any {
+			endPoints[a.Bond] = " ENDPTS=" + listOf(a.Atoms) + " ATTACH=ANY"
+		}
+	}
 	if len(t.Bonds) > 0 {
 		b = append(b, v30+" BEGIN BOND\n"...)
 		for i, bond := range t.Bonds {
-			b = fmt.Appendf(b, "%s %d %d %d %d\n", v30, i+1, t.types[i], bond.U+1, bond.V+1)
+			text := fmt.Sprint(i+1, t.types[i], bond.U+1, bond.V+1)
+			if mark, ok := t.marks[i]; ok {
+				text += fmt.Sprint(" CFG=", marks3000[mark])
+			}
+			b = appendStatement(b, text+endPoints[int32(i)])
 		}
 		b = append(b, v30+" END BOND\n"...)
 	}
-	return append(b, v30+" END CTAB\n"...)
+	return append(t.appendGroups(b), v30+" END CTAB\n"...)
+}
+
+func (t table) appendGroups(b []byte) []byte {
+	if len(t.Groups) == 0 {
+		return b
+	}
+	b = append(b, v30+" BEGIN COLLECTION\n"...)
+	var counts [molecule.NumGroupKinds]int
+	for _, g := range t.Groups {
+		name := groupNames[g.Kind]
+		if counts[g.Kind]++; g.Kind != molecule.Abs {
+			name += strconv.Itoa(counts[g.Kind])
+		}
+		b = appendStatement(b, name+" ATOMS="+listOf(g.Atoms))
+	}
+	return append(b, v30+" END COLLECTION\n"...)
+}
+
+func listOf(atoms []int32) string {
+	text := fmt.Append(nil, "(", len(atoms))
+	for _, v := range atoms {
+		text = fmt.Append(text, " ", v+1)
+	}
+	return string(text) + ")"
+}
+
+// appendStatement continues a long one on further lines, which may have 80 characters.
+func appendStatement(b []byte, text string) []byte {
+	const room = 80 - len(v30+" -")
+	for ; len(text) > room+1; text = text[room:] {
+		b = fmt.Appendf(b, "%s %s-\n", v30, text[:room])
+	}
+	return fmt.Appendf(b, "%s %s\n", v30, text)
 }
 
 func length(x int64) float64 { return float64(x) / molecule.Unit }

@@ -22,22 +22,26 @@ func (p *parser) bracketAtom() error {
 	if isotope > 0 {
 		a.Isotope = uint16(isotope)
 	}
-	p.chirality()
+	chiral, clockwise := p.chirality()
 	a.Counted = true
 	if p.skip('H') {
 		a.Hydrogens = uint8(p.numberOrOne(1))
 	}
 	a.Charge = p.charge()
 	if p.skip(':') {
-		p.number(9)
+		n, _ := p.number(9)
+		p.ignored = p.ignored || n > 0
 	}
 	if !p.skip(']') {
 		return errors.New("cannot read the atom " + format.Excerpt("["+inside+"]"))
 	}
+	before := p.last
 	if err := p.addAtom(a.Element, lower); err != nil {
 		return err
 	}
-	p.mol.Atoms[p.last] = a
+	if p.mol.Atoms[p.last] = a; chiral {
+		p.addCentre(clockwise, before)
+	}
 	return nil
 }
 
@@ -68,18 +72,20 @@ func (p *parser) symbol() (a molecule.Atom, lower, ok bool) {
 	return a, false, a.Element != molecule.Pseudo
 }
 
-// chirality passes over "@", "@@" and the likes of "@TB12".
-func (p *parser) chirality() {
-	if !p.skip('@') || p.skip('@') {
-		return
+// chirality reads "@", "@@", "@TH1" or "@TH2", and passes over the likes of "@TB12".
+func (p *parser) chirality() (tetrahedral, clockwise bool) {
+	if !p.skip('@') {
+		return false, false
 	}
 	for _, class := range [...]string{"TH", "AL", "SP", "TB", "OH"} {
 		if strings.HasPrefix(p.text[p.at:], class) {
 			p.at += len(class)
-			p.number(2)
-			return
+			n, _ := p.number(2)
+			p.ignored = p.ignored || class != "TH"
+			return class == "TH", n == 2
 		}
 	}
+	return true, p.skip('@')
 }
 
 // charge reads the likes of "+", "--" and "+3".

@@ -15,7 +15,6 @@ import (
 
 // Parse returns a record with the graph and the source of one SMILES string.
 func Parse(text string, o format.Options) (graph.Record, error) {
-	text, _ = cutExtension(text)
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	if err := p.parse(text); err != nil {
@@ -31,12 +30,24 @@ type parser struct {
 	at   int // the next byte of text
 	mol  molecule.Molecule
 
-	last     int32   // the atom that the next one bonds to, or noAtom
-	bond     bond    // that was written since
-	lower    []bool  // of each atom: it was written as aromatic
+	last     int32 // the atom that the next one bonds to, or noAtom
+	bond     bond  // that was written since
+	atoms    []atom
 	implied  []int32 // the bonds that are aromatic only if they lie on a ring
 	branches []int32
 	rings    []openRing
+
+	centres []*centre
+	slashes []slash
+	ends    []end
+	wild    []int32 // the unwritten bonds of wildcards
+	ignored bool    // the text says something that a molecule cannot hold
+}
+
+// An atom is how one was written.
+type atom struct {
+	lower       bool  // as aromatic
+	centre, end int32 // its place in those lists, from 1
 }
 
 const noAtom = -1
@@ -46,18 +57,22 @@ type bond struct {
 	written  bool
 	order    molecule.Order
 	backward bool // a dative bond that points at the earlier atom
+	slash    byte // which says nothing of the order
 }
 
 type openRing struct {
 	number int
 	atom   int32
 	bond   bond
+	slot   int // among the neighbours of its atom, if that is a centre
 }
 
 func (p *parser) parse(text string) error {
+	text, extension := cutExtension(text)
 	p.mol.Reset()
+	p.centres, p.slashes, p.wild, p.ignored = p.centres[:0], p.slashes[:0], p.wild[:0], false
 	p.text, p.at, p.last, p.bond = text, 0, noAtom, bond{}
-	p.lower, p.implied, p.branches, p.rings = p.lower[:0], p.implied[:0], p.branches[:0], p.rings[:0]
+	p.atoms, p.implied, p.branches, p.rings = p.atoms[:0], p.implied[:0], p.branches[:0], p.rings[:0]
 	for p.at < len(text) {
 		start := p.at
 		if err := p.token(); err != nil {
@@ -74,7 +89,13 @@ func (p *parser) parse(text string) error {
 	case len(p.rings) > 0:
 		return fmt.Errorf("ring %d is not closed", p.rings[0].number)
 	}
-	return p.settleAromatic()
+	if p.settleCentres(); len(p.slashes) > 0 {
+		p.settleSlashes()
+	}
+	if err := p.settleAromatic(); err != nil || extension == "" {
+		return err
+	}
+	return p.extend(extension)
 }
 
 // bare holds the elements of one letter that need no brackets.
@@ -137,7 +158,8 @@ func (p *parser) bondSymbol(c byte) error {
 	case c == '-':
 	case c == '/' || c == '\\':
 		if p.last != noAtom && !p.bond.written {
-			return nil // stereo marks say nothing of the order
+			p.bond.slash = c
+			return nil
 		}
 	case c == '=':
 		b.order = molecule.Double
@@ -167,20 +189,30 @@ func (p *parser) addAtom(e molecule.Element, lower bool) error {
 	if v >= format.MaxNodes {
 		return format.CheckSize(int(v)+1, 0)
 	}
-	p.mol.Atoms, p.lower = append(p.mol.Atoms, molecule.Atom{}), append(p.lower, lower)
+	p.mol.Atoms, p.atoms = append(p.mol.Atoms, molecule.Atom{}), append(p.atoms, atom{lower: lower})
 	p.mol.Atoms[v].Element = e
 	p.mol.Atoms[v].Counted = lower && e == molecule.N // a bare "n" has no hydrogen
 	if p.last != noAtom {
 		p.addBond(p.last, v, p.bond)
+		if c := p.centreAt(p.last); c != nil {
+			c.neighbors, c.unsaturated = append(c.neighbors, v), c.unsaturated || p.bond.order == molecule.Double
+		}
 	}
 	p.last, p.bond = v, bond{}
 	return nil
 }
 
 func (p *parser) addBond(u, v int32, b bond) {
-	if !b.written && p.lower[u] && p.lower[v] {
+	switch {
+	case b.written:
+	case p.atoms[u].lower && p.atoms[v].lower:
 		b.order = molecule.Aromatic
 		p.implied = append(p.implied, int32(len(p.mol.Bonds)))
+	case min(p.mol.Atoms[u].Element, p.mol.Atoms[v].Element) == molecule.Pseudo:
+		p.wild = append(p.wild, int32(len(p.mol.Bonds)))
+	}
+	if b.slash != 0 {
+		p.slashes = append(p.slashes, slash{u, v, b.slash == '/'})
 	}
 	if b.backward {
 		u, v = v, u
@@ -205,8 +237,12 @@ func (p *parser) ring(number int) error {
 	if p.last == noAtom {
 		return errors.New("a ring number must follow an atom")
 	}
-	b := p.bond
+	b, slot := p.bond, 0
 	p.bond = bond{}
+	if c := p.centreAt(p.last); c != nil {
+		slot, c.neighbors = len(c.neighbors), append(c.neighbors, noAtom)
+		c.ringNumbers++
+	}
 	for i, r := range p.rings {
 		if r.number != number {
 			continue
@@ -217,14 +253,23 @@ func (p *parser) ring(number int) error {
 		if p.bonded(r.atom, p.last) {
 			return fmt.Errorf("ring %d has fewer than three atoms", number)
 		}
+		if b.slash != 0 && r.bond.slash == 0 {
+			p.slashes = append(p.slashes, slash{p.last, r.atom, b.slash == '/'})
+		}
 		if b.backward = !b.backward && b.order == molecule.Dative; !b.written {
 			b = r.bond
 		}
 		p.addBond(r.atom, p.last, b)
+		if c := p.centreAt(r.atom); c != nil {
+			c.neighbors[r.slot], c.unsaturated = p.last, c.unsaturated || b.order == molecule.Double
+		}
+		if c := p.centreAt(p.last); c != nil {
+			c.neighbors[slot], c.unsaturated = r.atom, c.unsaturated || b.order == molecule.Double
+		}
 		p.rings = append(p.rings[:i], p.rings[i+1:]...)
 		return nil
 	}
-	p.rings = append(p.rings, openRing{number, p.last, b})
+	p.rings = append(p.rings, openRing{number, p.last, b, slot})
 	return nil
 }
 
@@ -236,22 +281,6 @@ func (p *parser) bonded(u, v int32) bool {
 		}
 	}
 	return u == v
-}
-
-// settleAromatic makes the unwritten bonds between aromatic atoms single where
-// they link two rings, and requires each such atom to lie on one.
-func (p *parser) settleAromatic() error {
-	for _, i := range p.implied {
-		if !p.mol.OnRing(i) {
-			p.mol.Bonds[i].Order = molecule.Single
-		}
-	}
-	for v, lower := range p.lower {
-		if lower && !p.mol.InRing(v) {
-			return fmt.Errorf("atom %d is written %q, as aromatic, but is in no ring", v+1, strings.ToLower(p.mol.Atoms[v].Element.String()))
-		}
-	}
-	return nil
 }
 
 // skip passes over c if it comes next.

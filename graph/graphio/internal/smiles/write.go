@@ -1,0 +1,30 @@
+package smiles
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/source"
+)
+
+// Append appends a line with the canonical SMILES of a record, a tab and its id.
+func Append(b []byte, r graph.Record) ([]byte, error) {
+	m, err := source.MoleculeOf(r)
+	if err != nil {
+		return nil, fmt.Errorf("SMILES holds only molecules, but %w: write JSON Lines or GEXF instead", err)
+	}
+	if len(m.Atoms) == 0 {
+		return nil, errors.New("it has no atoms, and so no SMILES: write SDF or JSON Lines instead")
+	}
+	text, err := m.SMILES()
+	if err != nil {
+		return nil, err
+	}
+	id := r.ID
+	if strings.ContainsAny(id, "\t\r\n") || strings.HasPrefix(id, `"`) || strings.HasPrefix(id, "|") || id != strings.TrimSpace(id) {
+		id = `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
+	}
+	return fmt.Appendf(b, "%s\t%s\n", text, id), nil
+}
