@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/source"
 )
 
 // Parts are those of a record, beside its id and properties, that a field needs.
@@ -30,6 +32,18 @@ var computed = map[string]field{
 	"edges":      count((*graph.Graph).NumEdges),
 	"rings":      count(rings),
 	"components": count(components),
+
+	"formula": ofMolecule(func(m *molecule.Molecule) (string, bool) { return m.Formula(), true }),
+	"smiles": ofMolecule(func(m *molecule.Molecule) (string, bool) {
+		text, err := m.SMILES()
+		return text, err == nil
+	}),
+	"weight": ofMolecule(func(m *molecule.Molecule) (string, bool) {
+		if weight, known := m.Weight(); known {
+			return strconv.FormatFloat(weight, 'f', 3, 64), true
+		}
+		return "", false
+	}),
 }
 
 // Get returns the property of that name, or else the computed field, and
@@ -61,6 +75,16 @@ func count(of func(*graph.Graph) int) field {
 			return "", false
 		}
 		return strconv.Itoa(of(r.Graph)), true
+	}}
+}
+
+func ofMolecule(value func(*molecule.Molecule) (string, bool)) field {
+	return field{Source, func(r graph.Record) (string, bool) {
+		m, err := source.DecodeMolecule(r.Source)
+		if err != nil {
+			return "", false
+		}
+		return value(m)
 	}}
 }
 

@@ -1,12 +1,14 @@
 package layout
 
 import (
+	"io"
+	"iter"
 	"math"
 	"math/cmplx"
+	"strings"
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/graphtest"
 )
 
@@ -32,12 +34,16 @@ var crowded = []string{
 
 func molecule(t testing.TB, smiles string) *graph.Graph {
 	t.Helper()
-	record, err := graphio.ParseSMILES(smiles, nil)
-	if err != nil {
-		t.Fatal(err)
+	for g := range ReadSMILES(t, strings.NewReader(smiles)) {
+		return g
 	}
-	return record.Graph
+	t.Fatal("cannot read ", smiles)
+	return nil
 }
+
+// ReadSMILES yields the molecules of a file. Package graphio imports this one, so
+// the external tests set it.
+var ReadSMILES func(testing.TB, io.Reader) iter.Seq[*graph.Graph]
 
 // closest returns the least distance between two points.
 func closest(at []complex128) float64 {

@@ -6,12 +6,12 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/corpus"
 	"example.com/simdb/internal/graphtest"
 )
@@ -183,11 +183,13 @@ func TestImpossibleGeometrySparesTheRest(t *testing.T) {
 }
 
 func realMolecules(t testing.TB) (graphs []*graph.Graph) {
-	for entry, err := range graphio.Read(t.Context(), corpus.Path(t, "data/molecules/molecules-1m.smi.gz"), nil) {
-		if err != nil {
-			continue // a few rows are no molecules
-		}
-		if graphs = append(graphs, entry.Graph); len(graphs) == *rows {
+	file, err := os.Open(corpus.Path(t, "data/molecules/molecules-1m.smi.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	for g := range ReadSMILES(t, file) {
+		if graphs = append(graphs, g); len(graphs) == *rows {
 			break
 		}
 	}

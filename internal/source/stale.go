@@ -34,7 +34,8 @@ func givesGraph(m *molecule.Molecule, g *graph.Graph) bool {
 		o.BareEdges = e.Label == ""
 		break
 	}
-	for _, o.AsDrawn = range [...]bool{false, true} {
+	for way := range 8 {
+		o.AsDrawn, o.Parent, o.Standardize = way&1 != 0, way&2 != 0, way&4 != 0
 		m.Changed()
 		if h, err := m.Graph(o); err == nil && h.Equal(g) {
 			return true
