@@ -51,6 +51,14 @@ func (c *canvas) line(a, b complex128, p pen) {
 	c.printf(`<path d="M%.1f %.1fL%.1f %.1f" %v/>`+"\n", real(a), imag(a), real(b), imag(b), p)
 }
 
+func (c *canvas) polygon(fill string, p pen, corners ...complex128) {
+	points := make([]string, len(corners))
+	for i, z := range corners {
+		points[i] = fmt.Sprintf("%.1f,%.1f", real(z), imag(z))
+	}
+	c.printf(`<polygon points="%s" fill="%s" %v/>`+"\n", strings.Join(points, " "), fill, p)
+}
+
 // box draws a rectangle with round corners, of which half is half the diagonal.
 func (c *canvas) box(centre, half complex128, radius float64, fill string, p pen) {
 	c.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f" fill="%s" %v/>`+"\n",
@@ -73,6 +81,7 @@ func (c *canvas) text(centre complex128, size float64, colour, attributes, text 
 // Attributes of text.
 const (
 	bold     = ` font-weight="bold"`
+	italic   = ` font-style="italic"`
 	fromLeft = ` text-anchor="start"`
 	outlined = ` stroke="` + paper + `" stroke-width="3" paint-order="stroke"`
 )

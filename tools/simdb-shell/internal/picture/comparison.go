@@ -5,6 +5,8 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/source"
 	"example.com/simdb/similarity"
 )
 
@@ -18,18 +20,19 @@ const (
 type figure struct {
 	*graph.Graph
 	whole   *graph.Graph // of which Graph may be an excerpt
+	nodes   []int        // what whole calls each node
 	numbers []int        // what the edit path calls each node
 	at      []complex128 // in bond lengths
 	edits   map[[2]int]similarity.Op
+
+	depiction *molecule.Depiction // of whole, or nil
 }
 
 // nodeEdit returns what happens to node v, or 0.
 func (f *figure) nodeEdit(v int) similarity.Op { return f.edits[[2]int{f.numbers[v], -1}] }
 
 // edgeEdit returns what happens to the edge between u and v, or 0.
-func (f *figure) edgeEdit(u, v int) similarity.Op {
-	return f.edits[[2]int{min(f.numbers[u], f.numbers[v]), max(f.numbers[u], f.numbers[v])}]
-}
+func (f *figure) edgeEdit(u, v int) similarity.Op { return f.edits[pair(f.numbers[u], f.numbers[v])] }
 
 // touched reports whether an edit names node v.
 func (f *figure) touched(v int) bool {
@@ -41,28 +44,32 @@ func (f *figure) touched(v int) bool {
 	return f.nodeEdit(v) != 0
 }
 
-// whole returns the figure of all of g, not yet laid out.
-func whole(g *graph.Graph) *figure {
-	f := &figure{Graph: g, whole: g, numbers: make([]int, g.NumNodes())}
-	for v := range f.numbers {
-		f.numbers[v] = v
+// whole returns the figure of all of r's graph, not yet laid out.
+func whole(r graph.Record, s style) *figure {
+	f := &figure{Graph: r.Graph, whole: r.Graph, nodes: make([]int, r.Graph.NumNodes())}
+	for v := range f.nodes {
+		f.nodes[v] = v
+	}
+	f.numbers = f.nodes
+	if s.formula {
+		f.depiction = source.Depict(r)
 	}
 	return f
 }
 
-// portrait returns the figure of g alone.
-func portrait(g *graph.Graph, s style) *figure {
-	f := whole(g)
+// portrait returns the figure of r alone.
+func portrait(r graph.Record, s style) *figure {
+	f := whole(r, s)
 	f.cut(nil)
-	f.at = s.layout(f.Graph, nil)
+	f.at = s.layout(f, nil)
 	return f
 }
 
 // compare returns the figures of a and b with the edits that mapping implies,
 // and matched nodes in matching places. The first follows known, a portrait of
 // a, if that is not nil.
-func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, after *figure, err error) {
-	path, err := similarity.NewEditPath(a, b, mapping)
+func compare(a, b graph.Record, mapping []int, s style, known *figure) (before, after *figure, err error) {
+	path, err := similarity.NewEditPath(a.Graph, b.Graph, mapping)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -70,15 +77,15 @@ func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, 
 	for _, e := range path {
 		edits[[2]int{e.U, e.V}] = e.Op
 	}
-	before, after = whole(a), whole(b)
+	before, after = whole(a, s), whole(b, s)
 	before.edits, after.edits = edits, edits
-	after.numbers = slices.Repeat([]int{-1}, b.NumNodes())
+	after.numbers = slices.Repeat([]int{-1}, after.NumNodes())
 	for v, w := range mapping {
 		if w >= 0 {
 			after.numbers[w] = v
 		}
 	}
-	next := a.NumNodes()
+	next := before.NumNodes()
 	for w, v := range after.numbers {
 		if v < 0 {
 			after.numbers[w] = next
@@ -99,9 +106,9 @@ func compare(a, b *graph.Graph, mapping []int, s style, known *figure) (before, 
 	if known != nil && known.Graph == before.Graph {
 		before.at = known.at
 	} else {
-		before.at = s.layout(before.Graph, nil)
+		before.at = s.layout(before, nil)
 	}
-	after.at = s.layout(after.Graph, before.anchors(after.numbers))
+	after.at = s.layout(after, before.anchors(after.numbers))
 	return before, after, nil
 }
 
@@ -150,7 +157,7 @@ func (f *figure) cut(named map[int]bool) {
 		return
 	}
 	const maxSeeds = 12
-	byNumber := whole(f.Graph).numbers
+	byNumber := slices.Clone(f.nodes)
 	slices.SortFunc(byNumber, func(v, w int) int { return f.numbers[v] - f.numbers[w] })
 	var nodes []int
 	kept, edges := make(map[int]bool), 0
@@ -184,5 +191,5 @@ func (f *figure) cut(named map[int]bool) {
 	for i, v := range nodes {
 		numbers[i] = f.numbers[v]
 	}
-	f.Graph, f.numbers = layout.Induced(f.Graph, nodes), numbers
+	f.Graph, f.nodes, f.numbers = layout.Induced(f.Graph, nodes), nodes, numbers
 }

@@ -5,16 +5,18 @@ import (
 	"strconv"
 
 	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/molecule"
 )
 
 // A drawing is a figure on its way to a canvas.
 type drawing struct {
 	*canvas
 	style
-	f     *figure
-	at    []complex128 // in pixels
-	rings [][]int      // of a formula
-	inkAt []complex128 // points that numbers should keep away from
+	f      *figure
+	at     []complex128              // in pixels
+	rings  [][]int                   // of a formula
+	wedges map[[2]int]molecule.Wedge // of a formula
+	inkAt  []complex128              // points that small text should keep away from
 }
 
 // draw paints f with the origin of its layout at origin.
@@ -113,19 +115,25 @@ func (d *drawing) number(v int) {
 	half := d.half(v)
 	reach := complex(imag(half)+textWidth(text, size)/2+4, imag(half)+size/2+4)
 	flat := 1.3 * (real(half) - imag(half)) // of the outline of a long label
-	var best complex128
-	most := -1.0
-	for step := range 24 {
-		sin, cos := math.Sincos(float64(step) * math.Pi / 12)
-		z := d.at[v] + complex(cos*real(reach)+flat*min(max(2*cos, -1), 1), -sin*imag(reach))
-		if room := layout.Clearance(z, d.inkAt); room > most+0.01 {
-			best, most = z, room
-		}
-	}
+	best := d.clearest(d.at[v], reach, flat)
 	d.inkAt = append(d.inkAt, best-4, best+4)
 	colour := faint
 	if m := marks[d.f.nodeEdit(v)]; m != nil {
 		colour = m.colour
 	}
 	d.text(best, size, colour, bold+outlined, text)
+}
+
+// clearest returns the point farthest from all ink on an oval around centre.
+// Reach has its radii, and flat draws it out sideways.
+func (d *drawing) clearest(centre, reach complex128, flat float64) (best complex128) {
+	most := -1.0
+	for step := range 24 {
+		sin, cos := math.Sincos(float64(step) * math.Pi / 12)
+		z := centre + complex(cos*real(reach)+flat*min(max(2*cos, -1), 1), -sin*imag(reach))
+		if room := layout.Clearance(z, d.inkAt); room > most+0.01 {
+			best, most = z, room
+		}
+	}
+	return best
 }

@@ -57,6 +57,14 @@ func (m *mark) badge(c *canvas, centre, half complex128) {
 	}
 }
 
+// extent returns half the diagonal of the box that the badge around half fills.
+func (m *mark) extent(half complex128) complex128 {
+	if m == relabelled {
+		return 1.3 * half
+	}
+	return half + 1 + 1i
+}
+
 const (
 	legendItem  = 130
 	legendWidth = 3 * legendItem

@@ -69,14 +69,14 @@ func (search Search) cards() ([]card, error) {
 		graphs = append(graphs, hit.Graph)
 	}
 	s := styleOf(graphs...)
-	query := portrait(search.Query.Graph, s)
+	query := portrait(search.Query, s)
 	cards := []card{{Hit{Record: search.Query}, 0, inline(newPlate(s, panel{figure: query}), search.Query.ID)}}
 	for i, hit := range search.Hits {
 		var p plate
 		if hit.Mapping == nil {
-			p = newPlate(s, panel{figure: portrait(hit.Graph, s)})
+			p = newPlate(s, panel{figure: portrait(hit.Record, s)})
 		} else {
-			before, after, err := compare(search.Query.Graph, hit.Graph, hit.Mapping, s, query)
+			before, after, err := compare(search.Query, hit.Record, hit.Mapping, s, query)
 			if err != nil {
 				return nil, fmt.Errorf("drawing %q and %q: %w", search.Query.ID, hit.ID, err)
 			}

@@ -1,6 +1,7 @@
 // Package picture draws graphs and the edits between them, as SVG and as a page
-// of HTML. Molecules are skeletal formulas of their heavy atoms; other graphs
-// are discs and lines. The same input always gives the same picture.
+// of HTML. Molecules are skeletal formulas, with their hydrogens, charges and
+// stereo; other graphs are discs and lines. The same input always gives the
+// same picture.
 package picture
 
 import (
@@ -16,7 +17,7 @@ import (
 // The nodes that an edit names carry their numbers in the edit path.
 func Diff(w io.Writer, a, b graph.Record, r similarity.Result) error {
 	s := styleOf(a.Graph, b.Graph)
-	before, after, err := compare(a.Graph, b.Graph, r.Mapping, s, nil)
+	before, after, err := compare(a, b, r.Mapping, s, nil)
 	if err != nil {
 		return fmt.Errorf("drawing %q and %q: %w", a.ID, b.ID, err)
 	}
@@ -59,15 +60,18 @@ const arrowRoom = 36
 func newPlate(s style, panels ...panel) plate {
 	p := plate{style: s, panels: panels}
 	var points []complex128
-	least := 100.0
+	least, margins := 100.0, max(72, 1.3*s.scale)
 	for _, panel := range panels {
 		points = append(points, panel.at...)
+		if panel.depiction != nil {
+			margins = 88 // for labels such as NH₃⁺
+		}
 		if panel.caption != "" {
 			p.header, least = 28, max(least, min(textWidth(panel.caption, 14)+20, 300))
 		}
 	}
 	p.frame = layout.Bounds(points)
-	width := max(least, p.frame.Width()*s.scale+max(72, 1.3*s.scale))
+	width := max(least, p.frame.Width()*s.scale+margins)
 	height := p.frame.Height()*s.scale + 64 + p.header
 	p.size, p.stacked = complex(width, height), width > 520 && width > 1.5*height
 	return p

@@ -56,9 +56,9 @@ func styleOf(graphs ...*graph.Graph) style {
 	}
 }
 
-func (s style) layout(g *graph.Graph, anchors layout.Anchors) []complex128 {
+func (s style) layout(f *figure, anchors layout.Anchors) []complex128 {
 	if s.atoms {
-		return layout.Skeletal(g, anchors)
+		return layout.Skeletal(f.Graph, anchors, f.doubles()...)
 	}
-	return layout.Stress(g, anchors)
+	return layout.Stress(f.Graph, anchors)
 }
