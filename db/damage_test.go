@@ -119,9 +119,9 @@ func TestDamagedModelFiles(t *testing.T) {
 }
 
 func TestReadErrors(t *testing.T) {
-	mem, w := filled(t)
+	files, w := large(t) // of more blocks than Open reads
 	var broken atomic.Bool
-	path := store.Mount(t, errorfs.Wrap(mem, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	path := store.Mount(t, errorfs.Wrap(files.disk(t), errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if broken.Load() && op.Kind == errorfs.OpFileReadAt {
 			return syscall.EIO
 		}
@@ -135,7 +135,10 @@ func TestReadErrors(t *testing.T) {
 		t.Errorf("got %v, want ErrIO", err)
 	}
 	broken.Store(false)
-	checkSearches(t, db, w, new(graph.Graph), 3)
+	if result, err := db.Search(t.Context(), new(graph.Graph), &simdb.SearchOptions{K: 3}); err != nil || len(result.Hits) != 3 {
+		t.Errorf("the second try gave %v, %v", result, err)
+	}
+	verify(t, db, w)
 }
 
 func TestCheckFindsDisagreements(t *testing.T) {

@@ -209,6 +209,10 @@ func TestTheLastCommitBeforeAKillIsMissed(t *testing.T) {
 		if r := salvage(t, files, w); r.Graphs != 9 || r.LostGraphs != 1 || r.LostCommits != 1 {
 			t.Errorf("got %+v", r)
 		}
+		// Format 1 cannot tell that from a crash, and its salvage must not claim to.
+		if r, err := simdb.Salvage(t.Context(), store.Mount(t, files.asFormat1().disk(t)), t.TempDir(), nil); err != nil || r.LostCommits != 1 {
+			t.Errorf("in format 1: got %+v, %v", r, err)
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ type salvager struct {
 	indexer Indexer
 
 	files   *scavenge.Folder
-	sound   bool  // the store opens, so no commit is missing
+	sound   bool  // the store opens
 	reached *mark // the high-water mark, if it can be read
 	header  Meta  // the latest that can be read
 	final   mark  // what it held in the end, as far as that is known
@@ -148,7 +148,7 @@ func (s *salvager) each(family byte, use func(scavenge.Version) error) error {
 // readHistory finds the commits that are lost whole, from the keys that
 // commit.go describes. Any of them may have changed anything older.
 func (s *salvager) readHistory() error {
-	if s.sound {
+	if s.sound && s.reached != nil {
 		return nil
 	}
 	var last scavenge.Version // the latest commit key
