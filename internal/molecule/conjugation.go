@@ -37,14 +37,16 @@ func (s *structure) conjugate(couldTake func(v int32) bool) *conjugation {
 		if b.Order > Double || !active[b.U] || !active[b.V] {
 			continue
 		}
-		for _, u := range append([]int32{b.U}, c.extra[b.U]...) {
-			for _, v := range append([]int32{b.V}, c.extra[b.V]...) {
+		for _, u := range c.verticesOf(b.U) {
+			for _, v := range c.verticesOf(b.V) {
 				c.addEdge(u, v)
 			}
 		}
 	}
 	return c
 }
+
+func (c *conjugation) verticesOf(atom int32) []int32 { return append([]int32{atom}, c.extra[atom]...) }
 
 func (c *conjugation) addVertex() int32 {
 	c.Atoms, c.mates = append(c.Atoms, Atom{}), append(c.mates, nobody)
@@ -103,6 +105,18 @@ func (c *conjugation) shift(root, released int32) {
 	vs[root].need, vs[released].need = always, never
 	vs[vs[released].mate].mate, vs[released].mate = nobody, nobody
 	c.augment(root, false)
+}
+
+// mayBeDouble reports whether two atoms are mates in this matching or in another.
+func (c *conjugation) mayBeDouble(a, b int32) bool {
+	for _, u := range c.verticesOf(a) {
+		for _, v := range c.verticesOf(b) {
+			if x, y := c.vertices[u].mate, c.vertices[v].mate; x == v || x != nobody && y != nobody && c.canBeDouble(Bond{U: u, V: v}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // canBeSingle reports whether a double bond is single in some other matching.

@@ -55,13 +55,10 @@ func (w *speller) unslashed() map[int32]string {
 	if w.slashes != nil || len(w.doubles) == 0 {
 		return nil
 	}
-	tags, place := make(map[int32]string), make([]int, len(w.Atoms))
-	for i, v := range w.atoms {
-		place[v] = i
-	}
+	tags := make(map[int32]string)
 	for _, d := range w.doubles {
 		for _, ligands := range d.ligands {
-			if ligands[1] < ImplicitH && place[ligands[1]] < place[ligands[0]] {
+			if ligands[1] < ImplicitH && w.nodes[ligands[1]].place < w.nodes[ligands[0]].place {
 				d.cis = !d.cis
 			}
 		}

@@ -239,6 +239,13 @@ func (d drawing) winding(v int32) (clockwise, shown bool) {
 	if d.dimensions == 3 {
 		return volume < 0, math.Abs(volume) > 0.15 // an ideal tetrahedron has 0.77 or more
 	}
+	if len(d.links[v]) == 3 && math.Abs(volume) <= flat {
+		// With two plain bonds in line, as in a Fischer projection, the implicit ligand
+		// lies across from the wedge and leans the same way.
+		sum := r3.Add(directions[0], r3.Add(directions[1], directions[2]))
+		directions[3] = r3.Vec{X: -sum.X, Y: -sum.Y, Z: sum.Z}
+		volume = signedVolume(directions)
+	}
 	return volume < 0, math.Abs(volume) > flat
 }
 

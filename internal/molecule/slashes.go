@@ -13,13 +13,14 @@ func (w *speller) chooseSlashes() {
 	if len(w.doubles) == 0 {
 		return
 	}
+	place := func(v int32) int32 { return w.nodes[v].place }
 	for i := range w.doubles {
-		if d := &w.doubles[i]; w.ranks[d.ends[0]] > w.ranks[d.ends[1]] {
+		if d := &w.doubles[i]; place(d.ends[0]) > place(d.ends[1]) {
 			d.ends, d.ligands = locus{d.ends[1], d.ends[0]}, [2][2]int32{d.ligands[1], d.ligands[0]}
 		}
 	}
 	slices.SortFunc(w.doubles, func(a, b double) int {
-		return int(cmp.Or(w.ranks[a.ends[0]]-w.ranks[b.ends[0]], w.ranks[a.ends[1]]-w.ranks[b.ends[1]]))
+		return int(cmp.Or(place(a.ends[0])-place(b.ends[0]), place(a.ends[1])-place(b.ends[1])))
 	})
 	open := w.openDoubles()
 	marked := w.bondsToSlash(open)
@@ -47,7 +48,7 @@ func (w *speller) bondsToSlash(open []int32) map[int32]bool {
 			closesRing := func(l link) bool { return slices.Contains(w.nodes[end].rings, l) }
 			marked[slices.MinFunc(single, func(a, b link) int {
 				return cmp.Or(compareBools(marked[b.bond], marked[a.bond]), compareBools(avoid[a.to], avoid[b.to]),
-					compareBools(closesRing(a), closesRing(b)), compareBools(b == w.nodes[end].parent, a == w.nodes[end].parent), w.byRank(a, b))
+					compareBools(closesRing(a), closesRing(b)), w.byPlace(a, b))
 			}).bond] = true
 		}
 	}
@@ -67,7 +68,7 @@ func (w *speller) orient(marked map[int32]bool) map[int32]bool {
 	slashes, users := make([][]slash, len(w.doubles)), make(map[int32][]int)
 	for i, d := range w.doubles {
 		for j, end := range d.ends {
-			for _, l := range slices.SortedFunc(slices.Values(w.links[end]), w.byRank) {
+			for _, l := range slices.SortedFunc(slices.Values(w.links[end]), w.byPlace) {
 				if marked[l.bond] {
 					slashes[i] = append(slashes[i], slash{l, end, (l.to == d.ligands[j][0]) == (j == 0 || d.cis)})
 					users[l.bond] = append(users[l.bond], i)
@@ -83,7 +84,7 @@ func (w *speller) orient(marked map[int32]bool) map[int32]bool {
 			continue
 		}
 		// The bond that a group of marks starts from is written "/".
-		rises[start.bond] = (w.Bonds[start.bond].U == start.from) != (start.link == w.nodes[start.from].parent)
+		rises[start.bond] = (w.Bonds[start.bond].U == start.from) == (w.nodes[start.from].place < w.nodes[start.to].place)
 		for queue := []int32{start.bond}; len(queue) > 0; queue = queue[1:] {
 			for _, i := range users[queue[0]] {
 				known := slashes[i][slices.IndexFunc(slashes[i], func(s slash) bool { return s.bond == queue[0] })]

@@ -96,6 +96,7 @@ type treeNode struct {
 	parent          link
 	children, rings []link
 	size            int32 // of the subtree; 0 until it is reached
+	place           int32 // among the atoms of the text
 	lower           bool  // written as aromatic
 	centre          *centre
 }
@@ -116,8 +117,20 @@ func (w *speller) plant() (roots []int32) {
 		roots = append(roots, root)
 	}
 	slices.SortFunc(roots, func(a, b int32) int { return int(cmp.Or(w.nodes[b].size-w.nodes[a].size, w.ranks[a]-w.ranks[b])) })
+	for _, root := range roots {
+		w.number(root)
+	}
 	return roots
 }
+
+func (w *speller) number(v int32) {
+	w.nodes[v].place, w.atoms = int32(len(w.atoms)), append(w.atoms, v)
+	for _, l := range w.nodes[v].children {
+		w.number(l.to)
+	}
+}
+
+func (w *speller) byPlace(a, b link) int { return int(w.nodes[a.to].place - w.nodes[b.to].place) }
 
 func compareBools(a, b bool) int {
 	switch {
@@ -293,7 +306,6 @@ func (w *speller) bond(from, bond int32) {
 
 func (w *speller) atom(v int32) {
 	a, node := &w.Atoms[v], &w.nodes[v]
-	w.atoms = append(w.atoms, v)
 	symbol := a.Element.String()
 	if node.lower {
 		symbol = strings.ToLower(symbol)

@@ -78,25 +78,27 @@ func (s *structure) mobileGroups() (groups [][]int32, c *conjugation, err error)
 	for joined, work := true, 0; joined; {
 		joined = false
 		c = s.conjugateWith(groups)
-		for _, donor := range s.donors(groups) {
-			// One of the group's hydrogens leaves, and any of its atoms may be the one to lose it.
-			hydrogen := c.vertices[donor].mate
-			c.vertices[donor].mate, c.vertices[hydrogen].need = nobody, never
-			takers := c.releasable(donor)
-			c.vertices[donor].mate, c.vertices[hydrogen].need = hydrogen, always
-			givers := groups[groupOf[donor]]
-			for _, v := range takers {
-				from, to := groupOf[donor], groupOf[v]
-				if _, endpoint := groupOf[v]; !endpoint || from == to || !slices.ContainsFunc(givers, func(u int32) bool { return s.canShift(u, v) }) {
-					continue
-				}
+		var joins [][2]int32
+		for _, group := range groups {
+			i := slices.IndexFunc(group, func(v int32) bool { return s.count(v, Double) == 0 })
+			if i < 0 {
+				continue
+			}
+			takers := c.takersFrom(group[i])
+			for _, u := range group {
+				s.shifts(c, []int32{u}, func(v int32) {
+					if s.isEndpoint(v) && slices.Contains(takers, v) {
+						joins = append(joins, [2]int32{u, v})
+					}
+				})
+			}
+		}
+		for _, join := range joins {
+			if from, to := groupOf[join[0]], groupOf[join[1]]; from != to {
 				for _, u := range groups[to] {
 					groupOf[u] = from
 				}
 				groups[from], groups[to], joined = append(groups[from], groups[to]...), nil, true
-			}
-			if joined {
-				break
 			}
 		}
 		if work += c.work + len(c.Bonds); work > maxWork {
@@ -106,14 +108,15 @@ func (s *structure) mobileGroups() (groups [][]int32, c *conjugation, err error)
 	return slices.DeleteFunc(groups, func(group []int32) bool { return len(group) < 2 }), c, nil
 }
 
-// donors returns one atom of each group that could give a hydrogen away.
-func (s *structure) donors(groups [][]int32) (donors []int32) {
-	for _, group := range groups {
-		if i := slices.IndexFunc(group, func(v int32) bool { return s.count(v, Double) == 0 }); i >= 0 {
-			donors = append(donors, group[i])
-		}
-	}
-	return donors
+// takersFrom returns the atoms that could take a hydrogen from the group of one
+// that has it, whichever of the group's atoms is left without.
+func (c *conjugation) takersFrom(donor int32) []int32 {
+	vs := c.vertices
+	hydrogen := vs[donor].mate
+	vs[donor].mate, vs[hydrogen].need = nobody, never
+	takers := c.releasable(donor)
+	vs[donor].mate, vs[hydrogen].need = hydrogen, always
+	return takers
 }
 
 // conjugateWith adds to the π system a vertex for each hydrogen that stands in for
@@ -135,54 +138,44 @@ func (s *structure) conjugateWith(groups [][]int32) *conjugation {
 	return c
 }
 
-// canShift reports whether two endpoints stand as in one of InChI's patterns.
-func (s *structure) canShift(u, v int32) bool {
-	for _, l := range s.links[u] {
-		if s.between(l.to, v) != nobody && s.isMidpoint(l.to) { // 1,3: amides, imidazoles
-			return true
-		}
-	}
-	if s.between(u, v) != nobody { // 1,2: pyrazoles
-		return s.onConjugatedRing(5, u, v, 1)
-	}
-	for _, ends := range [2][2]int32{{u, v}, {v, u}} {
-		for _, l := range s.links[ends[1]] {
-			if s.onConjugatedRing(6, ends[0], l.to, 3) { // 1,5: 4-pyridones
-				return true
+// shifts calls found with the end of each path from an endpoint that alternates
+// single and double bonds and is one of InChI's patterns. It extends one that ends
+// in a double bond, or is just the endpoint.
+func (s *structure) shifts(c *conjugation, path []int32, found func(v int32)) {
+	const longest = 9 // atoms, round a tropolone
+	for _, single := range s.links[path[len(path)-1]] {
+		for _, double := range s.links[single.to] {
+			if slices.Contains(path, single.to) || slices.Contains(path, double.to) || !c.mayBeDouble(single.to, double.to) {
+				continue
+			}
+			longer := append(path, single.to, double.to)
+			if s.isPattern(c, longer) {
+				found(double.to)
+			}
+			if len(longer) < longest && s.InRing(int(double.to)) && s.InRing(int(single.to)) {
+				s.shifts(c, longer, found)
 			}
 		}
 	}
-	for _, k := range s.links[u] {
-		for _, l := range s.links[v] {
-			if s.between(k.to, l.to) != nobody && (s.onConjugatedRing(7, k.to, l.to, 1) || s.onConjugatedRing(5, k.to, l.to, 1)) { // 1,4: tropolones
-				return true
-			}
-		}
-	}
-	return false
 }
 
-// isMidpoint reports whether a hydrogen can cross v.
-func (s *structure) isMidpoint(v int32) bool { return s.count(v, Double) > 0 }
-
-// onConjugatedRing reports whether two atoms lie so many steps apart on a ring of a
-// size whose atoms all have a double bond or are endpoints.
-func (s *structure) onConjugatedRing(size int, from, to int32, apart int) bool {
-	if !s.InRing(int(from)) || !s.InRing(int(to)) {
-		return false
-	}
-	var extend func(path []int32) bool
-	extend = func(path []int32) bool {
-		last := path[len(path)-1]
-		if (len(path) == apart+1) != (last == to) || s.count(last, Double) == 0 && !s.isEndpoint(last) {
-			return false
-		}
-		if len(path) == size {
-			return s.between(last, from) != nobody
-		}
-		return slices.ContainsFunc(s.links[last], func(l link) bool {
-			return s.OnRing(l.bond) && !slices.Contains(path, l.to) && extend(append(path, l.to))
+// isPattern reports whether a hydrogen counts as mobile along an alternating path.
+func (s *structure) isPattern(c *conjugation, path []int32) bool {
+	// acrossRing reports whether two atoms are also joined by way of a double bond off the path.
+	acrossRing := func(u, v int32) bool {
+		return slices.ContainsFunc(s.links[u], func(k link) bool {
+			return !slices.Contains(path, k.to) && slices.ContainsFunc(s.links[v], func(l link) bool {
+				return !slices.Contains(path, l.to) && s.between(k.to, l.to) != nobody && c.mayBeDouble(k.to, l.to)
+			})
 		})
 	}
-	return extend(append(make([]int32, 0, size), from))
+	switch n := len(path); n {
+	case 3: // amides and imidazoles; across sulphur, phosphorus or a nitro group, only between terminal atoms
+		middle := &s.Atoms[path[1]]
+		return middle.Element <= N && middle.Charge == 0 || len(s.links[path[0]]) == 1 && len(s.links[path[2]]) == 1
+	case 5: // pyrazoles; 4-pyridones
+		return s.between(path[0], path[4]) != nobody || acrossRing(path[0], path[3]) || acrossRing(path[1], path[4])
+	default: // tropolones, and their like on rings of five
+		return s.between(path[1], path[n-2]) != nobody
+	}
 }
