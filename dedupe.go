@@ -21,6 +21,13 @@ type DedupeOptions struct {
 	Where  string
 	Params Params
 	Filter func(id string, props map[string]string) bool
+
+	// Same defaults to SameGraph, which alone goes with Within. The others judge
+	// molecules as they were loaded, whatever the options that made their graphs.
+	Same Sameness
+	// Skipped is told of each record that those cannot judge, and so put in no
+	// group: one that is no molecule, or whose stereo is not known and might matter.
+	Skipped func(id string, reason error)
 }
 
 // Dedupe returns the ids of each group of two or more duplicates, in the order
@@ -29,11 +36,26 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 	o := orZero(opts)
 	var mu sync.Mutex
 	err = d.call(ctx, func() error {
-		if o.Within < 0 {
+		chosen := ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter}
+		switch {
+		case o.Within < 0:
 			return badOption("Within", "the distance %d is negative", o.Within)
+		case o.Same == "" || o.Same == SameGraph:
+		case moleculeKeys[o.Same] == nil:
+			return badOption("Same", "records cannot be the same %q: use graph, molecule, parent or tautomer", o.Same)
+		case o.Within > 0:
+			return badOption("Within", "a distance is between graphs, and cannot go with the same %s", o.Same)
+		default:
+			return d.view(func(s *state) error {
+				accept, err := s.filter(ctx, chosen)
+				if err == nil {
+					groups, err = s.groupMolecules(ctx, accept, o)
+				}
+				return err
+			})
 		}
 		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
-			accept, err := s.filter(ctx, ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter})
+			accept, err := s.filter(ctx, chosen)
 			if err != nil {
 				return err
 			}

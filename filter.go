@@ -33,6 +33,12 @@ type Params struct {
 //	nodes, edges   their numbers
 //	components     the number of connected parts
 //	rings          edges − nodes + components
+//	smiles         of a molecule: canonical, with charges, isotopes and stereo
+//	formula        in Hill's order, with any net charge
+//	weight         in daltons, unless it has a pseudo-atom
+//
+// The first five speak of the graph that is compared, and the others of the whole
+// molecule as it was loaded.
 func Field(r graph.Record, name string) (value string, ok bool) { return fields.Get(r, name) }
 
 // filter returns a test of whether a record passes both the condition and the

@@ -3,9 +3,9 @@ package simdb
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"example.com/simdb/db"
 	"example.com/simdb/graph"
@@ -15,8 +15,8 @@ import (
 // LoadOptions say how to read and store records.
 type LoadOptions struct {
 	// Options are those of the reader. A load into an empty database sets its
-	// NodeLabel, EdgeLabel and AsDrawn. Other loads inherit what they leave unset,
-	// and get [ErrLabelOptions] if they ask for another.
+	// NodeLabel, EdgeLabel, AsDrawn, Parent, Standardize and SelfLoops. Other loads
+	// inherit what they leave unset, and get [ErrLabelOptions] if they ask for another.
 	graphio.Options
 
 	// Replace lets a record overwrite a different one that had its id before the
@@ -36,6 +36,7 @@ type LoadOptions struct {
 type LoadReport struct {
 	Read, Stored, Unchanged, Rejected int
 	Renamed                           int // of those stored
+	Completed                         int // of those stored: molecules that were there without their stereo, and got it in place
 	Pairs                             int // labelled pairs among the records; only rejected ones count as read
 
 	// Notes sum up what scoring ignores in the records, and which attributes
@@ -48,9 +49,10 @@ type LoadReport struct {
 //
 // Records are committed some thousands at a time, and the report counts those
 // that were, also beside an error. A record that is stored already changes
-// nothing, so running a broken load again completes it.
+// nothing, so running a broken load again completes it. A molecule that disk
+// format 1 stored gets its stereo, and keeps its id and its labelled pairs.
 func (d *DB) Load(ctx context.Context, path string, opts *LoadOptions) (*LoadReport, error) {
-	return d.load(ctx, orZero(opts), func(o *graphio.Options) iter.Seq2[graphio.Entry, error] {
+	return d.load(ctx, &loader{LoadOptions: orZero(opts)}, func(o *graphio.Options) iter.Seq2[graphio.Entry, error] {
 		return graphio.Read(ctx, path, o)
 	})
 }
@@ -58,15 +60,16 @@ func (d *DB) Load(ctx context.Context, path string, opts *LoadOptions) (*LoadRep
 // LoadReader is [DB.Load] for a stream. The name stands in for a file's name:
 // its ending hints at the format, and the rest names records that have no id.
 func (d *DB) LoadReader(ctx context.Context, r io.Reader, name string, opts *LoadOptions) (*LoadReport, error) {
-	return d.load(ctx, orZero(opts), func(o *graphio.Options) iter.Seq2[graphio.Entry, error] {
+	return d.load(ctx, &loader{LoadOptions: orZero(opts)}, func(o *graphio.Options) iter.Seq2[graphio.Entry, error] {
 		return graphio.ReadStream(ctx, r, name, o)
 	})
 }
 
 // LoadRecords is [DB.Load] for records that the caller makes. It keeps each
-// until it is committed, so their maps must not be reused.
+// until it is committed, so their maps must not be reused. As in [DB.Put], a Source
+// that describes another graph than its record's is dropped.
 func (d *DB) LoadRecords(ctx context.Context, records iter.Seq2[graph.Record, error], opts *LoadOptions) (*LoadReport, error) {
-	return d.load(ctx, orZero(opts), func(*graphio.Options) iter.Seq2[graphio.Entry, error] {
+	return d.load(ctx, &loader{LoadOptions: orZero(opts), handmade: true}, func(*graphio.Options) iter.Seq2[graphio.Entry, error] {
 		return func(yield func(graphio.Entry, error) bool) {
 			i := 0
 			for r, err := range records {
@@ -79,14 +82,17 @@ func (d *DB) LoadRecords(ctx context.Context, records iter.Seq2[graph.Record, er
 	})
 }
 
-func (d *DB) load(ctx context.Context, opts LoadOptions, read func(*graphio.Options) iter.Seq2[graphio.Entry, error]) (*LoadReport, error) {
-	l := &loader{DB: d, LoadOptions: opts}
+func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) iter.Seq2[graphio.Entry, error]) (*LoadReport, error) {
+	l.DB = d
 	err := d.callToWrite(ctx, func() error {
 		err := d.view(func(s *state) error {
 			if stored := s.Meta(); stored.Graphs > 0 {
 				l.NodeLabel = cmp.Or(l.NodeLabel, stored.Settings.NodeLabel)
 				l.EdgeLabel = cmp.Or(l.EdgeLabel, stored.Settings.EdgeLabel)
 				l.AsDrawn = l.AsDrawn || stored.Settings.AsDrawn
+				l.Parent = l.Parent || stored.Settings.Parent
+				l.Standardize = l.Standardize || stored.Settings.Standardize
+				l.SelfLoops = l.SelfLoops || stored.Settings.SelfLoops
 			}
 			_, err := l.settings(s.Meta())
 			return err
@@ -103,8 +109,9 @@ func (d *DB) load(ctx context.Context, opts LoadOptions, read func(*graphio.Opti
 func (o *LoadOptions) settings(stored db.Meta) (db.Settings, error) {
 	s := stored.Settings
 	s.NodeLabel, s.EdgeLabel, s.AsDrawn = o.NodeLabel, o.EdgeLabel, o.AsDrawn
+	s.Parent, s.Standardize, s.SelfLoops = o.Parent, o.Standardize, o.SelfLoops
 	if stored.Graphs > 0 && s != stored.Settings {
-		return s, fmt.Errorf("%w: its graphs were read with %s, and this load has %s; leave the options out, or use another database",
+		return s, badOption("Options", "%w: its graphs were read with %s, and this load has %s; leave the options out, or use another database",
 			ErrLabelOptions, describe(stored.Settings), describe(s))
 	}
 	return s, nil
@@ -115,7 +122,17 @@ func describe(s db.Settings) string {
 	if s.AsDrawn {
 		bonds = "as drawn"
 	}
-	return fmt.Sprintf("node label %s, edge label %s and bonds %s", cmp.Or(s.NodeLabel, "default"), cmp.Or(s.EdgeLabel, "default"), bonds)
+	parts := []string{"node label " + cmp.Or(s.NodeLabel, "default"), "edge label " + cmp.Or(s.EdgeLabel, "default")}
+	if s.Parent {
+		parts = append(parts, "parents compared")
+	}
+	if s.Standardize {
+		parts = append(parts, "molecules standardized")
+	}
+	if s.SelfLoops {
+		parts = append(parts, "self-loops counted")
+	}
+	return strings.Join(parts, ", ") + " and bonds " + bonds
 }
 
 // ReadOptions returns the options that the stored graphs were read with. Read
@@ -125,6 +142,7 @@ func (d *DB) ReadOptions(ctx context.Context) (*graphio.Options, error) {
 	err := d.read(ctx, func(s *state) error {
 		settings := s.Meta().Settings
 		o.NodeLabel, o.EdgeLabel, o.AsDrawn = settings.NodeLabel, settings.EdgeLabel, settings.AsDrawn
+		o.Parent, o.Standardize, o.SelfLoops = settings.Parent, settings.Standardize, settings.SelfLoops
 		return nil
 	})
 	return &o, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
 	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/source"
 )
 
 // A loader is one load. Entries are read in order, prepared in chunks on all
@@ -19,9 +19,10 @@ import (
 type loader struct {
 	*DB
 	LoadOptions
-	report  LoadReport
-	own     serialSet         // the records that this load stored or found, which it never replaces
-	renames map[string]string // a pair follows the last record that had its id
+	handmade bool // the records come from the caller, who may have changed their graphs
+	report   LoadReport
+	own      serialSet         // the records that this load stored or found, which it never replaces
+	renames  map[string]string // a pair follows the last record that had its id
 }
 
 // A load commits when it has this many entries, or this much weight.
@@ -109,8 +110,11 @@ func (l *loader) ends(err error) bool {
 func (l *loader) prepare(c chunk) chunk {
 	records := make([]graph.Record, 0, len(c.items))
 	for i := range c.items {
-		if c.items[i].isRecord() {
-			records = append(records, c.items[i].Record)
+		if it := &c.items[i]; it.isRecord() {
+			if l.handmade && source.Stale(it.Source, it.Graph) {
+				it.Source = nil
+			}
+			records = append(records, it.Record)
 		}
 	}
 	c.records = prepare(records, l.currentModel())
@@ -168,7 +172,7 @@ func (l *loader) store(t *transaction, c chunk, out *outcome) error {
 		it := &c.items[i]
 		if it.isRecord() {
 			out.note(it.Notes)
-			if err := l.storeRecord(t, &c.records[0], out); err != nil {
+			if err := l.storeRecord(t, it.Record, &c.records[0], out); err != nil {
 				return err
 			}
 			c.records = c.records[1:]
@@ -192,34 +196,39 @@ func (l *loader) store(t *transaction, c chunk, out *outcome) error {
 	return nil
 }
 
-func (l *loader) storeRecord(t *transaction, p *prepared, out *outcome) (err error) {
+func (l *loader) storeRecord(t *transaction, r graph.Record, p *prepared, out *outcome) (err error) {
 	out.Read++
-	id, ref := p.id, t.Find(p.id)
-	for ref.Serial != 0 && !holds(ref, p) && (!l.Replace || l.own.has(ref.Serial) || p.id != id) {
-		p.id = fmt.Sprintf("%s~%08x", p.id, p.content.Digest()>>32)
-		ref = t.Find(p.id)
-	}
-	if p.id != id {
+	id, found := l.place(t, r, p)
+	if id != r.ID {
 		if l.renames == nil {
 			l.renames = make(map[string]string)
 		}
-		l.renames[id] = p.id
+		l.renames[r.ID] = id
 	} else {
-		delete(l.renames, id)
+		delete(l.renames, r.ID)
 	}
-	if holds(ref, p) {
+	switch {
+	case found == same:
 		out.Unchanged++
-		l.own.add(ref.Serial)
-		return nil
+	case found == sameButStereo:
+		if t.Amend(id, p.content); source.SaysMoreThanFormat1(r.Source) {
+			out.Stored++
+			out.Completed++
+		} else {
+			out.Unchanged++
+		}
+	case found == different:
+		out.Stored++
+		err = t.replace(r, p)
+	default:
+		if out.Stored++; id != r.ID {
+			p.id, p.entry = id, index.NewEntry(id, p.graph)
+			out.Renamed++
+			out.renamed = append(out.renamed, [2]string{r.ID, id})
+		}
+		_, err = t.put(p)
 	}
-	if p.id != id {
-		p.entry = index.NewEntry(p.id, p.graph)
-		out.Renamed++
-		out.renamed = append(out.renamed, [2]string{id, p.id})
-	}
-	out.Stored++
-	serial, err := t.put(p)
-	l.own.add(serial)
+	l.own.add(t.Find(id).Serial)
 	return err
 }
 

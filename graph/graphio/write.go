@@ -11,6 +11,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
 	"example.com/simdb/graph/graphio/internal/smiles"
+	"example.com/simdb/internal/source"
 )
 
 // A Writer writes records in one format. A record that the format cannot hold
@@ -43,13 +44,18 @@ func NewWriter(w io.Writer, format string) (*Writer, error) {
 	return &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, encode: encoders[format]}, nil
 }
 
-// Write writes a record.
+// Write writes a record. If its Graph was changed, so that its Source describes
+// another, the graph is what counts.
 func (w *Writer) Write(r graph.Record) error {
 	switch {
 	case r.Graph == nil:
 		return fmt.Errorf("record %q has no graph", r.ID)
 	case w.format == "gexf" && w.written > 0:
 		return errors.New("a GEXF file holds one graph: give each a file of its own, or write JSON Lines")
+	}
+	// JSON Lines gives a molecule's graph beside its atoms, and so holds both.
+	if (w.format != "jsonl" || !source.IsMolecule(r.Source)) && source.Stale(r.Source, r.Graph) {
+		r.Source = nil
 	}
 	data, err := w.encode(w.out.AvailableBuffer(), r)
 	if err != nil {

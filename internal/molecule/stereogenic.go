@@ -117,3 +117,30 @@ func (s *structure) openDoubles() (open []int32) {
 	}
 	return open
 }
+
+// HasStereo reports whether m states or shows any configuration.
+func (m *Molecule) HasStereo() bool {
+	return len(m.Centres)+len(m.Marks)+len(m.Groups) > 0 || m.Dimensions() > 0 && m.resolve().isStereoisomer()
+}
+
+// CouldHaveStereo reports whether some atom or bond of m has a choice of configuration.
+func (m *Molecule) CouldHaveStereo() bool {
+	s := m.resolve()
+	s.centres, s.doubles = nil, nil
+	for v := range int32(len(s.Atoms)) {
+		if ligands, ok := s.ligands(v); ok {
+			s.centres = append(s.centres, centre{atom: v, ligands: ligands})
+		}
+	}
+	for _, b := range s.Bonds {
+		if s.canBeCis(b) {
+			s.doubles = append(s.doubles, s.doubleAt(b, true))
+		}
+	}
+	return s.isStereoisomer()
+}
+
+// isStereoisomer reports whether any configuration of s means something, or may.
+func (s *structure) isStereoisomer() bool {
+	return s.delocalize() != nil || s.dropMeaningless(s.encodeBare()) != nil || len(s.centres)+len(s.doubles) > 0
+}

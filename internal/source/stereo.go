@@ -125,3 +125,10 @@ func InFormat1(data []byte) (sources [][]byte) {
 	}
 	return sources
 }
+
+// SaysMoreThanFormat1 reports whether the source of a molecule has anything that
+// format 1 may have lost.
+func SaysMoreThanFormat1(data []byte) bool {
+	m, err := DecodeMolecule(data)
+	return err == nil && m.HasStereo() || len(InFormat1(data)) > 1
+}
