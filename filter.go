@@ -111,7 +111,9 @@ func (c condition) failure(err error, id string) error {
 }
 
 func (c condition) unknownField(name string, known map[string]bool) error {
-	known["id"] = true
+	for _, name := range fields.Computed() {
+		known[name] = true
+	}
 	return &FilterError{Where: c.text, Field: name,
 		Reason: fmt.Sprintf("no graph has the field %q; the fields are %q", name, slices.Sorted(maps.Keys(known)))}
 }

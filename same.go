@@ -43,15 +43,15 @@ var (
 
 // keyOf returns the text that r shares with its duplicates.
 func (same Sameness) keyOf(r graph.Record) (string, error) {
-	if !source.IsMolecule(r.Source) {
+	switch {
+	case !source.IsMolecule(r.Source):
 		return "", errNoMolecule
+	case source.MayHaveLostStereo(r.Source):
+		return "", errUnknownStereo
 	}
 	m, err := source.DecodeMolecule(r.Source)
 	if err != nil {
 		return "", err
-	}
-	if !m.Known && m.CouldHaveStereo() {
-		return "", errUnknownStereo
 	}
 	return moleculeKeys[same](m)
 }

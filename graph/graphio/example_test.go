@@ -93,6 +93,6 @@ func ExampleWriter() {
 		log.Fatal(err)
 	}
 	// Output:
-	// {"id":"methoxide","nodes":["C","O"],"edges":[[0,1,"single"]],"atoms":["C",{"element":"O","charge":-1,"hydrogens":0}],"bonds":[[0,1]]}
+	// {"id":"methoxide","nodes":["C","O"],"edges":[[0,1,"single"]],"atoms":["C",{"element":"O","charge":-1,"hydrogens":0}],"bonds":[[0,1]],"stereo":{}}
 	// {"a":"methoxide","b":"ethanol","ged":2}
 }

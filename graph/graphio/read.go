@@ -48,7 +48,7 @@ func ReadStream(ctx context.Context, r io.Reader, name string, opts *Options) it
 func ParseSMILES(s string, opts *Options) (graph.Record, error) {
 	o := opts.orDefault().forReader()
 	words := append(smiles.Words([]string{strings.Join(strings.Fields(s), " ")}, o.WholeNames), "")
-	r, err := smiles.Parse(words[0], o)
+	r, _, err := smiles.Parse(words[0], o)
 	r.ID = words[1]
 	return r, err
 }

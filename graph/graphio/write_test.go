@@ -137,7 +137,7 @@ func TestWhatCannotBeWritten(t *testing.T) {
 		record graph.Record
 		want   string
 	}{
-		{"dot", graph.Record{Graph: one}, "use jsonl, sdf or gexf"},
+		{"dot", graph.Record{Graph: one}, "use jsonl, sdf, smiles or gexf"},
 		{"jsonl", graph.Record{}, "no graph"},
 		{"jsonl", graph.Record{ID: "\xff", Graph: one}, "not UTF-8"},
 		{"gexf", graph.Record{Graph: one, Source: []byte{99}}, "source is damaged"},

@@ -99,6 +99,16 @@ func (d *decoder) stereo(m *molecule.Molecule) {
 // known, because format 1 did not keep it.
 func LacksStereo(data []byte) bool { return len(data) > 0 && data[0] == kindFlatMolecule }
 
+// MayHaveLostStereo reports whether it is that of such a molecule, and of one that
+// could have some.
+func MayHaveLostStereo(data []byte) bool {
+	if !LacksStereo(data) {
+		return false
+	}
+	m, err := DecodeMolecule(data)
+	return err == nil && m.CouldHaveStereo()
+}
+
 // InFormat1 returns the sources that format 1 may have stored for the file that
 // gave data, the likeliest first, or none if data would have been the same. There
 // are two if some of the molecule may have come from the extension of a SMILES.

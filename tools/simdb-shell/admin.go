@@ -35,7 +35,8 @@ func (statsCommand) Run(j *job) error {
 		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),
 		table.Bool("model", s.Model != nil).Shown(described), table.Int("generation", model.Generation).Shown(""), architecture.Shown(""), kind.Shown(""),
 		table.Text("node_label", labels.NodeLabel), table.Text("edge_label", labels.EdgeLabel), table.Bool("as_drawn", labels.AsDrawn),
-		table.Int("disk_bytes", int(s.DiskBytes)))
+		table.Int("disk_bytes", int(s.DiskBytes)),
+		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops))
 }
 
 type backupCommand struct {

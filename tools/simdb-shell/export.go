@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -14,12 +16,13 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/parallel"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
 type exportCommand struct {
-	File string  `arg:"" complete:"path" help:"Graphs as .jsonl (with pairs), .sdf or .gexf; embeddings as .csv or .npy; .gz may follow."`
-	As   *string `enum:"jsonl,sdf,gexf,csv,npy" placeholder:"FORMAT" help:"The format, if the name does not tell or is - for standard output."`
+	File string  `arg:"" complete:"path" help:"Graphs as .jsonl (with pairs), .sdf, .smi or .gexf; embeddings as .csv or .npy; .gz may follow."`
+	As   *string `enum:"jsonl,sdf,smiles,smi,gexf,csv,npy" placeholder:"FORMAT" help:"The format, if the name does not tell or is - for standard output."`
 	filterFlag
 }
 
@@ -33,8 +36,10 @@ func exportFormat(path, chosen string) (string, error) {
 	switch format := cmp.Or(chosen, strings.TrimPrefix(ending, ".")); format {
 	case "jsonl", "sdf", "gexf", "csv", "npy":
 		return format, nil
+	case "smi", "smiles", "cxsmiles":
+		return "smiles", nil
 	}
-	return "", fmt.Errorf("the name %q ends in none of .jsonl, .sdf, .gexf, .csv and .npy", path)
+	return "", fmt.Errorf("the name %q ends in none of .jsonl, .sdf, .smi, .gexf, .csv and .npy", path)
 }
 
 func ofEmbeddings(format string) bool { return format == "csv" || format == "npy" }
@@ -61,6 +66,7 @@ type exporter struct {
 	*job
 	db      *simdb.DB
 	records iter.Seq2[graph.Record, error] // may be read more than once
+	columns []string                       // the properties that follow the id in a SMILES file
 	written int
 }
 
@@ -112,24 +118,84 @@ func (e *exporter) single() bool {
 	return n == 1
 }
 
-// graphs writes the records and, as JSON Lines, the pairs among them.
-func (e *exporter) graphs(w io.Writer, format string) error {
-	out, err := graphio.NewWriter(w, format)
+// graphs writes the records and, as JSON Lines, the pairs among them. It encodes
+// them on all cores, since a molecule may need a canonical order or a layout.
+func (e *exporter) graphs(w io.Writer, format string) (err error) {
+	ids := make(map[string]bool)
+	batches := func(yield func([]graph.Record) bool) {
+		var batch []graph.Record
+		err = e.each(func(r graph.Record) error {
+			if e.mindStereo(r); format == "jsonl" {
+				ids[r.ID] = true
+			}
+			if batch = append(batch, r); len(batch) < 64 {
+				return nil
+			}
+			if !yield(batch) {
+				return errors.New("stopped") // the loop below has the cause
+			}
+			batch = nil
+			return nil
+		})
+		if err == nil {
+			yield(batch)
+		}
+	}
+	type encoded struct {
+		text bytes.Buffer
+		err  error
+	}
+	for b := range parallel.Map(batches, func(batch []graph.Record) *encoded {
+		b := new(encoded)
+		b.err = e.encode(&b.text, format, batch)
+		return b
+	}) {
+		if _, err := b.text.WriteTo(w); b.err != nil || err != nil {
+			return cmp.Or(b.err, err)
+		}
+	}
+	if err != nil || format != "jsonl" {
+		return err
+	}
+	return e.pairs(w, ids)
+}
+
+func (e *exporter) encode(text *bytes.Buffer, format string, records []graph.Record) error {
+	out, err := graphio.NewWriter(text, format)
 	if err != nil {
 		return err
 	}
-	ids := make(map[string]bool)
-	if err := e.each(func(r graph.Record) error { ids[r.ID] = true; return out.Write(r) }); err != nil {
+	for _, r := range records {
+		if err := out.Write(r); err != nil {
+			return err
+		}
+		if e.columns != nil {
+			out.Close() // which only flushes, and cannot fail on memory
+			text.Truncate(text.Len() - len("\n"))
+			cells := []string{""}
+			for _, name := range e.columns {
+				cells = append(cells, r.Props[name])
+			}
+			line := csv.NewWriter(text)
+			line.Comma = '\t'
+			line.WriteAll([][]string{cells})
+		}
+	}
+	return out.Close()
+}
+
+// pairs writes those whose graphs are both among some ids.
+func (e *exporter) pairs(w io.Writer, ids map[string]bool) error {
+	out, err := graphio.NewWriter(w, "jsonl")
+	if err != nil {
 		return err
 	}
-	if format == "jsonl" {
-		for p, err := range e.db.Pairs(e.ctx) {
-			if err == nil && ids[p.A] && ids[p.B] {
-				err = out.WritePair(p)
-			}
-			if err != nil {
-				return err
-			}
+	for p, err := range e.db.Pairs(e.ctx) {
+		if err == nil && ids[p.A] && ids[p.B] {
+			err = out.WritePair(p)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return out.Close()
@@ -150,6 +216,7 @@ func (e *exporter) folder(path string) error {
 				name += fmt.Sprint("~", e.written)
 			}
 			taken[strings.ToLower(name)] = true
+			e.mindStereo(r)
 			return add(output{name + ".gexf", func(w io.Writer) error {
 				out, err := graphio.NewWriter(w, "gexf")
 				if err != nil {

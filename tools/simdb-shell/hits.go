@@ -47,6 +47,16 @@ func foundGraphs(results []*simdb.Result) (found []foundGraph) {
 	return found
 }
 
+// oneByOne repeats each graph for each of its findings.
+func oneByOne(found []foundGraph) (each []foundGraph) {
+	for _, g := range found {
+		for _, f := range g.findings {
+			each = append(each, foundGraph{g.Record, []finding{f}})
+		}
+	}
+	return each
+}
+
 // hitProps describes the hit of the nearest query in plain values, which sort
 // and filter. If there are several, "queries" lists them all.
 func (g foundGraph) hitProps() map[string]string {
@@ -94,26 +104,30 @@ func hitPrefix(found []foundGraph) string {
 func (j *job) exportHits(db *simdb.DB, path string, results []*simdb.Result) error {
 	found := foundGraphs(results)
 	prefix := hitPrefix(found)
-	records := func(yield func(graph.Record, error) bool) {
+	format, _ := exportFormat(path, "") // checked by Validate
+	e := &exporter{job: j, db: db}
+	if format == "smiles" { // which has columns for properties, and so a line for each hit
+		e.columns, found = []string{prefix + "query", prefix + "rank", prefix + "distance"}, oneByOne(found)
+	}
+	e.records = func(yield func(graph.Record, error) bool) {
 		for _, g := range found {
-			r, err := db.Get(j.ctx, g.ID) // a hit lacks its source
+			r := g.Record
 			r.Props = make(map[string]string)
 			maps.Copy(r.Props, g.Props)
 			for name, value := range g.hitProps() {
 				r.Props[prefix+name] = value
 			}
-			if !yield(r, err) {
+			if !yield(r, nil) {
 				return
 			}
 		}
 	}
-	format, _ := exportFormat(path, "") // checked by Validate
-	sentence, err := (&exporter{job: j, db: db, records: records}).write(path, format)
+	sentence, err := e.write(path, format)
 	if err != nil {
 		return err
 	}
 	j.notef("%s", sentence)
-	if prefix != "" && !ofEmbeddings(format) {
+	if prefix != "" && !ofEmbeddings(format) && e.columns == nil {
 		j.notef("stored properties have the usual names, so the search's are %[1]squery, %[1]srank and so on", prefix)
 	}
 	return nil

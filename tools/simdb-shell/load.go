@@ -111,6 +111,7 @@ func sum(a simdb.LoadReport, b *simdb.LoadReport) simdb.LoadReport {
 	a.Stored += b.Stored
 	a.Unchanged += b.Unchanged
 	a.Renamed += b.Renamed
+	a.Completed += b.Completed
 	a.Rejected += b.Rejected
 	a.Pairs += b.Pairs
 	a.Notes.Directed += b.Notes.Directed
@@ -155,6 +156,9 @@ func (j *job) reportLoad(r simdb.LoadReport) error {
 	if r.Renamed > 0 {
 		sentence += fmt.Sprintf(" Renamed %d; --id-field chooses other ids.", r.Renamed)
 	}
+	if r.Completed > 0 {
+		sentence += fmt.Sprintf(" Of those stored, %d had been there without stereo, and got it in place.", r.Completed)
+	}
 	if r.Pairs > 0 {
 		sentence += fmt.Sprintf(" Also read %s.", count(r.Pairs, "labelled pair"))
 	}
@@ -162,7 +166,7 @@ func (j *job) reportLoad(r simdb.LoadReport) error {
 		table.Int("read", r.Read), table.Int("stored", r.Stored), table.Int("unchanged", r.Unchanged),
 		table.Int("renamed", r.Renamed), table.Int("rejected", r.Rejected), table.Int("pairs", r.Pairs),
 		table.Int("directed_edges", r.Notes.Directed), table.Int("parallel_edges", r.Notes.Parallel), table.Int("self_loops", r.Notes.SelfLoops),
-		table.Text("node_label", r.Notes.NodeLabel), table.Text("edge_label", r.Notes.EdgeLabel))
+		table.Text("node_label", r.Notes.NodeLabel), table.Text("edge_label", r.Notes.EdgeLabel), table.Int("completed", r.Completed))
 }
 
 // input returns standard input, such that an interrupt ends a read that waits.

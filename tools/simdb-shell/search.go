@@ -184,7 +184,7 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 			query, table.Int("rank", i+1), table.Key("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
 			lower.In(table.JSON, table.CSV), upper.In(table.JSON, table.CSV), table.Bool("exact", hit.Exact).In(table.JSON, table.CSV),
 			table.Bool("incomplete", r.Incomplete).In(table.JSON, table.CSV),
-		}, c.props(hit.Record)...)...)
+		}, c.cells(j, hit.Record)...)...)
 	}
 	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages
 	err := out.Pace(remarks)

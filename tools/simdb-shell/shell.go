@@ -50,6 +50,8 @@ type job struct {
 	settings
 	ctx context.Context
 	bar progressBar
+
+	saidStereo bool // see mindStereo
 }
 
 // execute runs one command.

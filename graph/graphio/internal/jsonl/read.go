@@ -69,7 +69,7 @@ func parse(data []byte, o format.Options) (r format.Result) {
 			}
 		}
 	case l.SMILES != "":
-		r.Record, r.Err = smiles.Parse(l.SMILES, o)
+		r.Record, r.Notes.Warnings, r.Err = smiles.Parse(l.SMILES, o)
 	case l.Atoms != nil:
 		var m *molecule.Molecule
 		if m, r.Err = l.molecule(); r.Err == nil {

@@ -126,7 +126,7 @@ func (l *layout) record(r *format.Result, cells []string, o format.Options) (err
 	} else if more := len(cells) - len(l.names); o.WholeNames && l.names != nil && l.id > l.smiles && l.id < len(l.names) && more > 0 {
 		cells = slices.Concat(cells[:l.id], []string{strings.Join(cells[l.id:l.id+more+1], " ")}, cells[l.id+more+1:])
 	}
-	if r.Record, err = Parse(cells[l.smiles], o); err != nil {
+	if r.Record, r.Notes.Warnings, err = Parse(cells[l.smiles], o); err != nil {
 		return err
 	}
 	for i, cell := range cells {

@@ -160,7 +160,7 @@ func (l *layout) isFiller(cells []string) bool {
 
 func valid(cell string) bool {
 	smiles, _ := cutExtension(cell)
-	_, err := Parse(smiles, format.Options{AsDrawn: true})
+	_, _, err := Parse(smiles, format.Options{AsDrawn: true})
 	return err == nil
 }
 

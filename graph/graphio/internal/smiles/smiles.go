@@ -13,15 +13,22 @@ import (
 	"example.com/simdb/internal/molecule"
 )
 
-// Parse returns a record with the graph and the source of one SMILES string.
-func Parse(text string, o format.Options) (graph.Record, error) {
+// Parse returns a record with the graph and the source of one SMILES string, which
+// may have an extension, and warns of what it says that a record cannot keep.
+func Parse(text string, o format.Options) (r graph.Record, warnings []string, err error) {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	if err := p.parse(text); err != nil {
-		return graph.Record{}, fmt.Errorf("SMILES %s: %w", format.Excerpt(text), err)
+		return r, nil, fmt.Errorf("SMILES %s: %w", format.Excerpt(text), err)
 	}
-	return format.MoleculeRecord(&p.mol, o)
+	if p.ignored {
+		warnings = []string{ignoredWarning}
+	}
+	r, err = format.MoleculeRecord(&p.mol, o)
+	return r, warnings, err
 }
+
+const ignoredWarning = "some SMILES have what simdb does not store: atom maps, stereo other than tetrahedral and cis/trans, or in an extension coordinates, remarks or S-groups"
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 

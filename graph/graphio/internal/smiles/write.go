@@ -1,7 +1,6 @@
 package smiles
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -14,9 +13,6 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	m, err := source.MoleculeOf(r)
 	if err != nil {
 		return nil, fmt.Errorf("SMILES holds only molecules, but %w: write JSON Lines or GEXF instead", err)
-	}
-	if len(m.Atoms) == 0 {
-		return nil, errors.New("it has no atoms, and so no SMILES: write SDF or JSON Lines instead")
 	}
 	text, err := m.SMILES()
 	if err != nil {

@@ -21,7 +21,11 @@ func (w *Writer) align() {
 	}
 	titled := !w.started
 	if titled {
-		rows = slices.Insert(rows, 0, header(rows[0]))
+		names := header(rows[0])
+		if last := len(names) - 1; last >= 0 && !slices.ContainsFunc(rows, func(row []Cell) bool { return !row[last].optional }) {
+			names[last].text = ""
+		}
+		rows = slices.Insert(rows, 0, names)
 	}
 	w.held, w.started = nil, true
 	if w.widths == nil {

@@ -14,13 +14,14 @@ import (
 // A Cell is a named value. The zero value of all but its name is an absent
 // one, which JSON leaves out.
 type Cell struct {
-	name    string
-	text    string // for a table
-	plain   string // for CSV
-	json    string
-	numeric bool
-	key     bool     // it is cut to fit only when nothing else is left to cut
-	formats []Format // in which the cell appears, or nil for all
+	name     string
+	text     string // for a table
+	plain    string // for CSV
+	json     string
+	numeric  bool
+	key      bool     // it is cut to fit only when nothing else is left to cut
+	formats  []Format // in which the cell appears, or nil for all
+	optional bool
 }
 
 // Absent returns a cell with no value.
@@ -96,6 +97,10 @@ func (c Cell) Shown(text string) Cell { c.text = text; return c }
 
 // In returns c limited to some formats.
 func (c Cell) In(formats ...Format) Cell { c.formats = formats; return c }
+
+// Optional returns c such that, if it ends its row and the first rows of a table
+// all have it so, the column has no heading.
+func (c Cell) Optional() Cell { c.optional = true; return c }
 
 func (c Cell) in(f Format) bool { return c.formats == nil || slices.Contains(c.formats, f) }
 
