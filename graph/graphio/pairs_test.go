@@ -62,6 +62,8 @@ func TestReadIDs(t *testing.T) {
 		{"unknown header", "graph\tsize\nm1\t3\nm2\t4\n", "m1|m2"},
 		{"no header", "m1,3\nm2,4\n", "m1|m2"},
 		{"an id that looks like a header", "aspirin\nname\ncaffeine\n", "aspirin|name|caffeine"},
+		{"title of one column", "My list\n\"\"\nid\nm1\n", "m1"},
+		{"separator line", "sep=;\nid\nm1\n", "m1"},
 		{"empty", "", ""},
 	} {
 		ids, err := graphio.ReadIDs(filepath.Join(folder(t, "ids", s.text), "ids"))

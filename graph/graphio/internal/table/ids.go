@@ -62,11 +62,13 @@ func (r *Reader) idHeader() (Row, bool) {
 }
 
 // onlyTitleAbove reports whether the lines above a row can be told from ids:
-// each is a comment, has several words, or is the first and has a gap below it.
+// each is a comment, has several words, or is the first and either has a gap below
+// it or is the "sep=," of Excel.
 func (r *Reader) onlyTitleAbove(row Row) bool {
-	words := func(line int) int { text, _ := r.peek(line); return len(strings.Fields(text)) }
+	words := func(line int) []string { text, _ := r.peek(line); return strings.Fields(strings.Trim(text, `"`)) }
 	for line := range row.line {
-		if text, _ := r.peek(line); words(line) == 1 && text[0] != '#' && (line > 0 || words(1) > 0) {
+		w := words(line)
+		if len(w) == 1 && w[0][0] != '#' && (line > 0 || len(words(1)) > 0 && !strings.HasPrefix(w[0], "sep=")) {
 			return false
 		}
 	}
