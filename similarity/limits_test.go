@@ -13,23 +13,14 @@ import (
 // hardGraphs returns graphs that are too large, dense or regular to search.
 func hardGraphs() map[string]*graph.Graph {
 	r := graphtest.Rand(8)
-	unlabelled := func(n int, ends func(v int) []int) *graph.Graph {
-		var edges []graph.Edge
-		for v := range n {
-			for _, w := range ends(v) {
-				edges = append(edges, graph.Edge{U: v, V: w % n})
-			}
-		}
-		return graphtest.Must(make([]string, n), edges)
-	}
 	return map[string]*graph.Graph{
 		"polymer":     graphtest.Random(r, 400),
 		"protein":     erdosRenyi(r, 1500, 0.003, 20, 1),
 		"near-clique": erdosRenyi(r, 89, 0.9, 1, 1),
 		"weighted":    erdosRenyi(r, 60, 0.05, 1000, 1000),
-		"star":        unlabelled(5000, func(int) []int { return []int{0} }),
-		"ring":        unlabelled(3000, func(v int) []int { return []int{v + 1} }),
-		"network":     unlabelled(10_000, func(v int) []int { return []int{r.IntN(v + 1), r.IntN(r.IntN(v+1) + 1)} }),
+		"star":        graphtest.Linked(5000, func(int) []int { return []int{0} }),
+		"ring":        graphtest.Linked(3000, func(v int) []int { return []int{v + 1} }),
+		"network":     graphtest.Linked(10_000, func(v int) []int { return []int{r.IntN(v + 1), r.IntN(r.IntN(v+1) + 1)} }),
 	}
 }
 

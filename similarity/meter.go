@@ -3,7 +3,8 @@ package similarity
 import (
 	"context"
 	"math"
-	"time"
+
+	"example.com/simdb/internal/parallel"
 )
 
 // A meter counts work, and says when the budget or the context has ended. Each
@@ -37,11 +38,7 @@ func (m *meter) spend(work int) {
 }
 
 func (m *meter) look() {
-	// With every core busy, the timer of a deadline is late unless it is waited for.
-	if deadline, ok := m.ctx.Deadline(); ok && time.Now().After(deadline) {
-		<-m.ctx.Done()
-	}
-	m.nextLook, m.cancelled = m.left-workPerLook, m.ctx.Err() != nil
+	m.nextLook, m.cancelled = m.left-workPerLook, parallel.Ended(m.ctx)
 }
 
 // limit calls do with no more than the given work left to it.

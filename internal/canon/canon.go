@@ -1,5 +1,5 @@
 // Package canon numbers the vertices of a graph so that isomorphic graphs become
-// equal. Of simdb it imports only graph.
+// equal. Of the public packages it imports only graph.
 //
 // The method is individualisation and refinement, pruned by the automorphisms
 // that it finds (McKay and Piperno, J. Symbolic Computation, 2014). Wherever the

@@ -78,33 +78,24 @@ func TestFormsKeepLabels(t *testing.T) {
 // largeGraphs returns graphs of about n nodes, or of about n edges if they are dense.
 func largeGraphs(n int) map[string]*graph.Graph {
 	r := graphtest.Rand(3)
-	build := func(n int, ends func(v int) []int) *graph.Graph {
-		var edges []graph.Edge
-		for v := range n {
-			for _, w := range ends(v) {
-				edges = append(edges, graph.Edge{U: v, V: w % n})
-			}
-		}
-		return graphtest.Must(make([]string, n), edges)
-	}
 	side := 1
 	for side*side < n {
 		side++
 	}
 	return map[string]*graph.Graph{
-		"no edges":    build(n, func(int) []int { return nil }),
-		"star":        build(n, func(int) []int { return []int{0} }),
-		"path":        build(n, func(v int) []int { return []int{max(v-1, 0)} }),
-		"ring":        build(n, func(v int) []int { return []int{v + 1} }),
-		"binary tree": build(n, func(v int) []int { return []int{max(v-1, 0) / 2} }),
-		"random tree": build(n, func(v int) []int { return []int{r.IntN(v + 1)} }),
-		"ring with twins": build(n/4*4, func(v int) []int {
+		"no edges":    graphtest.Linked(n, func(int) []int { return nil }),
+		"star":        graphtest.Linked(n, func(int) []int { return []int{0} }),
+		"path":        graphtest.Linked(n, func(v int) []int { return []int{max(v-1, 0)} }),
+		"ring":        graphtest.Linked(n, func(v int) []int { return []int{v + 1} }),
+		"binary tree": graphtest.Linked(n, func(v int) []int { return []int{max(v-1, 0) / 2} }),
+		"random tree": graphtest.Linked(n, func(v int) []int { return []int{r.IntN(v + 1)} }),
+		"ring with twins": graphtest.Linked(n/4*4, func(v int) []int {
 			return []int{v/4*4 + 4}
 		}),
-		"torus":     build(side*side, func(v int) []int { return []int{v/side*side + (v+1)%side, v + side} }),
-		"clique":    build(side, func(v int) []int { return r.Perm(v) }),
-		"bipartite": build(n/2, func(v int) []int { return []int{0, 1, 2} }),
-		"network":   build(n, func(v int) []int { return []int{r.IntN(v + 1), r.IntN(r.IntN(v+1) + 1)} }),
+		"torus":     graphtest.Linked(side*side, func(v int) []int { return []int{v/side*side + (v+1)%side, v + side} }),
+		"clique":    graphtest.Linked(side, func(v int) []int { return r.Perm(v) }),
+		"bipartite": graphtest.Linked(n/2, func(v int) []int { return []int{0, 1, 2} }),
+		"network":   graphtest.Linked(n, func(v int) []int { return []int{r.IntN(v + 1), r.IntN(r.IntN(v+1) + 1)} }),
 		"polymer":   graphtest.Random(r, n),
 	}
 }
@@ -131,6 +122,9 @@ func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 	cancel()
 	if _, err := NewForm(ctx, g, Unlimited); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v from a context that has ended", err)
+	}
+	if _, err := Label(ctx, Graph{Colors: make([]uint64, stepsPerLook)}); !errors.Is(err, context.Canceled) {
+		t.Errorf("Label got %v from a context that has ended", err)
 	}
 }
 

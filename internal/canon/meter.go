@@ -2,7 +2,8 @@ package canon
 
 import (
 	"context"
-	"time"
+
+	"example.com/simdb/internal/parallel"
 )
 
 // A meter counts steps, and says when the budget or the context has ended.
@@ -26,9 +27,5 @@ func (m *meter) spend(steps int) {
 }
 
 func (m *meter) look() {
-	// With every core busy, the timer of a deadline is late unless it is waited for.
-	if deadline, ok := m.ctx.Deadline(); ok && time.Now().After(deadline) {
-		<-m.ctx.Done()
-	}
-	m.nextLook, m.stopped = max(m.left-stepsPerLook, 0), m.left < 0 || m.ctx.Err() != nil
+	m.nextLook, m.stopped = max(m.left-stepsPerLook, 0), m.left < 0 || parallel.Ended(m.ctx)
 }

@@ -46,6 +46,18 @@ func Parse(labels, edges string) *graph.Graph {
 	return Must(strings.Fields(labels), list)
 }
 
+// Linked returns an unlabelled graph of n nodes, in which each node is joined to
+// those that ends returns for it, modulo n.
+func Linked(n int, ends func(v int) []int) *graph.Graph {
+	var edges []graph.Edge
+	for v := range n {
+		for _, w := range ends(v) {
+			edges = append(edges, graph.Edge{U: v, V: w % n})
+		}
+	}
+	return Must(make([]string, n), edges)
+}
+
 // Random returns a sparse labelled graph of n nodes, a little like a molecule:
 // a tree with a few edges missing and a few added.
 func Random(r *rand.Rand, n int) *graph.Graph {

@@ -66,7 +66,6 @@ func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
 		pair("CFI on a random cubic graph", cfi(base, false), cfi(base, true))
 		pair("CFI on a Möbius ladder", cfi(ladder(n), false), cfi(ladder(n), true))
 		n, plain, twisted := nodes/41, cfi(ladder(4), false), cfi(ladder(4), true)
-		clique := complement(Must(make([]string, n), nil))
-		pair("CFI graphs on a clique", hung(clique, copies(n-1, plain, twisted)...), hung(clique, copies(n-2, plain, twisted, twisted)...))
+		pair("CFI graphs on a ring", hung(cycle(n), copies(n-1, plain, twisted)...), hung(cycle(n), copies(n-2, plain, twisted, twisted)...))
 	}
 }
