@@ -51,7 +51,7 @@ func TestNamesWithBlanks(t *testing.T) {
 	for _, s := range []sample{
 		{"words", "C marsh  gas\nN b\nO\n", "marsh  gas [C]\nb [N]\nf#2 [O]"},
 		{"numbers", "C lot 1\nN lot 2\n", "lot 1 [C]\nlot 2 [N]"},
-		{"extension and tab", "C |$R$| marsh gas\t16\n", `marsh gas [C] map["column3":"16"]`},
+		{"extension and tab", "C |^1:0| marsh gas\t16\n", `marsh gas [C] map["column3":"16"]`},
 		{"header of one word", "smiles\nC marsh gas\n", "marsh gas [C]"},
 		{"header", "smiles name mw\nC marsh gas 16\n", `marsh gas [C] map["mw":"16" "name":"marsh gas"]`},
 	} {
@@ -61,10 +61,10 @@ func TestNamesWithBlanks(t *testing.T) {
 			expectWarnings(t, stream(t, "f.smi", s.text, whole))
 		})
 	}
-	for _, text := range []string{"C a\n", "C a 16\nN b 17\n", "C\tmarsh gas\tx\n", "smiles id class\nC a gas\n", "C |$R$| a\n"} {
+	for _, text := range []string{"C a\n", "C a 16\nN b 17\n", "C\tmarsh gas\tx\n", "smiles id class\nC a gas\n", "C |^1:0| a\n"} {
 		expectWarnings(t, stream(t, "f.smi", text, nil))
 	}
-	if r, err := graphio.ParseSMILES("C |$R$| marsh gas", whole); r.ID != "marsh gas" {
+	if r, err := graphio.ParseSMILES("C |^1:0| marsh gas", whole); r.ID != "marsh gas" {
 		t.Errorf("got %q, %v", r.ID, err)
 	}
 }
