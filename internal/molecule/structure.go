@@ -90,22 +90,6 @@ func (s *structure) relink() {
 	}
 }
 
-// delocalize finds the aromatic bonds, which have no geometry of their own.
-func (s *structure) delocalize() error {
-	s.Changed()
-	s.link()
-	if err := s.normalize(); err != nil {
-		return err
-	}
-	s.delocalized = slices.Clone(s.aromatic)
-	s.doubles = slices.DeleteFunc(s.doubles, func(d double) bool { return s.delocalized[s.between(d.ends[0], d.ends[1])] })
-	return nil
-}
-
-func (s *structure) isDelocalized(bond int32) bool {
-	return s.delocalized != nil && s.delocalized[bond] && s.Bonds[bond].Order <= Double
-}
-
 // between returns the bond that joins two atoms, or nobody.
 func (s *structure) between(u, v int32) int32 {
 	if i, ok := slices.BinarySearchFunc(s.links[u], v, func(l link, v int32) int { return int(l.to - v) }); ok {
