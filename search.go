@@ -68,7 +68,7 @@ type Result struct {
 
 	HasDistance bool // false in WL, and in Fast with a similarity of the user's own
 	HasBounds   bool // true in Refined and Exact
-	Incomplete  bool // time ran out, so nearer graphs may have been missed
+	Incomplete  bool // graphs may have been missed: time ran out, or Refined could not decide all that may lie Within
 
 	Stages []query.Stage // with their times and numbers of candidates
 }
@@ -241,7 +241,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 
 	result := &Result{
 		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: found.Stages,
-		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil,
+		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil || found.Undecided > 0,
 	}
 	for i, h := range found.Hits {
 		r, err := s.Record(h.Serial, db.AllFields)
@@ -250,7 +250,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		}
 		result.Hits[i] = Hit{r, h.Similarity, h.Distance, h.Lower, h.Upper, result.HasBounds && h.Lower == h.Upper, h.Mapping}
 	}
-	if result.Incomplete {
+	if err != nil {
 		return result, ctx.Err()
 	}
 	return result, nil

@@ -157,7 +157,7 @@ func (t *training) labelOwnPairs(ctx context.Context) error {
 func (t *training) encoderOptions() *encoder.Options {
 	o := &encoder.Options{Architecture: t.Architecture, Seed: t.Seed}
 	if t.Budget > 0 {
-		o.Budget = max(t.Budget-time.Since(t.start), t.Budget/4)
+		o.Budget = max(t.Budget-time.Since(t.start), t.Budget/4, 1)
 	}
 	if t.Progress != nil {
 		o.Progress = func(p encoder.Progress) {

@@ -20,7 +20,8 @@ type Depiction struct {
 	Doubles []layout.CisTrans // the double bonds whose geometry is known
 	Either  [][2]int          // and those that could have one, and have none
 
-	s *structure
+	s    *structure
+	wavy []Wedge
 }
 
 // A DepictedAtom has what is written around an element's symbol.
@@ -30,7 +31,7 @@ type DepictedAtom struct {
 	Group                      string // such as "&1" or "or2"
 }
 
-// A Wedge is a bond that is drawn Up or Down from its narrow end.
+// A Wedge is a bond that is drawn Up, Down or Either from its narrow end.
 type Wedge struct {
 	From, To int
 	Mark     Mark
@@ -53,7 +54,9 @@ func (m *Molecule) Depict(g *graph.Graph) *Depiction {
 		s.remove(func(v int32) bool { return s.Atoms[v].Element == H })
 		same := func(a Atom, label string) bool { return label == "" || label == a.Element.String() }
 		if slices.EqualFunc(s.Atoms, g.Labels(), same) && s.delocalize() == nil && s.dropMeaningless(s.encodeBare()) == nil {
-			return s.depict()
+			d := s.depict()
+			d.wavy = s.wavyBonds(m)
+			return d
 		}
 	}
 	return nil
@@ -86,6 +89,19 @@ func (s *structure) depict() *Depiction {
 	return d
 }
 
+// wavyBonds returns those of the drawing m that s still has.
+func (s *structure) wavyBonds(m *Molecule) (wavy []Wedge) {
+	for _, mark := range m.Marks {
+		b := m.Bonds[mark.Bond]
+		u, okU := slices.BinarySearch(s.origin, b.U)
+		v, okV := slices.BinarySearch(s.origin, b.V)
+		if mark.Mark == Either && b.Order == Single && okU && okV {
+			wavy = append(wavy, Wedge{u, v, Either})
+		}
+	}
+	return wavy
+}
+
 func (s *structure) cisTrans() (list []layout.CisTrans) {
 	for _, d := range s.doubles {
 		if a, z := d.ligands[0][0], d.ligands[1][0]; max(a, z) < ImplicitH {
@@ -96,8 +112,17 @@ func (s *structure) cisTrans() (list []layout.CisTrans) {
 }
 
 // Wedges returns one for each stereocentre, given the place of each node with y
-// pointing up. A centre gets none if a place that it needs is not a number.
-func (d *Depiction) Wedges(at []complex128) []Wedge { return d.s.wedges(at) }
+// pointing up, and the wavy bonds that are left free. A centre gets none if a place
+// that it needs is not a number.
+func (d *Depiction) Wedges(at []complex128) []Wedge {
+	wedges := d.s.wedges(at)
+	for _, w := range d.wavy {
+		if !slices.ContainsFunc(wedges, func(x Wedge) bool { return x.From == w.To && x.To == w.From }) {
+			wedges = append(wedges, w)
+		}
+	}
+	return wedges
+}
 
 // wedges gives each centre a bond of its own, by augmenting paths, since a bond can
 // have only one narrow end.

@@ -59,7 +59,11 @@ func (s *structure) idle(bare *encoding, cells []int32, among map[locus]bool) (m
 	found := make(map[locus]bool)
 	without := func(at locus) *encoding {
 		centres, doubles := s.stereoWithout(func(other locus) bool { return other == at || among[other] })
-		return bare.with(s.Groups, centres, doubles)
+		e := bare.with(s.Groups, centres, doubles)
+		for _, hands := range e.groups {
+			e.Colors[hands[0]] += NumGroupKinds // the other centres must stay, and not turn over as a group
+		}
+		return e
 	}
 	for _, c := range s.centres {
 		at := locus{c.atom, c.atom}

@@ -117,7 +117,7 @@ func (s *structure) count(v int32, order Order) (n int) {
 	return n
 }
 
-// keep leaves the atoms that are listed, in the order of the list. A ligand that
+// keep leaves the atoms that are listed, in rising order. A ligand that
 // goes is taken to have become an implicit hydrogen.
 func (s *structure) keep(kept []int32) {
 	place := slices.Repeat([]int32{ImplicitH}, len(s.Atoms))

@@ -21,6 +21,18 @@ var goldenMolecules = map[string]*molecule.Molecule{
 		},
 		Bonds: []molecule.Bond{{U: 1, V: 0, Order: molecule.Dative}},
 	},
+	"\x03\x00" + "\x00\x00": {Stereo: molecule.Stereo{Known: true}},
+	"\x03\x1f" + "\x01\x03" + "\x01\x04" + "\x01\x02\x01\x01" + "\x01\x01\x02\x00\x01" + "\x02\x01" + "\x0c\x0c" + "\x00": {
+		Atoms: []molecule.Atom{{Element: molecule.C}, {Element: molecule.C}},
+		Bonds: []molecule.Bond{{U: 0, V: 1}},
+		Stereo: molecule.Stereo{
+			Known: true, Absolute: true,
+			Centres: []molecule.Centre{{Atom: 1, Clockwise: true}},
+			Marks:   []molecule.BondMark{{Mark: molecule.Trans}},
+			Groups:  []molecule.Group{{Kind: molecule.Or, Atoms: []int32{1}}},
+		},
+		Attachments: []molecule.Attachment{{Atoms: []int32{0, 1}, Any: true}},
+	},
 }
 
 // goldenNetworks have two nodes each.
@@ -32,7 +44,7 @@ var goldenNetworks = map[string]Network{
 }
 
 func same(a, b *molecule.Molecule) bool {
-	return slices.Equal(a.Atoms, b.Atoms) && slices.Equal(a.Bonds, b.Bonds)
+	return slices.Equal(a.Atoms, b.Atoms) && slices.Equal(a.Bonds, b.Bonds) && reflect.DeepEqual(a.Stereo, b.Stereo) && reflect.DeepEqual(a.Attachments, b.Attachments)
 }
 
 func TestGolden(t *testing.T) {

@@ -201,7 +201,10 @@ func (e *exporter) pairs(w io.Writer, ids map[string]bool) error {
 	return out.Close()
 }
 
-var unsafeInName = regexp.MustCompile(`^\.|[\pC/\\:*?"<>|]`)
+var (
+	unsafeInName = regexp.MustCompile(`^\.|[\pC/\\:*?"<>|]`)
+	passedOver   = regexp.MustCompile(`(?i)^(readme|~\$|licen[cs]e(\.|$)|__macosx(\.|$))`) // by a load of the folder
+)
 
 // folder writes a GEXF file for each record, since one holds only one graph.
 func (e *exporter) folder(path string) error {
@@ -211,7 +214,7 @@ func (e *exporter) folder(path string) error {
 	taken := make(map[string]bool) // whatever the case, which some disks ignore
 	err := e.writeFolder(path, func(add func(output) error) error {
 		return e.each(func(r graph.Record) error {
-			name := unsafeInName.ReplaceAllString(r.ID, "_")
+			name := passedOver.ReplaceAllString(unsafeInName.ReplaceAllString(r.ID, "_"), "_$0")
 			for name = strings.ToValidUTF8(name[:min(len(name), 200)], ""); taken[strings.ToLower(name)]; {
 				name += fmt.Sprint("~", e.written)
 			}

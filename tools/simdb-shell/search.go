@@ -189,7 +189,7 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages
 	err := out.Pace(remarks)
 	if r.Incomplete {
-		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs", r.Query.ID)
+		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs%s", r.Query.ID, c.remedy(j))
 	} else if len(r.Hits) == 0 && *j.Format == table.Aligned {
 		j.notef("no hits for %s", r.Query.ID)
 	}
@@ -199,6 +199,14 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 		}
 	}
 	return err
+}
+
+// remedy says what would complete a search that its own budget stopped.
+func (c searchCommand) remedy(j *job) string {
+	if c.Timeout > 0 || j.ctx.Err() != nil {
+		return ""
+	}
+	return "; raise --effort, or use --mode exact"
 }
 
 // distanceText marks an estimate with "~", and an upper bound with "≤".

@@ -28,12 +28,10 @@ type fieldReader struct {
 	strict, judged bool // see endsValuesWithBlanks
 }
 
-// fields reads the data fields of the record that starts at start. The values of
-// a repeated one are joined as lines.
-func (p *parser) fields(start format.Lines) (props map[string]string, err error) {
-	start.Next()
-	program := bytes.TrimLeft(start.Next(), " ")
-	f := fieldReader{parser: p, all: p.Lines, own: bytes.HasPrefix(program, []byte("simdb "))}
+// fields reads the data fields of a record, which may be one that Append wrote.
+// The values of a repeated one are joined as lines.
+func (p *parser) fields(own bool) (props map[string]string, err error) {
+	f := fieldReader{parser: p, all: p.Lines, own: own}
 	var repeats map[string][]string
 	_, more, err := f.value() // what comes before the first field is ignored
 	for more {

@@ -128,12 +128,21 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	if err == nil {
 		r.ID = strings.Trim(format.Text(title), " \t\uFEFF")
-		r.Props, err = p.fields(start)
+		own := isOwn(start)
+		if r.Props, err = p.fields(own); own {
+			r.ID = unguard(r.ID)
+		}
 	}
 	if err != nil {
 		return format.Result{Err: err, Line: p.Number}
 	}
 	return r
+}
+
+// isOwn reports whether the record at the start of some lines names simdb as its program.
+func isOwn(lines format.Lines) bool {
+	lines.Next()
+	return bytes.HasPrefix(bytes.TrimLeft(lines.Next(), " "), []byte("simdb "))
 }
 
 const endPointsWarning = "a bond with ENDPTS is stored, but scored as a bond to its dummy atom; --standardize joins it to the listed atoms, if it has ATTACH=ALL"

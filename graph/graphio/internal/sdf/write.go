@@ -48,7 +48,7 @@ func guard(line string) string {
 	switch text := strings.TrimSpace(line); {
 	case text == "":
 		return " "
-	case strings.HasPrefix(text, terminator) || text[0] == '>' && strings.Contains(text, "<"):
+	case strings.HasPrefix(text, terminator) || isUsualHeader([]byte(text)) || unguard(line) != line:
 		return "\\" + line
 	}
 	return line
