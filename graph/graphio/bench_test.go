@@ -1,8 +1,10 @@
 package graphio_test
 
 import (
+	"io"
 	"testing"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/corpus"
 	"example.com/simdb/internal/cputime"
@@ -27,5 +29,23 @@ func BenchmarkRead(b *testing.B) {
 			}
 			b.ReportMetric((cputime.Now()-start).Seconds()*1e6/float64(records), "cpu-µs/record")
 		})
+	}
+}
+
+func BenchmarkWriteSMILES(b *testing.B) {
+	var records []graph.Record
+	for e, err := range graphio.Read(b.Context(), corpus.Path(b, "data/molecules/molecules-1m.smi.gz"), nil) {
+		if err == nil {
+			records = append(records, e.Record)
+		}
+		if len(records) == 10_000 {
+			break
+		}
+	}
+	w, _ := graphio.NewWriter(io.Discard, "smiles")
+	for i := 0; b.Loop(); i++ {
+		if err := w.Write(records[i%len(records)]); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -59,7 +59,7 @@ func FuzzSDF(f *testing.F) {
 }
 
 func FuzzSMILESFile(f *testing.F) {
-	fuzzFormat(f, "smiles", append(strings.Split(strings.Join(stereoisomers, " or "), " or "), clean["f.smi"], clean["f.csv"])...)
+	fuzzFormat(f, "smiles", append(strings.Split(strings.Join(stereoisomers, " or "), " or "), "c1*cBBB1", clean["f.smi"], clean["f.csv"])...)
 }
 
 func FuzzGEXF(f *testing.F)    { fuzzFormat(f, "gexf", clean["f.gexf"], attributed) }

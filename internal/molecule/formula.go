@@ -16,18 +16,22 @@ func (m *Molecule) Formula() string {
 		counts["H"] += hydrogens[v]
 		charge += int(a.Charge)
 	}
+	return string(appendCharge(hill(counts), charge))
+}
+
+// hill spells the counts of some elements, and uses them up.
+func hill(counts map[string]int) (text []byte) {
 	order := slices.Sorted(maps.Keys(counts))
 	if counts["C"] > 0 {
 		order = append([]string{"C", "H"}, order...)
 	}
-	var text []byte
 	for _, symbol := range order {
 		if counts[symbol] > 0 {
 			text = appendCounted(text, symbol, counts[symbol])
 		}
 		counts[symbol] = 0
 	}
-	return string(appendCharge(text, charge))
+	return text
 }
 
 // appendCounted appends a symbol and, unless that is 1, its count.

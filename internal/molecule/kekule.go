@@ -24,7 +24,7 @@ func (m *Molecule) Valence() (valences, hydrogens []int) {
 		hydrogens[v] = int(a.Hydrogens)
 		if !a.Counted {
 			hydrogens[v] = int(a.spare(int32(valences[v])))
-			if stranded[int32(v)] && m.needOf(int32(v)) != never {
+			if stranded[int32(v)] && hydrogens[v] > 0 {
 				hydrogens[v]-- // for the double bond that could not be placed
 			}
 		}

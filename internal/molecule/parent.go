@@ -51,31 +51,26 @@ func (e Element) isSBlockMetal() bool {
 	return outerElectrons[e] == 0 && slices.Contains(sBlockMetals, e.String())
 }
 
-// keepMainPart keeps the component with the most heavy atoms, or of those, the one
-// whose text comes first once it is neutral. A part with carbon beats one without.
+// keepMainPart keeps the component of the highest role, then with the most heavy
+// atoms, and then whose text comes first once it is neutral.
 func (s *structure) keepMainPart() error {
 	s.ionize()
-	parts := s.components()
-	if len(parts) < 2 {
+	all := s.components()
+	if len(all) < 2 {
 		return nil
 	}
-	measure := func(part []int32) (size [2]int) {
-		for _, v := range part {
-			if e := s.Atoms[v].Element; e != H {
-				size[1]++
-				if e == C {
-					size[0] = 1
-				}
-			}
+	var parts [][]int32 // the best so far
+	var bestRole role
+	var bestSize int
+	for _, part := range all {
+		role, size := s.roleOf(part)
+		if order := cmp.Or(cmp.Compare(role, bestRole), size-bestSize); order > 0 {
+			parts, bestRole, bestSize = [][]int32{part}, role, size
+		} else if order == 0 {
+			parts = append(parts, part)
 		}
-		return size
 	}
-	bySize := func(a, b []int32) int {
-		x, y := measure(a), measure(b)
-		return cmp.Or(x[0]-y[0], x[1]-y[1])
-	}
-	main := slices.MaxFunc(parts, bySize)
-	parts = slices.DeleteFunc(parts, func(part []int32) bool { return bySize(part, main) < 0 })
+	main := parts[0]
 	if len(parts)*len(s.Atoms) > maxWork {
 		return errTooSymmetric
 	}

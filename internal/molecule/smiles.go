@@ -12,7 +12,15 @@ import (
 // SMILES returns the canonical SMILES of m: one text for each stereoisomer, however
 // it was drawn. What SMILES cannot say, such as stereo groups, follows it as a
 // CXSMILES extension.
-func (m *Molecule) SMILES() (string, error) { return m.resolve().smiles() }
+func (m *Molecule) SMILES() (string, error) {
+	s := m.resolve()
+	if slices.ContainsFunc(s.Atoms, func(a Atom) bool {
+		return a.Hydrogens > maxHydrogens || a.Isotope > 999 || a.Charge > 99 || a.Charge < -99
+	}) {
+		return "", errors.New("an atom has more hydrogens, mass or charge than SMILES has digits for")
+	}
+	return s.smiles()
+}
 
 func (s *structure) smiles() (string, error) {
 	if err := s.delocalize(); err != nil {
