@@ -310,3 +310,26 @@ func ExampleFilterError() {
 	// bp =< 80
 	//    ^ write <= for =<
 }
+
+func ExampleSameness() {
+	ctx := context.Background()
+	db, remove := openSolvents()
+	defer remove()
+
+	const amines = `C[C@H](N)CC   S-amine
+CC[C@H](C)N.Cl  S-salt
+C[C@@H](N)CC  R-amine`
+	_, err := db.LoadReader(ctx, strings.NewReader(amines), "amines.smi", nil)
+	check(err)
+	groups, err := db.Dedupe(ctx, &simdb.DedupeOptions{Same: simdb.SameParent, Where: "id like '_-%'"})
+	check(err)
+	for _, id := range groups[0] {
+		r, err := db.Get(ctx, id)
+		check(err)
+		smiles, _ := simdb.Field(r, "smiles")
+		fmt.Println(id, smiles)
+	}
+	// Output:
+	// S-amine CC[C@H](C)N
+	// S-salt CC[C@H](C)N.Cl
+}

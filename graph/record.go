@@ -17,7 +17,7 @@ type Record struct {
 	Props map[string]string
 
 	// Source holds what the file said and scoring ignores: node ids and edge
-	// directions, or a molecule's charges, isotopes, hydrogens, bonds as drawn
+	// directions, or a molecule's charges, isotopes, hydrogens, stereo, bonds as drawn
 	// and coordinates. It is opaque: package graphio writes and reads it.
 	// Leave it nil in a record that you build, and set it to nil when you change
 	// the Graph.

@@ -6,7 +6,7 @@
 //
 // A molecule becomes a graph of its heavy atoms, with the element on each node
 // and "single", "double", "triple" or "aromatic" on each edge. All the usual
-// spellings of one molecule give the same graph; docs/formats.md has the rule.
+// spellings of one molecule give the same graph; docs/molecules.md has the rule.
 //
 // The same input and options always give the same records, byte for byte.
 package graphio

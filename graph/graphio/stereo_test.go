@@ -298,6 +298,9 @@ func TestStandardizeAndParent(t *testing.T) {
 			}
 		}
 	}
+	if back := writeAndRead(t, "jsonl", parse(t, "CN.Cl salt"), &graphio.Options{Parent: true}); back.Graph.NumNodes() != 2 {
+		t.Errorf("an export gives the parent %v", back.Graph)
+	}
 	expectWarnings(t, stream(t, "f.mol", haptic, nil), "ENDPTS")
 	expectWarnings(t, stream(t, "f.mol", haptic, &graphio.Options{Standardize: true}))
 	r := collect(t, stream(t, "f.mol", haptic, nil))[0].Record

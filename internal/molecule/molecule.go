@@ -5,6 +5,9 @@
 // gives each polar group one spelling, and then labels as aromatic every bond
 // that lies on a Hückel ring or changes between Kekulé forms. Neither test
 // depends on the order of atoms or on the Kekulé form that it starts from.
+//
+// A load needs no more than that. Whatever asks which molecule it is, such as its
+// SMILES, its parent or its picture, first resolves the drawing into a structure.
 package molecule
 
 import (

@@ -180,6 +180,8 @@ C1CCCCC1 cyclohexane
 CCO ethanol
 CC#N acetonitrile
 ClC(Cl)Cl chloroform
+C[C@H](N)C(=O)O alanine
+C/C=C\[C@H](O)[C@@H](C)N |&1:3,5| racemate
 N deleted
 `
 

@@ -29,4 +29,5 @@ for _ in range(int(repeats)):
 print(grakel.__version__, statistics.median(seconds))
 with open("/proc/self/status") as f:
     print(f.read())
+assert matrix is not None
 matrix.astype("<f8").tofile(target)

@@ -7,18 +7,19 @@ search FILE QUERIES          CPU seconds of FPSim2's top ten for all the queries
 import gzip
 import sys
 import time
+from collections.abc import Callable
 
 from rdkit import Chem, RDLogger
 
 RDLogger.DisableLog("rdApp.*")
 
 
-def smiles(path):
+def smiles(path: str) -> list[str]:
     with open(path) as lines:
         return [line.split()[0] for line in lines]
 
 
-def parse(path):
+def parse(path: str) -> float:
     start = time.process_time()
     with gzip.open(path) as stream:
         for _ in Chem.ForwardSDMolSupplier(stream):
@@ -26,7 +27,7 @@ def parse(path):
     return time.process_time() - start
 
 
-def index(source, path):
+def index(source: str, path: str) -> float:
     from FPSim2.io import create_db_file
 
     start = time.process_time()
@@ -35,10 +36,10 @@ def index(source, path):
     return time.process_time() - start
 
 
-def search(path, queries):
+def search(path: str, source: str) -> float:
     from FPSim2 import FPSim2Engine
 
-    engine, queries = FPSim2Engine(path), smiles(queries)
+    engine, queries = FPSim2Engine(path), smiles(source)
     engine.top_k(queries[0], k=10, threshold=0.0, n_workers=1)
     start = time.process_time()
     for query in queries:
@@ -46,4 +47,5 @@ def search(path, queries):
     return time.process_time() - start
 
 
-print({"parse": parse, "index": index, "search": search}[sys.argv[1]](*sys.argv[2:]))
+commands: dict[str, Callable[..., float]] = {"parse": parse, "index": index, "search": search}
+print(commands[sys.argv[1]](*sys.argv[2:]))

@@ -23,7 +23,8 @@ import (
 )
 
 // Read is the format.Reader of JSON Lines. The options apply only to a line that
-// gives a molecule and leaves its nodes to be worked out.
+// gives a molecule and leaves its nodes to be worked out, as Parent and Standardize
+// take any molecule to do.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 	head, _ := in.Peek(100)
 	if first := bytes.TrimSpace((&format.Lines{Rest: bytes.TrimSpace(head)}).Next()); bytes.HasPrefix(first, []byte("[")) || string(first) == "{" {
@@ -60,7 +61,7 @@ func parse(data []byte, o format.Options) (r format.Result) {
 		r.Err = explain(err)
 	case l.A != "" || l.B != "":
 		r.Pair, r.Err = l.pair()
-	case l.Nodes != nil:
+	case l.Nodes != nil && (l.Atoms == nil || !o.Parent && !o.Standardize):
 		r = l.network(o.SelfLoops)
 		if r.Err == nil && l.Atoms != nil {
 			var m *molecule.Molecule
