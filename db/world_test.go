@@ -157,7 +157,7 @@ func randomOperation(r *rand.Rand, before world) operation {
 	for _, n := range r.Perm(25)[:1+r.IntN(6)] {
 		record := randomRecord(r, fmt.Sprint("g", n))
 		records = append(records, record)
-		if old, ok := w.records[record.ID]; !put || !ok || !old.Graph.Equal(record.Graph) || !bytes.Equal(old.Source, record.Source) {
+		if old, ok := w.records[record.ID]; !ok || !old.Graph.Equal(record.Graph) || !bytes.Equal(old.Source, record.Source) {
 			w.delete(record.ID) // with its pairs
 		}
 		w.records[record.ID] = record
