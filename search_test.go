@@ -56,6 +56,9 @@ func TestHitsCarryTheirEditPaths(t *testing.T) {
 	query := graphtest.Random(graphtest.Rand(9), 9)
 	result, err := openWith(t, randomRecords(50)...).Search(t.Context(), query, nil)
 	must(t, err)
+	if len(result.Hits) != 10 {
+		t.Fatalf("got %d hits, want 10", len(result.Hits))
+	}
 	for _, hit := range result.Hits {
 		path, err := similarity.NewEditPath(query, hit.Graph, hit.Mapping)
 		if err != nil || len(path) != hit.Upper || hit.Distance != float64(hit.Upper) || !hit.Exact || hit.Props["n"] == "" {
@@ -76,7 +79,7 @@ func TestScoresDoNotDependOnWhatElseIsStored(t *testing.T) {
 		a, errA := whole.Search(t.Context(), records[0].Graph, &simdb.SearchOptions{Mode: mode, Where: "n >= 40 and n < 50"})
 		b, errB := part.Search(t.Context(), records[0].Graph, &simdb.SearchOptions{Mode: mode})
 		must(t, errors.Join(errA, errB))
-		if !slices.EqualFunc(a.Hits, b.Hits, func(a, b simdb.Hit) bool { return a.ID == b.ID && a.Similarity == b.Similarity }) {
+		if len(a.Hits) != 10 || !slices.EqualFunc(a.Hits, b.Hits, func(a, b simdb.Hit) bool { return a.ID == b.ID && a.Similarity == b.Similarity }) {
 			t.Errorf("%s: got %v and %v", mode, a.Hits, b.Hits)
 		}
 	}

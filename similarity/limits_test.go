@@ -67,23 +67,35 @@ func (f *fuse) Err() error {
 func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 	graphs := hardGraphs()
 	for name, a := range graphs {
-		s := NewSolver(a)
+		s, spent, ended := NewSolver(a), false, false
 		for _, b := range []*graph.Graph{perturb(graphtest.Rand(10), a, 40), graphs["polymer"], graphs["star"], {}} {
 			size := int64(a.NumNodes() + a.NumEdges() + b.NumNodes() + b.NumEdges())
 			got := s.Distance(t.Context(), b, &Options{Budget: 2000})
 			checkResult(t, name, a, b, got, 0, math.MaxInt)
+			spent = spent || s.pair.left <= 0
 			if over := -s.pair.left; over > 500*size+workPerUnit*1000 {
 				t.Errorf("%s: %d of work beyond the budget, for a size of %d", name, over, size)
 			}
 
 			for _, looks := range []int{1, 30} {
 				left := int64(0)
-				got = s.Distance(&fuse{context.Background(), looks, func() { left = s.pair.left }}, b, nil)
+				ctx := &fuse{context.Background(), looks, func() { left = s.pair.left }}
+				got = s.Distance(ctx, b, nil)
 				checkResult(t, name, a, b, got, 0, math.MaxInt)
+				if ctx.looks > 0 { // it finished first
+					if got.Lower != got.Upper {
+						t.Errorf("%s: stopped at %d..%d, though the context had not ended", name, got.Lower, got.Upper)
+					}
+					continue
+				}
+				ended = ended || looks > 1
 				if after := left - s.pair.left; after > 100*size+workPerUnit*1000 {
 					t.Errorf("%s: %d of work after the context ended, for a size of %d", name, after, size)
 				}
 			}
+		}
+		if !spent || !ended {
+			t.Errorf("%s: the budget cut some work short: %t; the context did: %t", name, spent, ended)
 		}
 	}
 }

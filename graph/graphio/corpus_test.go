@@ -125,8 +125,11 @@ func TestCorpusNetworks(t *testing.T) {
 
 func TestCorpusReported(t *testing.T) {
 	rows, files := expectations(t, "reported")
+	if len(rows) == 0 {
+		t.Fatal("no file is listed")
+	}
 	for _, row := range rows {
-		got := make(map[string]int)
+		got := map[string]int{"records": 0, "nodes": 0, "edges": 0}
 		for _, e := range files[row["file"]] {
 			got["records"]++
 			got["nodes"] += e.Graph.NumNodes()

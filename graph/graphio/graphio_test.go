@@ -191,10 +191,12 @@ func TestFormatIsNamedOrUnknown(t *testing.T) {
 	expect(t, describe(stream(t, "notes.txt", "Dear all,\nI hope\nthis finds you well\n", nil)), "fatal: notes.txt: unknown format...")
 	expect(t, describe(stream(t, "f.tar", strings.Repeat("\x00", 257)+"ustar\x00"+clean["f.sdf"], nil)), "fatal: f.tar: unknown format: this is a tar archive...")
 	expect(t, describe(stream(t, "f.sdf", " \n", nil)))
+	var errs []error
 	for _, err := range graphio.Read(t.Context(), filepath.Join(t.TempDir(), "absent.sdf"), nil) {
-		if !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "absent.sdf") {
-			t.Errorf("a missing file gave %v", err)
-		}
+		errs = append(errs, err)
+	}
+	if len(errs) != 1 || !errors.Is(errs[0], fs.ErrNotExist) || !strings.Contains(errs[0].Error(), "absent.sdf") {
+		t.Errorf("a missing file gave %v", errs)
 	}
 }
 
