@@ -15,6 +15,25 @@ type link struct{ to, kind int32 }
 
 func (a *adjacency) linksOf(v int32) []link { return a.links[a.start[v]:a.start[v+1]] }
 
+// complement returns the links that a lacks. It must have links of one kind, in
+// order, and no loops.
+func (a *adjacency) complement() adjacency {
+	n := int32(len(a.start) - 1)
+	c := adjacency{start: make([]int32, 1, n+1)}
+	for v := range n {
+		links := a.linksOf(v)
+		for to := range n {
+			if len(links) > 0 && links[0].to == to {
+				links = links[1:]
+			} else if to != v {
+				c.links = append(c.links, link{to: to})
+			}
+		}
+		c.start = append(c.start, int32(len(c.links)))
+	}
+	return c
+}
+
 // A builder is the memory for turning a Graph into an adjacency.
 type builder struct {
 	out, in        adjacency // here a kind is an index into keys

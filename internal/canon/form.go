@@ -29,13 +29,16 @@ var errBudget = errors.New("the budget for canonical labelling has ended")
 func NewForm(ctx context.Context, g *graph.Graph, steps int64) (Form, error) {
 	w := newWorkspace(ctx, steps)
 	defer w.release()
-	names := w.convert(g)
+	names, complemented := w.convert(g)
 	s := w.start(w.keys, len(names[1]))
 	if s.solve(); w.stopped {
 		return Form{Steps: steps - w.left}, cmp.Or(ctx.Err(), errBudget)
 	}
 
-	key := w.key[:0]
+	key := append(w.key[:0], 0)
+	if complemented {
+		key[0] = 1
+	}
 	for _, list := range names {
 		key = binary.AppendUvarint(key, uint64(len(list)))
 		for _, name := range list {
@@ -69,8 +72,9 @@ func (f Form) MappingTo(h Form) (mapping []int, ok bool) {
 
 // convert puts g in the top search, with the ranks of its edge labels for kinds,
 // and those of its node labels in w.keys. It returns the distinct labels of the
-// nodes and of the edges, in order.
-func (w *workspace) convert(g *graph.Graph) [2][]string {
+// nodes and of the edges, in order. If most pairs of nodes are joined, all by one
+// label, it takes the complement, which has the same symmetries.
+func (w *workspace) convert(g *graph.Graph) (names [2][]string, complemented bool) {
 	var nodes, edges alphabet
 	colours, a := w.keys[:0], adjacency{append(w.top.start[:0], 0), resized(w.top.links, 2*g.NumEdges())[:0]}
 	for v := range g.NumNodes() {
@@ -85,11 +89,14 @@ func (w *workspace) convert(g *graph.Graph) [2][]string {
 		colours[v] = uint64(rank[number])
 	}
 	edgeNames, rank := edges.sorted()
+	if complemented = len(edgeNames) == 1 && len(a.links)/len(colours) > len(colours)/2; complemented {
+		a = a.complement()
+	}
 	for i, l := range a.links {
 		a.links[i].kind = rank[l.kind]
 	}
 	w.keys, w.top.adjacency = colours, a
-	return [2][]string{nodeNames, edgeNames}
+	return [2][]string{nodeNames, edgeNames}, complemented
 }
 
 // An alphabet numbers labels in the order in which it meets them.

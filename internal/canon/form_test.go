@@ -61,6 +61,7 @@ func TestFormsKeepLabels(t *testing.T) {
 		{}, graphtest.Parse("a", ""), graphtest.Parse("b", ""), graphtest.Parse("a a", ""), graphtest.Parse("ab c", ""), graphtest.Parse("a bc", ""),
 		graphtest.Parse("a a", "0-1"), graphtest.Parse("a a", "0-1:a"), graphtest.Parse("a a b", "0-1"), graphtest.Parse("a b b", "1-2"),
 		graphtest.Parse("a a b", "0-1:x 1-2:y"), graphtest.Parse("a a b", "0-1:y 1-2:x"), graphtest.Parse("a a b", "0-1:x 1-2:z"),
+		graphtest.Parse("a a a a a a", "0-1"), graphtest.Parse("a a a a a a", "0-2 0-3 0-4 0-5 1-2 1-3 1-4 1-5 2-3 2-4 2-5 3-4 3-5 4-5"), // complements
 	}
 	r, seen := graphtest.Rand(2), make(map[string]*graph.Graph)
 	for n := range 100 {

@@ -2,7 +2,6 @@ package canon
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -17,18 +16,33 @@ type invariant struct {
 const (
 	maxInvariantVertices = 8192    // for a bit matrix of 8 MiB
 	maxInvariantWork     = 1 << 29 // words or links to read
+	minLocalDegree       = 6       // on average
 	shortTrace           = 64      // hashes
 )
 
 // invariants lists those that the graph is small enough for, the cheapest first.
+// Only where degrees are high do cliques and local graphs tell more than traces.
 func (s *search) invariants() []invariant {
 	n, links := int64(len(s.order)), int64(len(s.links))
-	all := []invariant{{(*search).cliques, 0}, {(*search).shortTraces, n * (n + links/8)}, {(*search).wholeTraces, n * (n + links)}}
-	switch {
-	case n > maxInvariantVertices:
+	if n > maxInvariantVertices {
 		return nil
-	case n*links > maxInvariantWork:
-		return all[:1]
+	}
+	all := append(make([]invariant, 0, 5), invariant{(*search).triangles, 0})
+	if links > minLocalDegree*n {
+		var wedges, localWords int64 // a wedge is two links of one vertex, in order
+		for v := range int32(n) {
+			degree := int64(len(s.linksOf(v)))
+			wedges, localWords = wedges+degree*degree, localWords+degree*degree*(1+degree/64)
+		}
+		if localWords/12 <= maxInvariantWork { // about half of all wedges close, six to a triangle
+			all = append(all, invariant{(*search).cliques, wedges / 48})
+		}
+		if localWords <= maxInvariantWork/8 {
+			all = append(all, invariant{(*search).localDistances, wedges / 4})
+		}
+	}
+	if n*links <= maxInvariantWork {
+		all = append(all, invariant{(*search).shortTraces, n * (n + links/8)}, invariant{(*search).wholeTraces, n * (n + links)})
 	}
 	return all
 }
@@ -78,94 +92,4 @@ func (s *search) traces(vertices []int32, limit int) []uint64 {
 		s.generators, s.pairs = s.generators[:generators], s.pairs[:pairs]
 	}
 	return hashes
-}
-
-// cliques hashes the triangles that each vertex is in, and if those split no
-// cell, the cliques of four.
-//
-// In a strongly regular graph refinement tells nothing until two vertices are
-// individualised, so without symmetry the search would try all pairs. But the
-// cliques of four vary: in the graph of a Latin square they count its subsquares
-// of order 2, and in that of a Steiner triple system its Pasch configurations.
-func (s *search) cliques() []uint64 {
-	n := len(s.order)
-	m := bitMatrix{width: (n + 63) / 64}
-	m.words = make([]uint64, n*m.width)
-	for v := range int32(n) {
-		for _, l := range s.linksOf(v) {
-			m.row(v)[l.to/64] |= 1 << (l.to % 64)
-		}
-	}
-	hashes := make([]uint64, n)
-	triangles := s.hashTriangles(m, hashes)
-	differ := slices.ContainsFunc(s.order, func(v int32) bool { return hashes[v] != hashes[s.order[s.cell[v]]] })
-	if !differ && triangles*int64(m.width) <= maxInvariantWork {
-		s.hashCliques(m, hashes)
-	}
-	return hashes
-}
-
-// hashTriangles adds to both ends of each link a hash of the number of triangles
-// on it. It returns the number of all triangles.
-func (s *search) hashTriangles(m bitMatrix, hashes []uint64) int64 {
-	sides := int64(0)
-	for u := int32(0); int(u) < len(s.order) && !s.work.stopped; u++ {
-		for _, l := range s.linksOf(u) {
-			if l.to > u {
-				count := countCommon(m.row(u), m.row(l.to))
-				h := mix(3, uint64(count))
-				hashes[u] += h
-				hashes[l.to] += h
-				sides += int64(count)
-			}
-		}
-		s.work.spend(len(s.linksOf(u)) * (1 + m.width/wordsPerStep))
-	}
-	return sides / 3
-}
-
-// hashCliques adds to the corners of each triangle a hash of the number of
-// cliques of four on it.
-func (s *search) hashCliques(m bitMatrix, hashes []uint64) {
-	common := make([]uint64, m.width)
-	for u := range int32(len(s.order)) {
-		for _, l := range s.linksOf(u) {
-			v, triangles := l.to, 0
-			if v < u || s.work.stopped {
-				continue
-			}
-			for i, word := range m.row(v) {
-				common[i] = word & m.row(u)[i]
-			}
-			for at := v / 64; int(at) < m.width; at++ {
-				for word := common[at]; word != 0; word &= word - 1 {
-					if w := 64*at + int32(bits.TrailingZeros64(word)); w > v {
-						h := mix(4, uint64(countCommon(common, m.row(w))))
-						hashes[u] += h
-						hashes[v] += h
-						hashes[w] += h
-						triangles++
-					}
-				}
-			}
-			s.work.spend((1 + triangles) * (1 + m.width/wordsPerStep))
-		}
-	}
-}
-
-const wordsPerStep = 8
-
-type bitMatrix struct {
-	words []uint64
-	width int
-}
-
-func (m bitMatrix) row(v int32) []uint64 { return m.words[int(v)*m.width:][:m.width] }
-
-func countCommon(a, b []uint64) (count int) {
-	b = b[:len(a)]
-	for i, word := range a {
-		count += bits.OnesCount64(word & b[i])
-	}
-	return count
 }

@@ -70,8 +70,11 @@ func (s *search) searchOrSplit() (split bool) {
 	finished := false
 	for _, invariant := range s.invariants() {
 		finished = finished || s.searchFor(invariant.cost)
-		if s.work.stopped || finished && s.cellsAreOrbits() {
+		if s.work.stopped {
 			return false
+		}
+		if s.cellsAreOrbits() {
+			break
 		}
 		if s.splitByHash(invariant.hash(s)) {
 			return true

@@ -1,6 +1,7 @@
 package graphtest
 
 import (
+	"fmt"
 	"iter"
 	"math/big"
 	"math/bits"
@@ -39,8 +40,19 @@ func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
 		withRewired("lattice", lattice(side))
 		pair("random Latin squares", latin(randomSquare(r, side)), latin(randomSquare(r, side)))
 		pair("cyclic and random Latin square", latin(cyclicSquare(side)), latin(randomSquare(r, side)))
+		for q := 3; q <= 7 && 3*q <= side; q += 2 {
+			p := largest(func(k int) bool { return k%2 == 1 && k*q <= side })
+			shifted := func() [][]int { return shiftedSquare(r, q) }
+			shuffled := func() [][]int { return shuffledSquare(r, q) }
+			pair(fmt.Sprint("Latin squares twisted in blocks of ", q), latin(twistedSquare(p, q, shifted)), latin(twistedSquare(p, q, shuffled)))
+		}
 		pair("random Steiner triple systems", meeting(randomTriples(r, points)), meeting(randomTriples(r, points)))
 		pair("Bose's and a random triple system", meeting(boseTriples(points)), meeting(randomTriples(r, points)))
+		p := largest(func(k int) bool { return k <= side && k%4 == 3 && prime(k) })
+		half := net(r, p, (p+1)/2)
+		pair("Peisert graph and a switched net", peisert(p), descendant(half))
+		withRewired("net", half)
+		withRewired("generalised quadrangle", quadrangle(largest(func(k int) bool { return (k*k+1)*(k+1) <= nodes && prime(k) })))
 		pair("lattice and Shrikhande", lattice(4), shrikhande())
 		changs := []*graph.Graph{chang("0-1 2-3 4-5 6-7"), chang("0-1 1-2 2-0 3-4 4-5 5-6 6-7 7-3"), chang("0-1 1-2 2-3 3-4 4-5 5-6 6-7 7-0")}
 		pair("triangular and Chang", triangular(8), changs[0])
