@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -111,11 +110,7 @@ func (c condition) failure(err error, id string) error {
 }
 
 func (c condition) unknownField(name string, known map[string]bool) error {
-	for _, name := range fields.Computed() {
-		known[name] = true
-	}
-	return &FilterError{Where: c.text, Field: name,
-		Reason: fmt.Sprintf("no graph has the field %q; the fields are %q", name, slices.Sorted(maps.Keys(known)))}
+	return &FilterError{Where: c.text, Field: name, Reason: fields.Unknown(name, slices.Collect(maps.Keys(known)))}
 }
 
 // A serialRange is the serial numbers that are at least from and below to.

@@ -88,7 +88,7 @@ func TestErrorsHaveTypes(t *testing.T) {
 
 	for _, want := range []simdb.FilterError{
 		{Where: "n < 'x", Column: 5, Reason: `filter "n < 'x", column 5: this ' is never closed: add '`},
-		{Where: "m < 1", Field: "m", Reason: `no graph has the field "m"; the fields are ["id" "n"]`},
+		{Where: "m < 1", Field: "m", Reason: `no graph has the field "m"; the fields are ["id" "n"], and the computed ["components" "edges" "formula" "nodes" "rings" "smiles" "weight"]`},
 		{Where: "n < 5", Field: "n", ID: "g1", Reason: `filter "n < 5", graph "g1": its n is "1,250", which may mean 1250 or 1.25, and the filter depends on which: update it to one of them`},
 	} {
 		err := search(simdb.SearchOptions{Where: want.Where})

@@ -3,6 +3,7 @@
 package fields
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -60,6 +61,13 @@ func Get(r graph.Record, name string) (string, bool) {
 
 // Computed returns the names of the computed fields, sorted.
 func Computed() []string { return slices.Sorted(maps.Keys(computed)) }
+
+// Unknown says that no record has a field, and lists those that there are.
+func Unknown(name string, properties []string) string {
+	stored := slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(properties), "id"))))
+	others := slices.DeleteFunc(Computed(), func(name string) bool { return slices.Contains(stored, name) })
+	return fmt.Sprintf("no graph has the field %q; the fields are %q, and the computed %q", name, stored, others)
+}
 
 // Needs returns the parts of a record that Get may read for these names.
 func Needs(names ...string) (parts Parts) {

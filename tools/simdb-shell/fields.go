@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
 
@@ -64,10 +64,7 @@ func (j *job) mindStereo(r graph.Record) {
 // check returns an error if there are records, and none has one of the fields to show.
 func (f showFlag) check(j *job, db *simdb.DB) error {
 	known := make(map[string]string)
-	for _, name := range fields.Computed() {
-		known[name] = ""
-	}
-	missing := func(name string) bool { _, ok := known[name]; return !ok }
+	missing := func(name string) bool { _, ok := known[name]; return !ok && !slices.Contains(fields.Computed(), name) }
 	if !slices.ContainsFunc(f.Show, missing) {
 		return nil
 	}
@@ -81,5 +78,5 @@ func (f showFlag) check(j *job, db *simdb.DB) error {
 	if empty {
 		return nil
 	}
-	return fmt.Errorf("no graph has the field %q; the fields are %q", f.Show[slices.IndexFunc(f.Show, missing)], slices.Sorted(maps.Keys(known)))
+	return errors.New(fields.Unknown(f.Show[slices.IndexFunc(f.Show, missing)], slices.Collect(maps.Keys(known))))
 }
