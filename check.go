@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/db/store"
 )
 
 // CheckOptions say how to check a database.
@@ -59,7 +59,7 @@ func (d *DB) Check(ctx context.Context, opts *CheckOptions) (*CheckReport, error
 // should have. Together, the pages cover all serial numbers.
 type recomputed struct {
 	from, to   uint64
-	records    []db.Stored
+	records    []store.Stored
 	embeddings [][]byte
 }
 

@@ -8,7 +8,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 )
 
 // Every record of the real SDF files loads and, after a reopen, finds itself.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
+	"example.com/simdb/internal/db/store"
 	"example.com/simdb/query"
 )
 
@@ -14,25 +14,25 @@ var (
 	// ErrClosed is returned by calls made after [DB.Close].
 	ErrClosed = errors.New("the database is closed")
 	// ErrNotFound says that no graph has the given id. See [NotFoundError].
-	ErrNotFound = db.ErrNotFound
+	ErrNotFound = store.ErrNotFound
 	// ErrConflict says that a record lacks the version that a write asks for.
 	// See [ConflictError].
 	ErrConflict = errors.New("conflict")
 	// ErrNotDatabase says that a path holds something else, or holds nothing and
 	// the options forbid creating a database.
-	ErrNotDatabase = db.ErrNotDatabase
+	ErrNotDatabase = store.ErrNotDatabase
 	// ErrNewerFormat says that a database or a model file needs a later version.
-	ErrNewerFormat = db.ErrNewerFormat
+	ErrNewerFormat = store.ErrNewerFormat
 	// ErrLocked says that the database is open elsewhere. There may be one
 	// writer or any number of readers.
-	ErrLocked = db.ErrLocked
+	ErrLocked = store.ErrLocked
 	// ErrReadOnly is returned by writes to a database opened for reading.
-	ErrReadOnly = db.ErrReadOnly
+	ErrReadOnly = store.ErrReadOnly
 	// ErrCorrupt says that a database or a model file is damaged.
-	ErrCorrupt = db.ErrCorrupt
+	ErrCorrupt = store.ErrCorrupt
 	// ErrIO wraps an error of the disk, such as its being full. After a failed
 	// write the database can still be read, but must be reopened to take another.
-	ErrIO = db.ErrIO
+	ErrIO = store.ErrIO
 	// ErrLabelOptions says that a load asks for other labels than the stored
 	// graphs were read with.
 	ErrLabelOptions = errors.New("the label options conflict with those of the database")

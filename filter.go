@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/fields"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/where"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/graph/fields"
+	"example.com/simdb/internal/index/where"
 )
 
 // Params give values to the placeholders of a filter, such as :name and :limit in
@@ -74,12 +74,12 @@ func (s *state) filter(ctx context.Context, o ScanOptions) (func(serial uint64) 
 type condition struct {
 	text       string
 	expr       *where.Expr // nil passes every record
-	parts      db.Fields
+	parts      store.Fields
 	properties []string // its fields that cannot be computed
 }
 
 func compile(text string, params Params) (c condition, err error) {
-	c = condition{text: text, parts: db.PropsField}
+	c = condition{text: text, parts: store.PropsField}
 	if text == "" {
 		if len(params.Text)+len(params.Numbers) > 0 {
 			err = badOption("Params", "there are parameters, but no filter to use them")
@@ -91,10 +91,10 @@ func compile(text string, params Params) (c condition, err error) {
 	}
 	needs := fields.Needs(c.expr.Fields()...)
 	if needs&fields.Graph != 0 {
-		c.parts |= db.GraphField
+		c.parts |= store.GraphField
 	}
 	if needs&fields.Source != 0 {
-		c.parts |= db.SourceField
+		c.parts |= store.SourceField
 	}
 	c.properties = slices.DeleteFunc(c.expr.Fields(), func(name string) bool { return slices.Contains(fields.Computed(), name) })
 	return c, nil
@@ -131,7 +131,7 @@ func (s *state) serialRanges() iter.Seq[serialRange] {
 // matches are the records of a range that meet a condition, with only their ids
 // and properties.
 type matches struct {
-	records []db.Stored
+	records []store.Stored
 	known   map[string]bool // the names of properties, until those of the condition are among them
 	err     error
 }
@@ -139,7 +139,7 @@ type matches struct {
 func (s *state) match(ctx context.Context, c condition, within serialRange) matches {
 	m := matches{known: make(map[string]bool)}
 	unseen := slices.Clone(c.properties)
-	var r db.Stored
+	var r store.Stored
 	lookup := func(name string) (string, bool) { return fields.Get(r.Record, name) }
 	for r, m.err = range s.Records(within.from, c.parts) {
 		if m.err = cmp.Or(m.err, ctx.Err()); m.err != nil || r.Serial >= within.to {

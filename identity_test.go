@@ -12,7 +12,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 )
 
 func loadText(t *testing.T, db *simdb.DB, name, text string, opts *simdb.LoadOptions) *simdb.LoadReport {

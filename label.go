@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/labelling"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/learn/labelling"
 	"example.com/simdb/query"
 )
 
@@ -79,7 +79,7 @@ func (d *DB) label(ctx context.Context, s *state, labeller *labelling.Labeller, 
 		err = d.write(ctx, func(t *transaction) error {
 			for _, l := range labels {
 				// Either graph may have been deleted or replaced in the meantime.
-				pair := db.Pair{A: t.Find(l.A.ID()).Serial, B: t.Find(l.B.ID()).Serial,
+				pair := store.Pair{A: t.Find(l.A.ID()).Serial, B: t.Find(l.B.ID()).Serial,
 					Kind: graph.Distance, Lower: float64(l.Lower), Upper: float64(l.Upper), Computed: true}
 				if pair.A != l.A.Serial() || pair.B != l.B.Serial() || !t.PutPair(pair) {
 					continue

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/db/store"
 )
 
 // LoadOptions say how to read and store records.
@@ -106,7 +106,7 @@ func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) it
 }
 
 // settings returns those that the database will have after the load.
-func (o *LoadOptions) settings(stored db.Meta) (db.Settings, error) {
+func (o *LoadOptions) settings(stored store.Meta) (store.Settings, error) {
 	s := stored.Settings
 	s.NodeLabel, s.EdgeLabel, s.AsDrawn = o.NodeLabel, o.EdgeLabel, o.AsDrawn
 	s.Parent, s.Standardize, s.SelfLoops = o.Parent, o.Standardize, o.SelfLoops
@@ -117,7 +117,7 @@ func (o *LoadOptions) settings(stored db.Meta) (db.Settings, error) {
 	return s, nil
 }
 
-func describe(s db.Settings) string {
+func describe(s store.Settings) string {
 	bonds := "normalised"
 	if s.AsDrawn {
 		bonds = "as drawn"

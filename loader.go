@@ -10,8 +10,8 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/source"
 )
 
 // A loader is one load. Entries are read in order, prepared in chunks on all

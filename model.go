@@ -7,10 +7,10 @@ import (
 	"io"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
 )
 
 // ExportModel writes the model, with its teacher and vocabulary, as a versioned
@@ -124,9 +124,9 @@ func (d *DB) install(ctx context.Context, model *encoder.Model, heldOut []uint64
 
 // page returns the ids and graphs of as many records, from a serial number on,
 // as belong in one commit, and whether there are more.
-func (s *state) page(ctx context.Context, from uint64) (records []db.Stored, more bool, err error) {
+func (s *state) page(ctx context.Context, from uint64) (records []store.Stored, more bool, err error) {
 	weight := 0
-	for r, err := range s.Records(from, db.GraphField) {
+	for r, err := range s.Records(from, store.GraphField) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, false, err
 		}
@@ -139,7 +139,7 @@ func (s *state) page(ctx context.Context, from uint64) (records []db.Stored, mor
 }
 
 // embedAll is embed on all cores.
-func embedAll(ctx context.Context, model *encoder.Model, records []db.Stored) ([][]byte, error) {
+func embedAll(ctx context.Context, model *encoder.Model, records []store.Stored) ([][]byte, error) {
 	graphs := make([]*graph.Graph, len(records))
 	for i, r := range records {
 		graphs[i] = r.Graph

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"iter"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/db/store"
 )
 
 // PutPairs stores labelled pairs of stored graphs for [DB.Train], all or none.
@@ -42,7 +42,7 @@ func (t *transaction) putPair(p graph.Pair) (changed bool, err error) {
 	}
 	if p.A != p.B {
 		t.SetOwnPairs(false)
-		return t.PutPair(db.Pair{A: serials[0], B: serials[1], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}), nil
+		return t.PutPair(store.Pair{A: serials[0], B: serials[1], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}), nil
 	}
 	if p.Kind == graph.Distance && p.Lower > 0 {
 		return false, fmt.Errorf("graph %q cannot be at distance %g from itself", p.A, p.Lower)

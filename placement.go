@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/graph/source"
 )
 
 // An occupant is what a load finds under an id, as against the record that it brings.
@@ -44,7 +44,7 @@ func (l *loader) place(t *transaction, r graph.Record, p *prepared) (string, occ
 		case slices.Contains(earlier, ref.Digest):
 			return sameButStereo
 		case source.LacksStereo(r.Source): // an old export takes nothing from a molecule that has since got its stereo
-			if stored, _ := t.Record(id, db.AllFields); slices.Contains(format1Digests(stored), p.content.Digest()) {
+			if stored, _ := t.Record(id, store.AllFields); slices.Contains(format1Digests(stored), p.content.Digest()) {
 				return same
 			}
 		}
@@ -75,7 +75,7 @@ func renamed(id string, digest uint64) string { return fmt.Sprintf("%s~%08x", id
 // format1Digests returns those that r may have had in format 1, if it had another.
 func format1Digests(r graph.Record) (digests []uint64) {
 	for _, r.Source = range source.InFormat1(r.Source) {
-		digests = append(digests, db.NewContent(r).Digest())
+		digests = append(digests, store.NewContent(r).Digest())
 	}
 	return digests
 }

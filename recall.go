@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/simdb/index"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/recall"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/learn/recall"
 	"example.com/simdb/query"
 	"example.com/simdb/similarity"
 )

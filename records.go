@@ -8,10 +8,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/graph/source"
 )
 
 // chunkSize is the number of records that one core works on at a time.
@@ -73,10 +73,10 @@ func (d *DB) PutIf(ctx context.Context, versions map[string]Version, records ...
 // A graph and a source that are stored together stay so, whether or not one can
 // be derived from the other.
 func (t *transaction) replace(r graph.Record, p *prepared) error {
-	stored, ok := t.Record(r.ID, db.GraphField|db.SourceField)
+	stored, ok := t.Record(r.ID, store.GraphField|store.SourceField)
 	switch {
 	case ok && stored.Graph.Equal(r.Graph) && bytes.Equal(stored.Source, r.Source):
-		t.Amend(r.ID, db.NewContent(r))
+		t.Amend(r.ID, store.NewContent(r))
 	case !holds(t.Find(r.ID), p):
 		_, err := t.put(p)
 		return err
@@ -85,13 +85,15 @@ func (t *transaction) replace(r graph.Record, p *prepared) error {
 }
 
 // holds reports whether ref leads to the very record p.
-func holds(ref db.Ref, p *prepared) bool { return ref.Serial != 0 && ref.Digest == p.content.Digest() }
+func holds(ref store.Ref, p *prepared) bool {
+	return ref.Serial != 0 && ref.Digest == p.content.Digest()
+}
 
 // Get returns the record with the given id, or [ErrNotFound].
 func (d *DB) Get(ctx context.Context, id string) (graph.Record, error) {
-	var r db.Stored
+	var r store.Stored
 	err := d.read(ctx, func(s *state) (err error) {
-		r, err = s.byID(id, db.AllFields)
+		r, err = s.byID(id, store.AllFields)
 		return err
 	})
 	return r.Record, err
@@ -133,7 +135,7 @@ func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record
 			if err != nil {
 				return err
 			}
-			for r, err := range s.Records(0, db.AllFields) {
+			for r, err := range s.Records(0, store.AllFields) {
 				if err := cmp.Or(err, ctx.Err()); err != nil {
 					return err
 				}

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/db/store"
 )
 
 // SalvageOptions say how to salvage a database.
@@ -18,8 +18,31 @@ type SalvageOptions struct {
 	Progress func(Progress)
 }
 
-// A SalvageReport counts what [Salvage] saved and lost.
-type SalvageReport = db.SalvageReport
+// A SalvageReport counts what [Salvage] saved and lost. The counts of losses
+// are exact if the header or the file HIGHWATER could be read, and nothing is
+// doubtful; otherwise they are estimates.
+type SalvageReport struct {
+	Graphs, Pairs int  // saved
+	Model         bool // saved
+
+	LostGraphs, LostPairs int
+	LostIDs               []string // the ids that could be read while their records could not, in order
+	LostCommits           int      // whole commits, whatever they changed
+	LostModel             bool     // none was saved, or one that may have been replaced
+	LostSettings          bool     // no header could be read, so the copy has the default label options
+
+	// Doubtful has, in order, the ids of the saved records that may lack their
+	// source, or may have been changed or deleted by a write that was lost.
+	Doubtful      []string
+	DoubtfulPairs int
+
+	Problems []string // the damage that was met
+}
+
+// Complete reports whether the copy is known to hold just what the original did.
+func (r *SalvageReport) Complete() bool {
+	return r.LostGraphs+len(r.LostIDs)+r.LostPairs+r.LostCommits+len(r.Doubtful)+r.DoubtfulPairs == 0 && !r.LostModel && !r.LostSettings
+}
 
 // Salvage copies what can still be read of the database at from to the folder
 // to, which must be absent or empty. It works where [Open] returns [ErrCorrupt],
@@ -35,12 +58,12 @@ func Salvage(ctx context.Context, from, to string, opts *SalvageOptions) (*Salva
 	if isWithin(to, from) {
 		return nil, fmt.Errorf("salvage %s: %s is inside it; name a folder elsewhere", from, to)
 	}
-	known := db.Options{NormalForm: graphio.NormalForm, WLFormat: index.Format}
-	report, err := db.Salvage(ctx, from, to, known, &reindexer{progress: orZero(opts).Progress})
+	known := store.Options{NormalForm: graphio.NormalForm, WLFormat: index.Format}
+	report, err := store.Salvage(ctx, from, to, known, &reindexer{progress: orZero(opts).Progress})
 	if err != nil {
 		return nil, fmt.Errorf("salvage %s to %s: %w", from, to, err)
 	}
-	return report, nil
+	return (*SalvageReport)(report), nil
 }
 
 // isWithin reports whether a path, which need not exist, is a folder or is below it.
@@ -58,7 +81,7 @@ func isWithin(path, folder string) bool {
 	return false
 }
 
-// A reindexer is the [db.Indexer] of a salvage.
+// A reindexer is the [store.Indexer] of a salvage.
 type reindexer struct {
 	model    *encoder.Model
 	done     int
@@ -70,7 +93,7 @@ func (x *reindexer) UseModel(data []byte) (err error) {
 	return err
 }
 
-func (x *reindexer) Index(ctx context.Context, records []db.Stored) (entries, embeddings [][]byte, err error) {
+func (x *reindexer) Index(ctx context.Context, records []store.Stored) (entries, embeddings [][]byte, err error) {
 	for _, r := range records {
 		entries = append(entries, index.NewEntry(r.ID, r.Graph))
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // A Sameness says what records must share to be duplicates.
@@ -68,7 +68,7 @@ func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o 
 		err     error
 	}
 	keys := func(within serialRange) (p part) {
-		for r, err := range s.Records(within.from, db.SourceField) {
+		for r, err := range s.Records(within.from, store.SourceField) {
 			if p.err = cmp.Or(err, ctx.Err()); p.err != nil || r.Serial >= within.to {
 				break
 			}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
 	"example.com/simdb/query"
 )
 
@@ -222,7 +222,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	options := s.options
 	options.Workers = cores
 	if q.Graph == nil {
-		stored, err := s.byID(q.ID, db.AllFields)
+		stored, err := s.byID(q.ID, store.AllFields)
 		if err != nil {
 			return nil, err
 		}
@@ -244,7 +244,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil || found.Undecided > 0,
 	}
 	for i, h := range found.Hits {
-		r, err := s.Record(h.Serial, db.AllFields)
+		r, err := s.Record(h.Serial, store.AllFields)
 		if err != nil {
 			return nil, err
 		}

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/db/store"
 )
 
 // Options say how to open a database.
@@ -27,7 +27,7 @@ type Options struct {
 
 // A DB is an open database.
 type DB struct {
-	store    *db.Store
+	store    *store.Store
 	readOnly bool
 	log      *slog.Logger
 
@@ -52,23 +52,23 @@ func Open(path string, opts *Options) (*DB, error) {
 	if path == "" {
 		return nil, errors.New("the path of the database is empty")
 	}
-	store, err := db.Open(path, db.Options{
+	opened, err := store.Open(path, store.Options{
 		ReadOnly: o.ReadOnly, MustExist: o.MustExist, Logger: o.Logger, NormalForm: graphio.NormalForm, WLFormat: index.Format,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	snapshot := store.Snapshot()
+	snapshot := opened.Snapshot()
 	model, err := storedModel(snapshot)
 	d := &DB{
-		store: store, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
+		store: opened, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
 		trainer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, model),
 	}
 	d.close = sync.OnceValue(func() error {
 		d.calls.Wait()
 		d.current.release()
 		d.current = nil
-		return store.Close()
+		return opened.Close()
 	})
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), d.Close())

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/index"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
 	"example.com/simdb/query"
 )
 
@@ -20,7 +20,7 @@ import (
 // whole call, and so needs no lock and never sees half a write. Each commit
 // publishes a new state; the last holder of an old one closes its snapshot.
 type state struct {
-	*db.Snapshot
+	*store.Snapshot
 	holders atomic.Int32
 
 	// model returns nil if there is none. A damaged model fails only the calls
@@ -32,7 +32,7 @@ type state struct {
 	index atomic.Pointer[index.Index]
 }
 
-func newState(snapshot *db.Snapshot, model func() (*encoder.Model, error)) *state {
+func newState(snapshot *store.Snapshot, model func() (*encoder.Model, error)) *state {
 	s := &state{Snapshot: snapshot, model: model}
 	s.holders.Store(1)
 	return s
@@ -40,7 +40,7 @@ func newState(snapshot *db.Snapshot, model func() (*encoder.Model, error)) *stat
 
 // storedModel reads the model now, and decodes it when it is first needed. It
 // fails only if the disk does.
-func storedModel(snapshot *db.Snapshot) (func() (*encoder.Model, error), error) {
+func storedModel(snapshot *store.Snapshot) (func() (*encoder.Model, error), error) {
 	data, err := snapshot.Model()
 	if errors.Is(err, ErrIO) {
 		return nil, err
@@ -143,12 +143,12 @@ func (s *state) loadIndex(ctx context.Context) error {
 var errIndexes = fmt.Errorf("%w: its indexes disagree with its graphs; run check with rebuild", ErrCorrupt)
 
 func (s *state) graph(serial uint64) (*graph.Graph, error) {
-	r, err := s.Record(serial, db.GraphField)
+	r, err := s.Record(serial, store.GraphField)
 	return r.Graph, err
 }
 
 // Find is that of the snapshot, with a NotFoundError for an unknown id.
-func (s *state) Find(id string) (db.Ref, error) {
+func (s *state) Find(id string) (store.Ref, error) {
 	ref, err := s.Snapshot.Find(id)
 	if errors.Is(err, ErrNotFound) {
 		err = &NotFoundError{id}
@@ -157,13 +157,13 @@ func (s *state) Find(id string) (db.Ref, error) {
 }
 
 // byID returns the record under an id.
-func (s *state) byID(id string, fields db.Fields) (db.Stored, error) {
+func (s *state) byID(id string, fields store.Fields) (store.Stored, error) {
 	ref, err := s.Find(id)
 	if err != nil {
-		return db.Stored{}, err
+		return store.Stored{}, err
 	}
 	r, err := s.Record(ref.Serial, fields)
-	return db.Stored{Serial: ref.Serial, Record: r}, err
+	return store.Stored{Serial: ref.Serial, Record: r}, err
 }
 
 // A serialSet is a set of serial numbers, a bit for each.

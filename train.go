@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/labelling"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/learn/labelling"
 	"example.com/simdb/query"
 	"example.com/simdb/similarity"
 )
@@ -82,7 +82,7 @@ type training struct {
 }
 
 func (t *training) run(ctx context.Context) error {
-	var meta db.Meta
+	var meta store.Meta
 	err := t.view(func(s *state) (err error) {
 		meta = s.Meta()
 		t.excluded, err = s.serialsOf(t.Exclude)
@@ -169,7 +169,7 @@ func (t *training) encoderOptions() *encoder.Options {
 
 // gather reads the pairs to learn from, and reports whether none is a user's.
 func (t *training) gather(ctx context.Context, s *state) (_ *graphSet, computed bool, _ error) {
-	var pairs [2][]db.Pair // by kind
+	var pairs [2][]store.Pair // by kind
 	usable := except(func(uint64) bool { return true }, t.excluded...)
 	for p, err := range s.Pairs() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -198,5 +198,5 @@ func (t *training) gather(ctx context.Context, s *state) (_ *graphSet, computed 
 		}
 		set.Examples = append(set.Examples, encoder.Example{A: a, B: b, Lower: p.Lower, Upper: p.Upper})
 	}
-	return set, !slices.ContainsFunc(pairs[kind], func(p db.Pair) bool { return !p.Computed }), nil
+	return set, !slices.ContainsFunc(pairs[kind], func(p store.Pair) bool { return !p.Computed }), nil
 }

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/simdb/db"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/db/store"
 )
 
 // A Version stands for the content of a record: its graph, properties and source.
@@ -24,7 +24,7 @@ func VersionOf(r graph.Record) Version {
 	if r.Graph == nil {
 		return Absent
 	}
-	return version(db.NewContent(r).Digest())
+	return version(store.NewContent(r).Digest())
 }
 
 func version(digest uint64) Version { return Version(fmt.Sprintf("%016x", digest)) }
@@ -78,12 +78,12 @@ func (d *DB) Update(ctx context.Context, changes ...Change) error {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				r, ok := t.Record(c.ID, db.AllFields)
+				r, ok := t.Record(c.ID, store.AllFields)
 				if !ok {
 					return t.Err()
 				}
 				r.Props = c.apply(r.Props)
-				t.Amend(c.ID, db.NewContent(r))
+				t.Amend(c.ID, store.NewContent(r))
 			}
 			return nil
 		})

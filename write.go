@@ -5,17 +5,17 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/simdb/db"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/db/store"
 )
 
 // A transaction is a batch of the store together with the same changes to the
 // index in memory. The index is touched only after the batch is durable.
 type transaction struct {
-	*db.Batch
+	*store.Batch
 	base    *state
 	changes []indexChange
 
@@ -79,7 +79,7 @@ func (t *transaction) applyTo(x *index.Index) *index.Index {
 type prepared struct {
 	id        string
 	graph     *graph.Graph
-	content   db.Content
+	content   store.Content
 	entry     []byte
 	embedding []byte
 	model     *encoder.Model // that made the embedding
@@ -100,7 +100,7 @@ func prepare(records []graph.Record, model *encoder.Model) []prepared {
 	list := make([]prepared, len(records))
 	graphs := make([]*graph.Graph, len(records))
 	for i, r := range records {
-		list[i] = prepared{id: r.ID, graph: r.Graph, content: db.NewContent(r), entry: index.NewEntry(r.ID, r.Graph), model: model}
+		list[i] = prepared{id: r.ID, graph: r.Graph, content: store.NewContent(r), entry: index.NewEntry(r.ID, r.Graph), model: model}
 		graphs[i] = r.Graph
 	}
 	for i, embedding := range embed(model, graphs) {

@@ -1,212 +1,68 @@
 package db
 
-import (
-	"bytes"
-	"cmp"
-	"errors"
-	"slices"
-
-	"github.com/cockroachdb/pebble/v2"
-)
+import "example.com/simdb/internal/db/store"
 
 // A Batch is a set of changes that become durable together or not at all. It
-// sees its own changes. It keeps the first error that it meets, for Err and
-// Commit to return, and must end in Commit or Close.
-type Batch struct {
-	store  *Store
-	pebble *pebble.Batch
-	meta   Meta
-	err    error
-
-	cleared  bool                // of all committed pairs
-	ids      map[string]Ref      // those looked up or changed
-	contents map[uint64]Content  // of the records that were put or amended
-	finder   *pebble.Iterator    // cheaper than a Get for each look-up
-	partners map[uint64][]uint64 // of each graph, in the pairs that were put
-	pairs    map[[2]uint64]*Pair // those changed, lesser serial number first; nil if deleted
-}
-
-// NewBatch starts a batch.
-func (s *Store) NewBatch() *Batch {
-	b := &Batch{store: s, pebble: s.pebble.NewBatch(), meta: s.meta, err: s.failure(), ids: make(map[string]Ref)}
-	if s.readOnly {
-		b.err = ErrReadOnly
-	}
-	return b
-}
+// keeps the first error that it meets, and must end in Commit or Close.
+type Batch struct{ batch *store.Batch }
 
 // Err returns the error that will fail the batch, if there is one yet.
-func (b *Batch) Err() error { return b.err }
+func (b *Batch) Err() error { return b.batch.Err() }
 
 // Meta returns the counts and settings as the batch leaves them.
-func (b *Batch) Meta() Meta { return b.meta }
+func (b *Batch) Meta() Meta { return metaOf(b.batch.Meta()) }
 
 // SetSettings records how graphs are read and indexed.
-func (b *Batch) SetSettings(s Settings) { b.meta.Settings = s }
+func (b *Batch) SetSettings(s Settings) {
+	all := b.batch.Meta().Settings
+	all.NormalForm, all.WLFormat, all.NodeLabel, all.EdgeLabel, all.AsDrawn = s.NormalForm, s.WLFormat, s.NodeLabel, s.EdgeLabel, s.AsDrawn
+	b.batch.SetSettings(all)
+}
 
 // SetOwnPairs sets [Meta.OwnPairs].
-func (b *Batch) SetOwnPairs(own bool) { b.meta.OwnPairs = own }
-
-func (b *Batch) keep(err error) { b.err = cmp.Or(b.err, classify(err)) }
-
-func (b *Batch) set(key, value []byte) {
-	if b.fits(len(key) + len(value)) {
-		b.keep(b.pebble.Set(key, value, nil))
-	}
-}
-
-func (b *Batch) delete(key []byte) {
-	if b.fits(len(key)) {
-		b.keep(b.pebble.Delete(key, nil))
-	}
-}
-
-func (b *Batch) clear(from, to []byte) { b.keep(b.pebble.DeleteRange(from, to, nil)) }
-
-// fits fails a batch well before it reaches the size at which Pebble panics.
-func (b *Batch) fits(more int) bool {
-	if b.err == nil && more > 1<<30-b.pebble.Len() {
-		b.err = errors.New("more than 1 GiB in one commit: write less at a time, or use a load")
-	}
-	return b.err == nil
-}
+func (b *Batch) SetOwnPairs(own bool) { b.batch.SetOwnPairs(own) }
 
 // Find returns what is stored under id, with a serial number of 0 if nothing is.
-func (b *Batch) Find(id string) Ref {
-	ref, known := b.ids[id]
-	if known {
-		return ref
-	}
-	if value, found := b.lookUp(idKey(id)); found {
-		b.keep(ref.decode(value))
-	}
-	b.ids[id] = ref
-	return ref
-}
-
-// lookUp returns the committed value of a key, which lasts until the next call.
-func (b *Batch) lookUp(key []byte) (value []byte, found bool) {
-	var err error
-	if b.finder == nil && b.err == nil {
-		b.finder, err = b.store.pebble.NewIter(&pebble.IterOptions{UseL6Filters: true})
-		b.keep(err)
-	}
-	if b.err != nil {
-		return nil, false
-	}
-	if found = b.finder.SeekPrefixGE(key) && bytes.Equal(b.finder.Key(), key); found {
-		value, err = b.finder.ValueAndErr()
-	}
-	b.keep(cmp.Or(err, b.finder.Error()))
-	return value, found
-}
+func (b *Batch) Find(id string) Ref { return Ref(b.batch.Find(id)) }
 
 // Put stores a record in place of any with its id, with its index entry and, if
 // the store has a model, its embedding. It returns the new serial number.
 func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
-	b.Delete(id)
-	ref := Ref{b.meta.NextSerial, c.nodes, c.edges, c.digest}
-	b.meta.NextSerial++
-	b.count(ref, +1)
-	b.ids[id] = ref
-	b.remember(ref.Serial, c)
-	b.set(idKey(id), ref.encode())
-	b.set(key(recordFamily, ref.Serial), c.encode(id))
-	if len(c.source) > 0 {
-		b.set(key(sourceFamily, ref.Serial), c.source)
-	}
-	b.PutEntry(ref.Serial, entry, embedding)
-	return ref.Serial
+	return b.batch.Put(id, c.content, entry, embedding)
 }
 
 // PutEntry sets what the indexes hold of a stored graph.
 func (b *Batch) PutEntry(serial uint64, entry, embedding []byte) {
-	b.set(key(entryFamily, serial), entry)
-	if b.meta.Generation > 0 {
-		b.set(key(embeddingFamily, b.meta.Generation, serial), embedding)
-	}
+	b.batch.PutEntry(serial, entry, embedding)
 }
 
-// DeleteEntries removes what the indexes hold for the serial numbers that are
-// at least from and below to.
-func (b *Batch) DeleteEntries(from, to uint64) {
-	b.clear(key(entryFamily, from), key(entryFamily, to))
-	b.clear(key(embeddingFamily, b.meta.Generation, from), key(embeddingFamily, b.meta.Generation, to))
-}
+// DeleteEntries removes the entries of the serial numbers that are at least from and below to.
+func (b *Batch) DeleteEntries(from, to uint64) { b.batch.DeleteEntries(from, to) }
 
 // Delete removes the record under id, if any, with its index entries and pairs.
-func (b *Batch) Delete(id string) {
-	ref := b.Find(id)
-	if ref.Serial == 0 {
-		return
-	}
-	b.count(ref, -1)
-	b.ids[id] = Ref{}
-	b.delete(idKey(id))
-	for _, family := range []byte{recordFamily, sourceFamily, entryFamily} {
-		b.delete(key(family, ref.Serial))
-	}
-	b.delete(key(embeddingFamily, b.meta.Generation, ref.Serial))
-	b.delete(key(embeddingFamily, b.meta.Generation+1, ref.Serial))
-	b.deletePairsOf(ref.Serial)
-}
+func (b *Batch) Delete(id string) { b.batch.Delete(id) }
 
-func (b *Batch) count(ref Ref, sign int) {
-	b.meta.Graphs += sign
-	b.meta.Nodes += sign * ref.Nodes
-	b.meta.Edges += sign * ref.Edges
-}
+// PutPair stores a pair of two stored graphs, except that a computed pair never
+// replaces a user's. It reports whether that changed anything.
+func (b *Batch) PutPair(p Pair) bool { return b.batch.PutPair(store.Pair(p)) }
 
-// BeginModel starts the next generation of embeddings, beside the live one, by
-// dropping what an interrupted attempt left of it.
-func (b *Batch) BeginModel() {
-	b.clear(key(embeddingFamily, b.meta.Generation+1), key(embeddingFamily+1))
-}
+// ClearPairs removes every pair.
+func (b *Batch) ClearPairs() { b.batch.ClearPairs() }
+
+// BeginModel starts the next generation of embeddings, beside the live one.
+func (b *Batch) BeginModel() { b.batch.BeginModel() }
 
 // PutNextEmbedding sets a graph's embedding in the next generation.
 func (b *Batch) PutNextEmbedding(serial uint64, embedding []byte) {
-	b.set(key(embeddingFamily, b.meta.Generation+1, serial), embedding)
+	b.batch.PutNextEmbedding(serial, embedding)
 }
 
 // SwitchModel makes the next generation live, with the model that embedded it
 // and the graphs that the model did not learn from.
-func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
-	b.meta.Generation++
-	b.clear(key(embeddingFamily), key(embeddingFamily, b.meta.Generation))
+func (b *Batch) SwitchModel(model []byte, heldOut []uint64) { b.batch.SwitchModel(model, heldOut) }
 
-	// Before Pebble reports a bad checksum it hunts for the flipped bit, which
-	// would take many seconds in a block that held the whole model.
-	const pieceSize = 2 << 10
-	b.clear(key(modelFamily), key(modelFamily+1))
-	for i, piece := range slices.Collect(slices.Chunk(model, pieceSize)) {
-		b.set(key(modelFamily, uint64(i)), piece)
-	}
-	b.clear(key(heldOutFamily), key(heldOutFamily+1))
-	for _, serial := range heldOut {
-		b.set(key(heldOutFamily, serial), nil)
-	}
-}
-
-// Commit ends the batch. If it returns nil, the changes survive a power cut. If
-// it returns [ErrIO], they may or may not be there when the store is next opened.
-func (b *Batch) Commit() error {
-	defer b.Close()
-	if b.err != nil || b.pebble.Empty() && b.meta == b.store.meta {
-		return b.err
-	}
-	if b.set(key(metaFamily), b.meta.encode()); b.err != nil {
-		return b.err
-	}
-	return b.store.apply(b.pebble, b.meta)
-}
+// Commit ends the batch. If it returns nil, the changes survive a power cut.
+func (b *Batch) Commit() error { return b.batch.Commit() }
 
 // Close ends the batch, and drops its changes unless they were committed.
-func (b *Batch) Close() {
-	if b.finder != nil {
-		_ = b.finder.Close() // repeats the error that lookUp has kept
-	}
-	if b.pebble != nil {
-		_ = b.pebble.Close() // fails only when closed twice
-	}
-	b.finder, b.pebble = nil, nil
-}
+func (b *Batch) Close() { b.batch.Close() }

@@ -1,106 +1,41 @@
 package db
 
 import (
-	"bytes"
-	"fmt"
+	"context"
 	"iter"
 
-	"github.com/cockroachdb/pebble/v2"
-
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/db/store"
 )
 
 // A Snapshot is the state of a store between two commits. It is safe for
 // concurrent use, and must be closed.
-type Snapshot struct {
-	pebble *pebble.Snapshot
-	meta   Meta
-	format format
-}
-
-// Snapshot returns the state after the last commit. It must not be called
-// during a commit, nor after one has failed.
-func (s *Store) Snapshot() *Snapshot { return &Snapshot{s.pebble.NewSnapshot(), s.meta, s.format} }
+type Snapshot struct{ snapshot *store.Snapshot }
 
 // Close releases the snapshot.
-func (s *Snapshot) Close() { _ = s.pebble.Close() } // never fails
+func (s *Snapshot) Close() { s.snapshot.Close() }
 
 // Meta returns the counts and settings.
-func (s *Snapshot) Meta() Meta { return s.meta }
+func (s *Snapshot) Meta() Meta { return metaOf(s.snapshot.Meta()) }
 
 // Find returns what is stored under id, or an error that is [ErrNotFound].
-func (s *Snapshot) Find(id string) (ref Ref, err error) {
-	found, err := get(s.pebble, idKey(id), ref.decode)
-	if err == nil && !found {
-		err = fmt.Errorf("graph %q: %w", id, ErrNotFound)
-	}
-	return ref, err
+func (s *Snapshot) Find(id string) (Ref, error) {
+	ref, err := s.snapshot.Find(id)
+	return Ref(ref), err
 }
 
 // IDs yields the ids that start with prefix, in order.
-func (s *Snapshot) IDs(prefix string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		from := idKey(prefix)
-		err := scan(s.pebble, from, key(idFamily+1), func(k, _ []byte) error {
-			if !bytes.HasPrefix(k, from) || !yield(string(k[1:]), nil) {
-				return errStop
-			}
-			return nil
-		})
-		if err != nil {
-			yield("", err)
-		}
-	}
-}
+func (s *Snapshot) IDs(prefix string) iter.Seq2[string, error] { return s.snapshot.IDs(prefix) }
 
 // Record returns the record with a serial number that the snapshot is known to hold.
-func (s *Snapshot) Record(serial uint64, fields Fields) (r graph.Record, err error) {
-	found, err := get(s.pebble, key(recordFamily, serial), func(value []byte) (err error) {
-		r, err = decodeRecord(value, fields)
-		return err
-	})
-	if err == nil && !found {
-		err = corrupt("record %d is missing", serial)
-	}
-	if err == nil && fields&SourceField != 0 {
-		_, err = get(s.pebble, key(sourceFamily, serial), func(value []byte) error {
-			r.Source = bytes.Clone(value)
-			return nil
-		})
-	}
-	return r, err
+func (s *Snapshot) Record(serial uint64, fields Fields) (graph.Record, error) {
+	return s.snapshot.Record(serial, store.Fields(fields))
 }
 
-// A Stored record is one with its serial number.
-type Stored struct {
-	Serial uint64
-	graph.Record
-}
-
-// Records yields the records from a serial number on, in order. An error ends
-// the sequence, as in the other iterators of a snapshot.
+// Records yields the records from a serial number on, in order.
 func (s *Snapshot) Records(from uint64, fields Fields) iter.Seq2[Stored, error] {
 	return func(yield func(Stored, error) bool) {
-		sources, err := newCursor(s.pebble, key(sourceFamily, from), key(sourceFamily+1))
-		if err != nil {
-			yield(Stored{}, err)
-			return
-		}
-		defer sources.Close()
-		err = scan(s.pebble, key(recordFamily, from), key(recordFamily+1), func(k, value []byte) error {
-			r, err := decodeRecord(value, fields)
-			if err == nil && fields&SourceField != 0 {
-				r.Source, err = sources.at(lastNumber(k))
-				r.Source = bytes.Clone(r.Source)
-			}
-			if err == nil && !yield(Stored{lastNumber(k), r}, nil) {
-				return errStop
-			}
-			return err
-		})
-		if err != nil {
-			yield(Stored{}, err)
-		}
+		s.snapshot.Records(from, store.Fields(fields))(func(r store.Stored, err error) bool { return yield(Stored(r), err) })
 	}
 }
 
@@ -108,58 +43,29 @@ func (s *Snapshot) Records(from uint64, fields Fields) iter.Seq2[Stored, error] 
 // model, of each graph whose serial number is at least from and below to. The
 // slices last only for the call. It stops at the first error.
 func (s *Snapshot) Entries(from, to uint64, use func(serial uint64, entry, embedding []byte) error) error {
-	generation := s.meta.Generation
-	embeddings, err := newCursor(s.pebble, key(embeddingFamily, generation, from), key(embeddingFamily, generation, to))
-	if err != nil {
-		return err
-	}
-	defer embeddings.Close()
-	return scan(s.pebble, key(entryFamily, from), key(entryFamily, to), func(k, entry []byte) error {
-		embedding, err := embeddings.at(lastNumber(k))
-		if err != nil {
-			return err
-		}
-		return use(lastNumber(k), entry, embedding)
-	})
+	return s.snapshot.Entries(from, to, use)
 }
 
 // Pairs yields every labelled pair once, by the serial numbers of A and then B.
 func (s *Snapshot) Pairs() iter.Seq2[Pair, error] {
 	return func(yield func(Pair, error) bool) {
-		err := scanFamily(s.pebble, pairFamily, func(k, value []byte) error {
-			if len(value) == 0 {
-				return nil
-			}
-			pair := pairOfKey(k)
-			err := pair.decode(value)
-			if err == nil && !yield(pair, nil) {
-				return errStop
-			}
-			return err
-		})
-		if err != nil {
-			yield(Pair{}, err)
-		}
+		s.snapshot.Pairs()(func(p store.Pair, err error) bool { return yield(Pair(p), err) })
 	}
 }
 
-func pairOfKey(k []byte) Pair { return Pair{A: lastNumber(k[:max(len(k)-8, 0)]), B: lastNumber(k)} }
-
 // Model returns the stored model, or nil.
-func (s *Snapshot) Model() (model []byte, err error) {
-	err = scanFamily(s.pebble, modelFamily, func(_, piece []byte) error {
-		model = append(model, piece...)
-		return nil
-	})
-	return model, err
+func (s *Snapshot) Model() ([]byte, error) { return s.snapshot.Model() }
+
+// HeldOut returns the serial numbers given to [Batch.SwitchModel], rising.
+func (s *Snapshot) HeldOut() ([]uint64, error) { return s.snapshot.HeldOut() }
+
+// Check calls problem for each way in which the ids, records, pairs and counts
+// disagree. It returns an error only if it could not finish.
+func (s *Snapshot) Check(ctx context.Context, problem func(string)) error {
+	return s.snapshot.Check(ctx, problem)
 }
 
-// HeldOut returns the serial numbers given to [Batch.SwitchModel], rising. Some
-// may be of graphs that were deleted since.
-func (s *Snapshot) HeldOut() (serials []uint64, err error) {
-	err = scanFamily(s.pebble, heldOutFamily, func(k, _ []byte) error {
-		serials = append(serials, lastNumber(k))
-		return nil
-	})
-	return serials, err
+// Backup copies the snapshot into a new store at path, which must be absent or an empty folder.
+func (s *Snapshot) Backup(ctx context.Context, path string) error {
+	return s.snapshot.Backup(ctx, path)
 }

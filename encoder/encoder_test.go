@@ -11,7 +11,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 	"example.com/simdb/wl"
 )

@@ -13,7 +13,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func marshal(t testing.TB, m *encoder.Model) []byte {

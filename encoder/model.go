@@ -9,7 +9,7 @@ import (
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // A Model is a teacher, its student and the labels that they know. It comes

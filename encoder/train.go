@@ -10,7 +10,7 @@ import (
 
 	"example.com/simdb/encoder/internal/training"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/ablation"
+	"example.com/simdb/internal/encoder/ablation"
 	"example.com/simdb/similarity"
 )
 

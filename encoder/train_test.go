@@ -12,7 +12,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestLearnsAUsersOwnSimilarity(t *testing.T) {

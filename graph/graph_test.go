@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestNewSimplifies(t *testing.T) {

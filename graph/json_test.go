@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestJSONRoundTrip(t *testing.T) {

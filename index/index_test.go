@@ -13,7 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/wl"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/wl"
 )
 

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/wl"
 )
 

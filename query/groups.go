@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"example.com/simdb/index"
-	"example.com/simdb/internal/canon"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/canon"
 	"example.com/simdb/similarity"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestLookalikesAreToldApart(t *testing.T) {

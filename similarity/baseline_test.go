@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestAssignFindsTheGreatestGain(t *testing.T) {

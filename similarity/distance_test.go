@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // bruteForce tries every mapping, with and without deleted nodes.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func TestAnyMappingGivesAPathToTheTarget(t *testing.T) {

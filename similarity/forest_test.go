@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // Rounding usually finds the best mapping before any branching, and so would hide

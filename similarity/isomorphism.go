@@ -2,7 +2,7 @@ package similarity
 
 import (
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/canon"
+	"example.com/simdb/internal/graph/canon"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // hardGraphs returns graphs that are too large, dense or regular to search.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
 )
 
 // A meter counts work, and says when the budget or the context has ended. Each

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 )
 

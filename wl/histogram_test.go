@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // The bins are part of the disk format. If this test fails, stored databases

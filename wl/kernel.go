@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/base/vec"
 )
 
 // LabelsOnly is the value of [KernelOptions.Rounds] that asks for no round of

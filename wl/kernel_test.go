@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/wl"
 )
 

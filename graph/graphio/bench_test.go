@@ -6,8 +6,8 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/testing/corpus"
+	"example.com/simdb/internal/testing/cputime"
 )
 
 // BenchmarkRead gives the CPU time of one record, gunzip and normal form included.

@@ -12,7 +12,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/wl"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // fuzzFormat requires that whatever is read can be exported without loss, and that

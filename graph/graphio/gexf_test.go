@@ -6,7 +6,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // The document is valid against the schema of GEXF 1.2draft.

@@ -16,7 +16,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/smiles"
 	"example.com/simdb/graph/graphio/internal/tu"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
 )
 
 // Read yields the records of a file, or of all files in and below a folder, in

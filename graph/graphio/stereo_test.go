@@ -9,10 +9,10 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
-	"example.com/simdb/internal/graphtest"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
+	"example.com/simdb/internal/testing/corpus"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func canonical(t testing.TB, r graph.Record) string {

@@ -11,7 +11,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
 	"example.com/simdb/graph/graphio/internal/smiles"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // A Writer writes records in one format. A record that the format cannot hold

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/simdb"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/similarity"
 )
 

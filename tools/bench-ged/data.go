@@ -8,7 +8,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 )
 
 // A source is a set of graphs in an archive of the corpus.

@@ -7,7 +7,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/tools/internal/measure"
 )
 

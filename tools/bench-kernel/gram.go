@@ -15,8 +15,8 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/testing/corpus"
+	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )

@@ -14,8 +14,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/simdb/internal/corpus"
-	"example.com/simdb/internal/libsvm"
+	"example.com/simdb/internal/testing/corpus"
+	"example.com/simdb/tools/internal/libsvm"
 	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/simdb/encoder"
-	"example.com/simdb/internal/ablation"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/internal/measure"
 )

@@ -10,7 +10,7 @@ import (
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/similarity"
 	"example.com/simdb/wl"
 )

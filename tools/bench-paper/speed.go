@@ -15,7 +15,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )

@@ -12,7 +12,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/tools/internal/measure"
 )
 

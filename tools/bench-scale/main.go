@@ -21,7 +21,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 )
 
 type bench struct {

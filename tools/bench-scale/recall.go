@@ -10,8 +10,8 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
-	"example.com/simdb/internal/recall"
+	"example.com/simdb/internal/learn/recall"
+	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/tools/internal/measure"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func parseLine(t *testing.T, line string) (c commands) {
@@ -47,7 +47,7 @@ func TestNamesThatAreNotUTF8StayApart(t *testing.T) {
 	must(t, db.Close())
 	succeed(t, "ids delete \xfd")
 	stdout, stderr, _ := invoke(t, "--format csv ids", "\uFEFFdelete '\xfe'\nlist\n")
-	if want := "id,nodes,edges,props\n\xff,1,0,{}\n\uFFFD,1,0,{}\n"; !strings.HasSuffix(stdout, want) {
+	if want := "id,nodes,edges,props,smiles\n\xff,1,0,{},\n\uFFFD,1,0,{},\n"; !strings.HasSuffix(stdout, want) {
 		t.Errorf("got %q, want %q: %s", stdout, want, stderr)
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/fields"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/fields"
+	"example.com/simdb/internal/graph/source"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/simdb/internal/listing"
+	"example.com/simdb/internal/testing/listing"
 )
 
 func TestCommandsAndFlagsStay(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/similarity"
 )
 

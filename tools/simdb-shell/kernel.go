@@ -8,7 +8,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/libsvm"
+	"example.com/simdb/tools/internal/libsvm"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 	"example.com/simdb/wl"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 // process returns the shell as a process of its own.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/simdb/internal/corpus"
+	"example.com/simdb/internal/testing/corpus"
 )
 
 // A reportedCase is a file that users of some reader had trouble with, and what

@@ -9,7 +9,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/fields"
+	"example.com/simdb/internal/graph/fields"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

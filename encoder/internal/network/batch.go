@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"example.com/simdb/encoder/internal/nn"
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // A batch is several graphs as one, whose nodes are the rows of a tensor.

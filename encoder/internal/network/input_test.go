@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 )
 
 func read(g *graph.Graph) (*Reader, *Input) {

@@ -3,7 +3,7 @@ package nn
 import (
 	"math"
 
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // A BatchNorm is the normalisation of Ioffe and Szegedy (2015). In training it

@@ -1,6 +1,6 @@
 package nn
 
-import "example.com/simdb/internal/vec"
+import "example.com/simdb/internal/base/vec"
 
 // A Linear is the layer x·W + b.
 type Linear struct{ weight, bias Param }

@@ -3,7 +3,7 @@ package nn
 import (
 	"slices"
 
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // Rectify returns ReLU(x).

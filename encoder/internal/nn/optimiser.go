@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/base/vec"
 )
 
 // An Optimiser is Adam with decoupled weight decay. It can leave the matrices of

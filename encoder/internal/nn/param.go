@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // A Param is the place of a learned matrix in a network's flat weights.

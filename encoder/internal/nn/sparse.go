@@ -1,6 +1,6 @@
 package nn
 
-import "example.com/simdb/internal/vec"
+import "example.com/simdb/internal/base/vec"
 
 // A Sparse lists the terms of a sum over rows: term i takes row From[i] of an
 // operand, times Weights[i], to row To[i] of a result that has Rows rows. Where

@@ -6,7 +6,7 @@ package nn
 import (
 	"slices"
 
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/vec"
 )
 
 // A Tensor is a dense matrix on a [Tape]. It lives until the tape is reset.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/similarity"
 )
 

@@ -7,8 +7,8 @@ import (
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
-	"example.com/simdb/internal/vec"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/similarity"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/internal/ablation"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/encoder/ablation"
 )
 
 // A Recipe says which two networks to train, and how.

@@ -15,7 +15,7 @@ import (
 
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/parallel"
+	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/wl"
 )
 

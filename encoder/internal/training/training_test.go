@@ -8,8 +8,8 @@ import (
 
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/ablation"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 )
 

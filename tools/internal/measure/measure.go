@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/simdb/internal/cputime"
+	"example.com/simdb/internal/testing/cputime"
 )
 
 // Kept returns the result that dir keeps under a name, or else takes it and

@@ -2,8 +2,8 @@ package format
 
 import (
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // MoleculeRecord returns a record with the graph and the source of m.

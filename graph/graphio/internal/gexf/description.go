@@ -12,7 +12,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/network"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // creator marks the files whose <description> is a description.

@@ -10,7 +10,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Append appends the document of a record to b. Each label is written twice:

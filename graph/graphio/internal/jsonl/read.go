@@ -18,8 +18,8 @@ import (
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
 	"example.com/simdb/graph/graphio/internal/smiles"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Read is the format.Reader of JSON Lines. The options apply only to a line that

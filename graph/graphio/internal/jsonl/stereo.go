@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // A stereo is molecule.Stereo, with the attachments. A molecule that has none, not

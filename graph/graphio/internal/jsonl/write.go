@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Append appends the line of a record to b.

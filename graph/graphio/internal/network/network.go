@@ -9,7 +9,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/xmlwalk"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // A Builder collects one graph from the elements of an XML file, in any order.

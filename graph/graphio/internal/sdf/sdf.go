@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 const terminator = "$$$$"

@@ -3,7 +3,7 @@ package sdf
 import (
 	"slices"
 
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // The codes of the marks on bonds. V2000 has one more, for a crossed double bond.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // origin is how an atom line starts in a file that has no coordinates.

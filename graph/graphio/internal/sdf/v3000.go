@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 const v30 = "M  V30"

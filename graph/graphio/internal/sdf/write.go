@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Append appends a record to b, as drawn but with Kekulé bonds. A molecule whose

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // settleAromatic makes the unwritten bonds between aromatic atoms single where

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // bracketAtom reads the rest of an atom such as "[13C@@H2+:7]".

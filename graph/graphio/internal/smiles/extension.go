@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // feature matches one of ChemAxon's extended SMILES: labels, coordinates, a tag

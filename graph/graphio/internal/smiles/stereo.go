@@ -3,7 +3,7 @@ package smiles
 import (
 	"slices"
 
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // A centre is an atom that was written with "@" or "@@".

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Append appends a line with the canonical SMILES of a record, a tab and its id.

@@ -16,7 +16,7 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/source"
 )
 
 // Read is the format.Reader of the format.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/graph/layout"
 )
 
 // Sizes of text, in pixels.

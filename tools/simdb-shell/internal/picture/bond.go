@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // In pixels.

@@ -4,8 +4,8 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"example.com/simdb/internal/layout"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/layout"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // A figure's depiction speaks of the whole graph. These methods put it in terms

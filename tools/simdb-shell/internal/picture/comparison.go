@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/layout"
-	"example.com/simdb/internal/molecule"
-	"example.com/simdb/internal/source"
+	"example.com/simdb/internal/graph/layout"
+	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/source"
 	"example.com/simdb/similarity"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strconv"
 
-	"example.com/simdb/internal/layout"
-	"example.com/simdb/internal/molecule"
+	"example.com/simdb/internal/graph/layout"
+	"example.com/simdb/internal/graph/molecule"
 )
 
 // A drawing is a figure on its way to a canvas.

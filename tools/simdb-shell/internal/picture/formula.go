@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/graph/layout"
 )
 
 // molecule draws a skeletal formula. An aromatic ring gets a circle, since two

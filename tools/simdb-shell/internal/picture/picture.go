@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/graph/layout"
 	"example.com/simdb/similarity"
 )
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/graphtest"
+	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/picture"
 )

@@ -4,7 +4,7 @@ import (
 	"regexp"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/layout"
+	"example.com/simdb/internal/graph/layout"
 )
 
 // A style is how graphs that are seen together are drawn.

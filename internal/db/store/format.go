@@ -1,0 +1,44 @@
+package store
+
+import "fmt"
+
+// A format is a version of the disk format, which keys.go describes.
+type format int
+
+const (
+	formatFirst format = iota + 1
+
+	// formatNumbered numbers the commits, keeps a high-water mark of them, and
+	// stores settings by name. Records are as they were, and an old header is read
+	// until the next commit replaces it.
+	formatNumbered
+
+	formatNewest = format(len(upgrades) - 1)
+)
+
+// upgrades has, for each format, the step that leads to it from the one before.
+//
+// The file SIMDB names the new format only once its step is durable. Until then
+// the database is of the old one, so at every point of a step it must be one
+// that the old format's version can read and write, and from which the step can
+// start again.
+var upgrades = [...]func(*Store) error{
+	formatFirst:    nil,
+	formatNumbered: (*Store).numberCommits,
+}
+
+// upgrade brings a store that is open for writing to the newest format.
+func (s *Store) upgrade() error {
+	for s.format < formatNewest {
+		next := s.format + 1
+		err := upgrades[next](s)
+		if err == nil {
+			err = classify(s.folder.setFormat(next))
+		}
+		if err != nil {
+			return fmt.Errorf("upgrade to format %d: %w", next, err)
+		}
+		s.format = next
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"errors"
+
+	"github.com/cockroachdb/pebble/v2"
+)
+
+// get passes the value of a key to use, which must not keep it, and reports
+// whether there is one.
+func get(r pebble.Reader, key []byte, use func(value []byte) error) (found bool, err error) {
+	value, closer, err := r.Get(key)
+	if errors.Is(err, pebble.ErrNotFound) {
+		return false, nil
+	}
+	if err != nil {
+		return false, classify(err)
+	}
+	defer closer.Close()
+	return true, use(value)
+}
+
+// errStop ends a scan early without failing it.
+var errStop = errors.New("stop")
+
+// scan passes each key from one up to another, with its value, to use, which
+// must not keep them.
+func scan(r pebble.Reader, from, to []byte, use func(key, value []byte) error) error {
+	c, err := newCursor(r, from, to)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	for c.First(); c.Valid(); c.Next() {
+		value, err := c.ValueAndErr()
+		if err != nil {
+			return classify(err)
+		}
+		if err := use(c.Key(), value); err == errStop {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return classify(c.Error())
+}
+
+func scanFamily(r pebble.Reader, family byte, use func(key, value []byte) error) error {
+	return scan(r, key(family), key(family+1), use)
+}
+
+// A cursor reads a second family of keys in step with a scan.
+type cursor struct {
+	*pebble.Iterator
+	started bool
+}
+
+func newCursor(r pebble.Reader, from, to []byte) (*cursor, error) {
+	it, err := r.NewIter(&pebble.IterOptions{LowerBound: from, UpperBound: to})
+	return &cursor{Iterator: it}, classify(err)
+}
+
+// at returns the value of the key that ends in serial, or nil. Serial numbers
+// must rise from call to call, and the value lasts until the next.
+func (c *cursor) at(serial uint64) ([]byte, error) {
+	if !c.started {
+		c.started = true
+		c.First()
+	}
+	for c.Valid() && lastNumber(c.Key()) < serial {
+		c.Next()
+	}
+	if !c.Valid() || lastNumber(c.Key()) != serial {
+		return nil, classify(c.Error())
+	}
+	value, err := c.ValueAndErr()
+	return value, classify(err)
+}
+
+func readMeta(r pebble.Reader) (m Meta, err error) {
+	found, err := get(r, key(metaFamily), m.decode)
+	if err == nil && !found {
+		err = corrupt("its header is missing")
+	}
+	return m, err
+}

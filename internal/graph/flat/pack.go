@@ -1,0 +1,143 @@
+package flat
+
+import (
+	"encoding/binary"
+	"errors"
+	"math/bits"
+	"slices"
+)
+
+// The packed form is part of the disk format. A molecule takes about 50 bytes:
+//
+//	the numbers of nodes, edges, node labels and edge labels    unsigned varints
+//	each label: its place in commonLabels, or else the number
+//	    of those plus its length, and then its bytes             unsigned varint
+//	the widths in bits of a step and of a span                   a byte each
+//	the label of each node; and of each edge its step (U less the U before), its
+//	    span (V less U less 1) and its label                     fields of bits, lowest first
+//
+// A label's field is as wide as the greatest needs. That of a node has a bit at
+// least, and so has a step, so the length of the text limits the size of the graph.
+
+var commonLabels = [...]string{"", "single", "double", "triple", "aromatic", "C", "N", "O", "S", "F", "Cl", "Br", "I", "P"}
+
+// ErrPacked says that a text is not the packed form of a graph.
+var ErrPacked = errors.New("malformed packed graph")
+
+// width returns the bits that the numbers below n need.
+func width(n int) uint { return uint(bits.Len(uint(max(n, 1) - 1))) }
+
+// Pack appends the packed form of f to b. Equal graphs have equal bytes.
+func (f *Graph) Pack(b []byte) []byte {
+	for _, n := range [...]int{len(f.Nodes), len(f.Edges), len(f.NodeLabels), len(f.EdgeLabels)} {
+		b = binary.AppendUvarint(b, uint64(n))
+	}
+	for _, labels := range [...][]string{f.NodeLabels, f.EdgeLabels} {
+		for _, label := range labels {
+			if i := slices.Index(commonLabels[:], label); i >= 0 {
+				b = append(b, byte(i))
+			} else {
+				b = append(binary.AppendUvarint(b, uint64(len(commonLabels)+len(label))), label...)
+			}
+		}
+	}
+	var steps, spans, last int32 = 1, 0, 0
+	for _, e := range f.Edges {
+		steps, spans, last = steps|(e.U-last), spans|(e.V-e.U-1), e.U
+	}
+	step, span := uint(bits.Len32(uint32(steps))), uint(bits.Len32(uint32(spans)))
+	b = append(b, byte(step), byte(span))
+
+	var pending uint64
+	var used uint
+	put := func(x int32, width uint) {
+		if pending, used = pending|uint64(x)<<used, used+width; used >= 32 {
+			b, pending, used = binary.LittleEndian.AppendUint32(b, uint32(pending)), pending>>32, used-32
+		}
+	}
+	nodeLabel, edgeLabel := max(width(len(f.NodeLabels)), 1), width(len(f.EdgeLabels))
+	for _, label := range f.Nodes {
+		put(label, nodeLabel)
+	}
+	last = 0
+	for _, e := range f.Edges {
+		put(e.U-last, step)
+		put(e.V-e.U-1, span)
+		put(e.Label, edgeLabel)
+		last = e.U
+	}
+	return binary.LittleEndian.AppendUint32(b, uint32(pending))[:len(b)+int(used+7)/8]
+}
+
+// Unpack makes f the graph that [Graph.Pack] wrote, and reuses its memory. The
+// labels may be parts of the text.
+func (f *Graph) Unpack(packed string) error {
+	f.bits = append(append(f.bits[:0], packed...), make([]byte, 8)...) // so that any field can be read as a word
+	h := header{text: packed, bytes: f.bits[:len(packed)]}
+	nodes, edges, nodeLabels, edgeLabels := h.count(), h.count(), h.count(), h.count()
+	f.NodeLabels, f.EdgeLabels = h.labels(f.NodeLabels, nodeLabels), h.labels(f.EdgeLabels, edgeLabels)
+	step, span := uint(h.number(31)), uint(h.number(31))
+	nodeLabel, edgeLabel := max(width(nodeLabels), 1), width(edgeLabels)
+	if size := uint64(nodes)*uint64(nodeLabel) + uint64(edges)*uint64(step+span+edgeLabel); h.failed || step == 0 || (size+7)/8 != uint64(len(packed)-h.at) {
+		return ErrPacked
+	}
+
+	data, at := f.bits[h.at:], uint(0)
+	get := func(width uint) int32 {
+		word := binary.LittleEndian.Uint64(data[at/8:]) >> (at % 8)
+		at += width
+		return int32(word & (1<<(width&31) - 1))
+	}
+	f.Nodes, f.Edges = slices.Grow(f.Nodes[:0], nodes)[:nodes], slices.Grow(f.Edges[:0], edges)[:edges]
+	room := 0 // negative once any number has been out of range
+	for v := range f.Nodes {
+		label := get(nodeLabel)
+		f.Nodes[v], room = label, room|(nodeLabels-1-int(label))
+	}
+	u, last := 0, 0
+	for i := range f.Edges {
+		ahead := int(get(step))
+		u += ahead
+		v := u + 1 + int(get(span))
+		label := get(edgeLabel)
+		room |= (nodes - 1 - v) | (edgeLabels - 1 - int(label)) | (v-last-1)&((ahead-1)>>31)
+		f.Edges[i], last = Edge{int32(u), int32(v), label}, v
+	}
+	if room < 0 {
+		return ErrPacked
+	}
+	return nil
+}
+
+// A header reads what comes before the bits, and remembers any failure.
+type header struct {
+	text   string
+	bytes  []byte // the same
+	at     int
+	failed bool
+}
+
+func (h *header) number(limit int) int {
+	x, size := binary.Uvarint(h.bytes[h.at:])
+	if size <= 0 || x > uint64(limit) {
+		h.failed = true
+		return 0
+	}
+	h.at += size
+	return int(x)
+}
+
+func (h *header) count() int { return h.number(min(8*len(h.text), 1<<30)) }
+
+func (h *header) labels(list []string, n int) []string {
+	list = list[:0]
+	for ; n > 0 && !h.failed; n-- {
+		code := h.number(len(commonLabels) + len(h.text))
+		if length := code - len(commonLabels); length < 0 {
+			list = append(list, commonLabels[code])
+		} else if h.failed = length > len(h.text)-h.at; !h.failed {
+			list, h.at = append(list, h.text[h.at:][:length]), h.at+length
+		}
+	}
+	return list
+}

@@ -1,0 +1,174 @@
+// Package labelling picks the pairs that a model learns from, and solves them.
+package labelling
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/simdb/index"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/similarity"
+)
+
+const (
+	pairsPerAnchor = 24   // in each pass over the graphs
+	farShare       = 0.04 // of partners, drawn from the whole collection
+	deepestRank    = 2000 // in the shortlist
+	anchorsPerStep = 128
+
+	// The solver's budget for a pair. A model gains more from many labels than
+	// from tight ones, so only a small collection gets the larger.
+	smallCollection = 5000
+	largeBudget     = 1000
+	smallBudget     = 200
+)
+
+// A Labeller makes training labels like the pairs that the student will meet in
+// a search. It takes the graphs in a random order as anchors, and pairs each
+// with members of its own shortlist at log-uniform ranks, which covers the few
+// true neighbours as well as the many that must be told from them.
+type Labeller struct {
+	index  *index.Index
+	accept func(uint64) bool
+	seed   uint64
+	rows   []index.Row // the accepted ones, shuffled
+
+	known    map[[2]uint64]bool // pairs of accepted rows, lesser serial number first
+	anchored map[uint64]int     // the number of known pairs that each row is the anchor of
+	visits   int                // to anchors, over all passes
+}
+
+// A Label bounds the edit distance between an anchor A and another graph.
+type Label struct {
+	A, B         index.Row
+	Lower, Upper int
+}
+
+// New returns a Labeller of the rows that accept returns true for, or
+// of all if it is nil.
+func New(x *index.Index, accept func(serial uint64) bool, seed uint64) *Labeller {
+	if accept == nil {
+		accept = func(uint64) bool { return true }
+	}
+	l := &Labeller{index: x, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
+	l.rows = slices.DeleteFunc(slices.Collect(x.Rows()), func(r index.Row) bool { return !accept(r.Serial()) })
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(l.rows), func(i, j int) { l.rows[i], l.rows[j] = l.rows[j], l.rows[i] })
+	return l
+}
+
+// Skip notes that a pair has a label already. It reports whether the pair is
+// one that the Labeller could otherwise have picked.
+func (l *Labeller) Skip(anchor, other uint64) bool {
+	if anchor == other || !l.accept(anchor) || !l.accept(other) || l.known[pairKey(anchor, other)] {
+		return false
+	}
+	l.known[pairKey(anchor, other)] = true
+	l.anchored[anchor]++
+	return true
+}
+
+func pairKey(a, b uint64) [2]uint64 { return [2]uint64{min(a, b), max(a, b)} }
+
+// Left returns the number of pairs that have no label.
+func (l *Labeller) Left() int { return len(l.rows)*(len(l.rows)-1)/2 - len(l.known) }
+
+// Next returns up to limit new labels, about a second's work on all cores. It
+// returns none only if none is left.
+func (l *Labeller) Next(ctx context.Context, limit int) ([]Label, error) {
+	var groups [][]Label // by anchor
+	for len(groups) == 0 && limit > 0 && l.Left() > 0 {
+		picks, err := l.pickStep(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, picked := range picks {
+			var group []Label
+			for _, p := range picked {
+				if limit > 0 && l.Skip(p.A.Serial(), p.B.Serial()) {
+					group, limit = append(group, p), limit-1
+				}
+			}
+			if group != nil {
+				groups = append(groups, group)
+			}
+		}
+	}
+	err := parallel.For(ctx, len(groups), func(_, i int) error { return l.solve(ctx, groups[i]) })
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(groups...), nil
+}
+
+// pickStep picks partners for the next anchors that are short of their quota.
+func (l *Labeller) pickStep(ctx context.Context) ([][]Label, error) {
+	first := l.visits
+	picks := make([][]Label, min(anchorsPerStep, len(l.rows)))
+	l.visits += len(picks)
+	return picks, parallel.For(ctx, len(picks), func(_, i int) (err error) {
+		visit := first + i
+		anchor := l.rows[visit%len(l.rows)]
+		quota := (visit/len(l.rows) + 1) * min(pairsPerAnchor, 1+len(l.rows)/16)
+		if wanted := quota - l.anchored[anchor.Serial()]; wanted > 0 {
+			picks[i], err = l.pick(anchor, wanted, rand.New(rand.NewPCG(l.seed, uint64(visit)+1)))
+		}
+		return err
+	})
+}
+
+func (l *Labeller) pick(anchor index.Row, wanted int, random *rand.Rand) ([]Label, error) {
+	g, err := anchor.Graph()
+	if err != nil {
+		return nil, err
+	}
+	probe := index.NewProbe(g, l.accept)
+	near := l.index.Shortlist(probe, deepestRank)
+	slices.SortFunc(near, func(a, b index.Candidate) int {
+		return cmp.Or(probe.Distance(a)-probe.Distance(b), cmp.Compare(a.Serial(), b.Serial()))
+	})
+
+	var picked []Label
+	taken := map[uint64]bool{anchor.Serial(): true}
+	take := func(r index.Row) bool {
+		if taken[r.Serial()] || l.known[pairKey(anchor.Serial(), r.Serial())] {
+			return false
+		}
+		taken[r.Serial()], picked = true, append(picked, Label{A: anchor, B: r})
+		return true
+	}
+	for range wanted {
+		// A partner that is taken gives way to the next.
+		rank := int(math.Pow(float64(len(near)), random.Float64()))
+		if random.Float64() >= farShare && slices.ContainsFunc(near[min(rank, len(near)):], func(c index.Candidate) bool { return take(c.Row) }) {
+			continue
+		}
+		if from := random.IntN(len(l.rows)); !slices.ContainsFunc(l.rows[from:], take) && !slices.ContainsFunc(l.rows[:from], take) {
+			break
+		}
+	}
+	return picked, nil
+}
+
+// solve sets the bounds of labels that share an anchor.
+func (l *Labeller) solve(ctx context.Context, labels []Label) error {
+	a, err := labels[0].A.Graph()
+	if err != nil {
+		return err
+	}
+	solver, options := similarity.NewSolver(a), &similarity.Options{Budget: smallBudget}
+	if len(l.rows) <= smallCollection {
+		options.Budget = largeBudget
+	}
+	for i := range labels {
+		b, err := labels[i].B.Graph()
+		if err != nil {
+			return err
+		}
+		r := solver.Distance(ctx, b, options)
+		labels[i].Lower, labels[i].Upper = r.Lower, r.Upper
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,115 @@
+// Package ged is graph edit distance as a [measure.Measure].
+package ged
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/canon"
+	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/similarity/measure"
+	"example.com/simdb/similarity"
+)
+
+// Unit is the edit distance in which every edit costs 1.
+type Unit struct{}
+
+func (Unit) Cost(distance float64) int { return int(min(distance, measure.Unknown-1)) }
+
+func (Unit) Distance(cost int) float64 { return float64(cost) }
+
+func (Unit) Similarity(cost, nodesA, nodesB int) float64 {
+	return similarity.Score(float64(cost), nodesA, nodesB)
+}
+
+func (Unit) From(g *graph.Graph) measure.Query {
+	sums := make([]int, g.NumNodes()+1)
+	for v := range g.NumNodes() {
+		sums[v+1] = g.Degree(v)
+	}
+	slices.SortFunc(sums[1:], func(a, b int) int { return b - a })
+	for i := 1; i < len(sums); i++ {
+		sums[i] += sums[i-1]
+	}
+	return &query{graph: g, topDegrees: sums}
+}
+
+type query struct {
+	graph      *graph.Graph
+	topDegrees []int // topDegrees[i] is the sum of the i highest degrees
+
+	once    sync.Once
+	form    canon.Form
+	formErr error
+}
+
+func (*query) Cheapest() (node, edge int) { return 1, 1 }
+
+// Bound charges an edit for each node and edge whose label finds no partner.
+// Beyond that it is the count filter of q-gram indexes: every labelled edge and
+// star of the query that the other lacks must be destroyed by some edit. One edit
+// of an edge destroys at most one and two of them; one of a node of degree d, at
+// most d and d + 1.
+func (q *query) Bound(d measure.Difference) int {
+	nodes := q.graph.NumNodes()
+	moreNodes, moreEdges := nodes-d.Nodes, q.graph.NumEdges()-d.Edges
+	nodeEdits := (max(d.NodeLabels, moreNodes, -moreNodes) + max(moreNodes, -moreNodes)) / 2
+	edgeEdits := (max(d.EdgeLabels, moreEdges, -moreEdges) + max(moreEdges, -moreEdges)) / 2
+	lostEdges := (d.LabelledEdges+moreEdges)/2 - edgeEdits
+	lostStars := (d.Stars+moreNodes)/2 - 2*edgeEdits
+
+	// Insertions of nodes destroy nothing. Each other edit is granted the next
+	// highest degree, and at least 1, which covers an edit of an edge too.
+	inserted := max(0, -moreNodes)
+	for edits := nodeEdits - inserted; ; edits++ {
+		reach := q.topDegrees[min(edits, nodes)]
+		if reach == q.topDegrees[nodes] || reach >= lostEdges && reach+edits >= lostStars {
+			if bound := inserted + edits + edgeEdits; bound > 0 || !d.Distinct {
+				return bound
+			}
+			return 1
+		}
+	}
+}
+
+func (q *query) NewSolver() measure.Solver { return &solver{q, similarity.NewSolver(q.graph)} }
+
+type solver struct {
+	*query
+	*similarity.Solver
+}
+
+func (s *solver) Narrow(ctx context.Context, f *flat.Graph, known *measure.Bounds, below, budget int) {
+	g, _ := f.Graph() // sound, as Set and Unpack leave it
+	if known.Lower == 0 {
+		s.testIsomorphism(ctx, g, known)
+	}
+	if below = min(below, known.Upper); known.Lower >= below {
+		return
+	}
+	found := s.Distance(ctx, g, &similarity.Options{Below: below, Budget: budget})
+	known.Lower = max(known.Lower, found.Lower)
+	if found.Upper < known.Upper {
+		known.Upper, known.Mapping = found.Upper, found.Mapping
+	}
+}
+
+// testIsomorphism proves that g is at 0 or that it is not. No budget applies, so
+// only the end of ctx leaves that open.
+func (s *solver) testIsomorphism(ctx context.Context, g *graph.Graph, known *measure.Bounds) {
+	s.once.Do(func() { s.form, s.formErr = canon.NewForm(ctx, s.graph, canon.Unlimited) })
+	other, err := s.form, s.formErr
+	if err == nil && !g.Equal(s.graph) {
+		other, err = canon.NewForm(ctx, g, canon.Unlimited)
+	}
+	if err != nil {
+		return
+	}
+	if mapping, ok := s.form.MappingTo(other); ok {
+		known.Upper, known.Mapping = 0, mapping
+	} else {
+		known.Lower = 1
+	}
+}

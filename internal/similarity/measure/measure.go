@@ -1,0 +1,67 @@
+// Package measure says what a plan may ask of a pair of graphs. A [Measure] alone
+// knows what an edit costs: the index counts differences, and a plan compares
+// bounds, which are whole numbers in a unit of the measure's choosing.
+package measure
+
+import (
+	"context"
+	"math"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/flat"
+)
+
+// A Measure is a distance between graphs.
+type Measure interface {
+	// From makes a graph ready to be compared with many others.
+	From(query *graph.Graph) Query
+	// Cost returns the greatest cost whose distance is at most the given one, below [Unknown].
+	Cost(distance float64) int
+	// Distance returns a cost as users see it.
+	Distance(cost int) float64
+	// Similarity returns the score, from 0 to 1, of a cost between graphs of two sizes.
+	Similarity(cost, nodesA, nodesB int) float64
+}
+
+// A Query is the first graph of many pairs. It is safe for concurrent use.
+type Query interface {
+	// Cheapest returns what any edit of a node, and of an edge, costs at least.
+	Cheapest() (node, edge int)
+	// Bound returns a cost that the distance to a graph which differs so is not
+	// below. It never falls as an L1 distance rises, so those may be underestimates.
+	Bound(Difference) int
+	// NewSolver returns a solver for one goroutine.
+	NewSolver() Solver
+}
+
+// A Difference is what the index knows of a stored graph, beside the query.
+type Difference struct {
+	Nodes, Edges int // of the stored graph
+
+	// L1 distances between multisets: of the node labels; of the edge labels; of
+	// the edges with the labels of their ends; and of the nodes with their neighbours.
+	NodeLabels, EdgeLabels, LabelledEdges, Stars int
+
+	Distinct bool // it is known not to be isomorphic
+}
+
+// A Solver bounds the distances from its query.
+type Solver interface {
+	// Narrow tightens what is known of the distance to g, until the bounds meet,
+	// the lower one reaches below, the budget is spent or ctx ends. It may be called
+	// again with a larger budget, and keeps no reference to g.
+	//
+	// A budget counts steps of about a microsecond and reads no clock, so the
+	// outcome depends on the arguments alone. A budget of 0 is no limit.
+	Narrow(ctx context.Context, g *flat.Graph, known *Bounds, below, budget int)
+}
+
+// Unknown is the upper bound of a pair that has no mapping yet.
+const Unknown = math.MaxInt32
+
+// Bounds hold what is proven of a distance: Lower ≤ it ≤ Upper. Where Lower has
+// reached the cost that mattered, Upper may still be [Unknown].
+type Bounds struct {
+	Lower, Upper int
+	Mapping      []int // from the query's nodes to the other's, or to -1, at a cost of Upper
+}

@@ -1,0 +1,100 @@
+package promise
+
+import (
+	"fmt"
+	"go/constant"
+	"go/importer"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"example.com/simdb/internal/testing/listing"
+)
+
+func TestExportedAPI(t *testing.T) {
+	var paths []string
+	for _, name := range public {
+		paths = append(paths, path.Join(module, name))
+	}
+	exports := make(map[string]string)
+	for _, line := range goList(t, "{{.ImportPath}} {{.Export}}", append([]string{"-export"}, paths...)...) {
+		exports[line[0]] = line[1]
+	}
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	var lines []string
+	for _, path := range paths {
+		p, err := packages.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range p.Scope().Names() {
+			if object := p.Scope().Lookup(name); object.Exported() {
+				lines = append(lines, describe(t, object)...)
+			}
+		}
+	}
+	listing.Check(t, "testdata/api.txt", lines)
+}
+
+// describe returns a line for each thing about object that a program can rely on.
+func describe(t *testing.T, object types.Object) []string {
+	spell := func(typ types.Type) string {
+		return types.TypeString(anonymous(typ), func(p *types.Package) string {
+			if path := p.Path(); strings.Contains(path, "pebble") || strings.Contains(path, "msgpack") || strings.Contains(path, "/internal") {
+				t.Errorf("%s exposes %s", object, path)
+			}
+			return p.Name()
+		})
+	}
+	name := object.Pkg().Name() + "." + object.Name()
+	switch object := object.(type) {
+	case *types.Const: // a number, such as that of a format, may change
+		if object.Val().Kind() == constant.String {
+			return []string{fmt.Sprint(name, " const ", spell(object.Type()), " = ", object.Val())}
+		}
+		return []string{name + " const " + spell(object.Type())}
+	case *types.Var, *types.Func:
+		return []string{name + " " + spell(object.Type())}
+	}
+	named, ok := object.Type().(*types.Named)
+	if !ok {
+		return []string{name + " = " + spell(types.Unalias(object.Type()))}
+	}
+	var lines []string
+	if structure, ok := named.Underlying().(*types.Struct); ok {
+		lines = append(lines, name+" struct")
+		for field := range structure.Fields() {
+			if field.Exported() {
+				lines = append(lines, name+"."+field.Name()+" "+spell(field.Type()))
+			}
+		}
+	} else {
+		lines = append(lines, name+" type "+spell(named.Underlying()))
+	}
+	for method := range named.Methods() {
+		if method.Exported() {
+			lines = append(lines, name+"."+method.Name()+" method "+spell(method.Type()))
+		}
+	}
+	return lines
+}
+
+// anonymous drops the names of a function's parameters, which may change freely.
+func anonymous(typ types.Type) types.Type {
+	signature, ok := typ.(*types.Signature)
+	if !ok {
+		return typ
+	}
+	unnamed := func(tuple *types.Tuple) *types.Tuple {
+		var list []*types.Var
+		for v := range tuple.Variables() {
+			list = append(list, types.NewParam(token.NoPos, nil, "", anonymous(v.Type())))
+		}
+		return types.NewTuple(list...)
+	}
+	return types.NewSignatureType(nil, nil, nil, unnamed(signature.Params()), unnamed(signature.Results()), signature.Variadic())
+}
