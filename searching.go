@@ -1,0 +1,113 @@
+package simdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/query"
+)
+
+// A searcher answers queries on one state, under one set of options.
+type searcher struct {
+	*state
+	engine  *query.Engine
+	options query.Options
+	timeout time.Duration
+}
+
+func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher) error) error {
+	return d.call(ctx, func() error {
+		if o.Timeout < 0 {
+			return badOption("Timeout", "the timeout %v is negative", o.Timeout)
+		}
+		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
+				return err // even the default mode depends on the model
+			}
+			accept, err := s.filter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
+			if err != nil {
+				return err
+			}
+			excluded, err := s.serialsOf(o.Exclude)
+			if err != nil {
+				return err
+			}
+			options := query.Options{Mode: o.Mode, K: o.K, Within: o.Within, Effort: o.Effort, Accept: except(accept, excluded...)}
+			return body(&searcher{s, engine, options, o.Timeout})
+		})
+	})
+}
+
+// serialsOf returns the serial numbers of those ids that are stored, each once.
+func (s *state) serialsOf(ids []string) ([]uint64, error) {
+	var serials []uint64
+	for _, id := range ids {
+		switch ref, err := s.Find(id); {
+		case err == nil:
+			serials = append(serials, ref.Serial)
+		case !errors.Is(err, ErrNotFound):
+			return nil, err
+		}
+	}
+	slices.Sort(serials)
+	return slices.Compact(serials), nil
+}
+
+// except returns a test that passes what accept does, apart from some rows. A
+// nil test passes everything.
+func except(accept func(uint64) bool, serials ...uint64) func(uint64) bool {
+	if len(serials) == 0 {
+		return accept
+	}
+	slices.Sort(serials)
+	return func(serial uint64) bool {
+		_, excluded := slices.BinarySearch(serials, serial)
+		return !excluded && (accept == nil || accept(serial))
+	}
+}
+
+func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	options := s.options
+	options.Workers = cores
+	if q.Graph == nil {
+		stored, err := s.byID(q.ID, store.AllFields)
+		if err != nil {
+			return nil, err
+		}
+		q, options.Accept = stored.Record, except(options.Accept, stored.Serial)
+	}
+	limited := ctx
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, s.timeout)
+		defer cancel()
+	}
+	found, err := s.engine.Search(limited, q.Graph, options)
+	if err != nil && !errors.Is(err, limited.Err()) {
+		return nil, cmp.Or(checkQuery(s.engine.Model, options), err)
+	}
+
+	result := &Result{
+		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: found.Stages,
+		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil || found.Undecided > 0,
+	}
+	for i, h := range found.Hits {
+		r, err := s.Record(h.Serial, store.AllFields)
+		if err != nil {
+			return nil, err
+		}
+		result.Hits[i] = Hit{r, h.Similarity, h.Distance, h.Lower, h.Upper, result.HasBounds && h.Lower == h.Upper, h.Mapping}
+	}
+	if err != nil {
+		return result, ctx.Err()
+	}
+	return result, nil
+}
