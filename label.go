@@ -7,6 +7,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/learn/labelling"
+	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/query"
 )
 
@@ -44,7 +45,7 @@ func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport
 			if err != nil {
 				return err
 			}
-			return d.label(ctx, s, labelling.New(engine.Index, except(nil, excluded...), o.Seed), labelGoal{n, func() bool { return true }, o.Progress, report})
+			return d.label(ctx, s, labelling.New(engine.Index, ged.Unit{}, except(nil, excluded...), o.Seed), labelGoal{n, func() bool { return true }, o.Progress, report})
 		})
 	})
 	return report, err

@@ -13,6 +13,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/learn/labelling"
+	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/query"
 	"example.com/simdb/similarity"
 )
@@ -147,7 +148,7 @@ func (t *training) labelOwnPairs(ctx context.Context) error {
 	var labels LabelReport
 	err := t.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
 		timeLeft := func() bool { return t.Budget == 0 || time.Since(t.start) < t.Budget/3 }
-		labeller := labelling.New(engine.Index, except(nil, t.excluded...), t.Seed)
+		labeller := labelling.New(engine.Index, ged.Unit{}, except(nil, t.excluded...), t.Seed)
 		return t.label(ctx, s, labeller, labelGoal{ownPairs(s.Meta().Graphs), timeLeft, t.Progress, &labels})
 	})
 	t.report.Labelled = labels.Added

@@ -11,7 +11,7 @@ import (
 func TestAnyMappingGivesAPathToTheTarget(t *testing.T) {
 	r := graphtest.Rand(13)
 	for range 500 {
-		a, b := anyPair(r, 9)
+		a, b := graphtest.Random(r, r.IntN(10)), graphtest.Random(r, r.IntN(10))
 		mapping := r.Perm(a.NumNodes() + b.NumNodes())[:a.NumNodes()]
 		for v, w := range mapping {
 			if w >= b.NumNodes() {

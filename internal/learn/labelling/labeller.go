@@ -10,7 +10,8 @@ import (
 
 	"example.com/simdb/index"
 	"example.com/simdb/internal/base/parallel"
-	"example.com/simdb/similarity"
+	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/similarity/measure"
 )
 
 const (
@@ -31,29 +32,30 @@ const (
 // with members of its own shortlist at log-uniform ranks, which covers the few
 // true neighbours as well as the many that must be told from them.
 type Labeller struct {
-	index  *index.Index
-	accept func(uint64) bool
-	seed   uint64
-	rows   []index.Row // the accepted ones, shuffled
+	index   *index.Index
+	measure measure.Measure
+	accept  func(uint64) bool
+	seed    uint64
+	rows    []index.Row // the accepted ones, shuffled
 
 	known    map[[2]uint64]bool // pairs of accepted rows, lesser serial number first
 	anchored map[uint64]int     // the number of known pairs that each row is the anchor of
 	visits   int                // to anchors, over all passes
 }
 
-// A Label bounds the edit distance between an anchor A and another graph.
+// A Label bounds the cost, in the unit of the measure, from an anchor A to another graph.
 type Label struct {
 	A, B         index.Row
 	Lower, Upper int
 }
 
-// New returns a Labeller of the rows that accept returns true for, or
-// of all if it is nil.
-func New(x *index.Index, accept func(serial uint64) bool, seed uint64) *Labeller {
+// New returns a Labeller under a measure, of the rows that accept returns true
+// for, or of all if it is nil.
+func New(x *index.Index, m measure.Measure, accept func(serial uint64) bool, seed uint64) *Labeller {
 	if accept == nil {
 		accept = func(uint64) bool { return true }
 	}
-	l := &Labeller{index: x, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
+	l := &Labeller{index: x, measure: m, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
 	l.rows = slices.DeleteFunc(slices.Collect(x.Rows()), func(r index.Row) bool { return !accept(r.Serial()) })
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(l.rows), func(i, j int) { l.rows[i], l.rows[j] = l.rows[j], l.rows[i] })
 	return l
@@ -158,17 +160,20 @@ func (l *Labeller) solve(ctx context.Context, labels []Label) error {
 	if err != nil {
 		return err
 	}
-	solver, options := similarity.NewSolver(a), &similarity.Options{Budget: smallBudget}
+	solver, budget := l.measure.From(a).NewSolver(), smallBudget
 	if len(l.rows) <= smallCollection {
-		options.Budget = largeBudget
+		budget = largeBudget
 	}
+	var other flat.Graph
 	for i := range labels {
 		b, err := labels[i].B.Graph()
 		if err != nil {
 			return err
 		}
-		r := solver.Distance(ctx, b, options)
-		labels[i].Lower, labels[i].Upper = r.Lower, r.Upper
+		other.Set(b)
+		known := measure.Bounds{Upper: measure.Unknown}
+		solver.Narrow(ctx, &other, &known, measure.Unknown, budget)
+		labels[i].Lower, labels[i].Upper = known.Lower, known.Upper
 	}
 	return ctx.Err()
 }

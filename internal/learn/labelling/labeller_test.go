@@ -6,6 +6,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 )
@@ -19,7 +20,7 @@ func TestLabellerReachesEveryPairOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	l := New(b.Index(), func(serial uint64) bool { return serial != 7 }, 0)
+	l := New(b.Index(), ged.Unit{}, func(serial uint64) bool { return serial != 7 }, 0)
 	l.Skip(2, 1)
 	seen := map[[2]uint64]bool{{1, 2}: true}
 	for {

@@ -1,16 +1,17 @@
-// Package ged is graph edit distance as a [measure.Measure].
+// Package ged is graph edit distance as a [measure.Measure], and its solver.
+//
+// Read pair.go for the problem, solver.go for the choice of methods, and
+// relaxation.go for the chief of them. It imports only measure and the graph layer.
 package ged
 
 import (
-	"context"
+	"math"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/canon"
-	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/similarity/measure"
-	"example.com/simdb/similarity"
 )
 
 // Unit is the edit distance in which every edit costs 1.
@@ -20,8 +21,14 @@ func (Unit) Cost(distance float64) int { return int(min(distance, measure.Unknow
 
 func (Unit) Distance(cost int) float64 { return float64(cost) }
 
-func (Unit) Similarity(cost, nodesA, nodesB int) float64 {
-	return similarity.Score(float64(cost), nodesA, nodesB)
+func (Unit) Similarity(cost, nodesA, nodesB int) float64 { return Score(float64(cost), nodesA, nodesB) }
+
+// Score turns a distance between graphs of two sizes into a similarity from 0 to 1.
+func Score(distance float64, nodesA, nodesB int) float64 {
+	if nodesA+nodesB == 0 {
+		return 1
+	}
+	return math.Exp(-2 * distance / float64(nodesA+nodesB))
 }
 
 func (Unit) From(g *graph.Graph) measure.Query {
@@ -40,9 +47,7 @@ type query struct {
 	graph      *graph.Graph
 	topDegrees []int // topDegrees[i] is the sum of the i highest degrees
 
-	once    sync.Once
-	form    canon.Form
-	formErr error
+	form atomic.Pointer[canon.Form] // found when first needed
 }
 
 func (*query) Cheapest() (node, edge int) { return 1, 1 }
@@ -74,42 +79,4 @@ func (q *query) Bound(d measure.Difference) int {
 	}
 }
 
-func (q *query) NewSolver() measure.Solver { return &solver{q, similarity.NewSolver(q.graph)} }
-
-type solver struct {
-	*query
-	*similarity.Solver
-}
-
-func (s *solver) Narrow(ctx context.Context, f *flat.Graph, known *measure.Bounds, below, budget int) {
-	g, _ := f.Graph() // sound, as Set and Unpack leave it
-	if known.Lower == 0 {
-		s.testIsomorphism(ctx, g, known)
-	}
-	if below = min(below, known.Upper); known.Lower >= below {
-		return
-	}
-	found := s.Distance(ctx, g, &similarity.Options{Below: below, Budget: budget})
-	known.Lower = max(known.Lower, found.Lower)
-	if found.Upper < known.Upper {
-		known.Upper, known.Mapping = found.Upper, found.Mapping
-	}
-}
-
-// testIsomorphism proves that g is at 0 or that it is not. No budget applies, so
-// only the end of ctx leaves that open.
-func (s *solver) testIsomorphism(ctx context.Context, g *graph.Graph, known *measure.Bounds) {
-	s.once.Do(func() { s.form, s.formErr = canon.NewForm(ctx, s.graph, canon.Unlimited) })
-	other, err := s.form, s.formErr
-	if err == nil && !g.Equal(s.graph) {
-		other, err = canon.NewForm(ctx, g, canon.Unlimited)
-	}
-	if err != nil {
-		return
-	}
-	if mapping, ok := s.form.MappingTo(other); ok {
-		known.Upper, known.Mapping = 0, mapping
-	} else {
-		known.Lower = 1
-	}
-}
+func (q *query) NewSolver() measure.Solver { return newSolver(q) }

@@ -1,41 +1,41 @@
-package similarity
+package ged
 
 import "math"
 
-// A brancher solves a pair by branch and bound on its forest.
-type brancher struct {
-	market
-	improver
+// A branchAndBound solves a pair by depth-first branch and bound on its relaxation.
+type branchAndBound struct {
+	dual
+	localSearch
 
-	goal   int     // the search is for a mapping that costs less than this
-	saved  []int16 // a stack of states of the forest
-	room   int     // the most cells that saved may hold
-	beyond []int32 // by arc of q: the relaxed gain of the subtree that it leads to
+	goal    int     // the search is for a mapping that costs less than this
+	saved   []int16 // a stack of states of the relaxation
+	room    int     // the most cells that saved may hold
+	subtree []int32 // by arc of q: the relaxed gain of the subtree that it leads to
 }
 
-func (b *brancher) start(p *pair) {
+func (b *branchAndBound) start(p *pair) {
 	b.reset(p)
-	b.open()
+	b.initMultipliers()
 }
 
-// descend lowers the relaxed gain of the whole pair until it stalls, and rounds
+// solveDual lowers the relaxed gain of the whole pair until it stalls, and rounds
 // to a mapping as it goes. Most candidates of a search are rejected in the first
 // passes, so under a threshold those are not rounded.
-func (b *brancher) descend() {
+func (b *branchAndBound) solveDual() {
 	const (
 		passes, plainPasses = 60, 3
-		patience            = 4           // passes without progress before the pace is halved
-		firstPace, lastPace = 72, 24      // in 64ths of a full step
+		patience            = 4           // passes without progress before the rate is halved
+		firstRate, lastRate = 72, 24      // in 64ths of a full step
 		stretch             = one * 3 / 2 // the most to aim below the least gain so far
 	)
-	least, pace, stalled := math.MaxInt, firstPace, 0
-	for pass := 0; pass < passes && pace >= lastPace; pass++ {
+	least, rate, stalled := math.MaxInt, firstRate, 0
+	for pass := 0; pass < passes && rate >= lastRate; pass++ {
 		gain := b.solve()
 		if b.limitGain(gain / one); b.settled() {
 			return
 		}
 		if pass%2 == 0 && (pass >= plainPasses || pass == 0 && b.below > b.upper) || b.spent() {
-			b.try()
+			b.findMapping()
 		}
 		if b.finished() {
 			return
@@ -43,19 +43,19 @@ func (b *brancher) descend() {
 		if stalled++; gain < least {
 			least, stalled = gain, 0
 		} else if stalled >= patience {
-			pace, stalled = pace/2, 0
+			rate, stalled = rate/2, 0
 		}
-		b.trace()
+		b.decode()
 		aim := max((b.ceiling()-b.cutoff())*one, least-stretch)
-		if !b.adjust((gain - aim) * pace / 64) {
-			b.try()
+		if !b.subgradientStep((gain - aim) * rate / 64) {
+			b.findMapping()
 			return
 		}
 	}
 }
 
-// try rounds the solved forest to a mapping, and improves that if it shows promise.
-func (b *brancher) try() {
+// findMapping rounds the solved relaxation to a mapping, and improves that if it shows promise.
+func (b *branchAndBound) findMapping() {
 	const promise = 5 // the most that improving is hoped to save
 	b.round()
 	cost := b.cost(b.image)
@@ -65,10 +65,10 @@ func (b *brancher) try() {
 	b.offer(b.image, cost)
 }
 
-// deepen raises the lower bound one step at a time, until the pair is finished
-// or the search needs more than the given bytes. A goal that is only just above
-// the bound bans the most places, and leaves a better bound if time runs out.
-func (b *brancher) deepen(room int64) {
+// deepen is iterative deepening: it raises the lower bound one edit at a time, until
+// the pair is finished or the search needs more than the given bytes. A goal just
+// above the bound forbids the most places, and leaves a better bound if time runs out.
+func (b *branchAndBound) deepen(room int64) {
 	b.room = int(room / 4) // a cell has two bytes, and saved grows by doubling
 	for !b.finished() {
 		b.goal, b.saved = b.lower+1, append(b.saved[:0], b.state...)
@@ -82,14 +82,14 @@ func (b *brancher) deepen(room int64) {
 
 // search looks at every mapping that the node gains allow and that may reach
 // the goal. It reports false if it had to stop before the end.
-func (b *brancher) search() bool {
+func (b *branchAndBound) search() bool {
 	need := (b.ceiling() - b.goal + 1) * one
 	for {
 		gain := b.tighten(need)
 		if gain < need {
 			return true
 		}
-		if b.try(); b.finished() {
+		if b.findMapping(); b.finished() {
 			return false
 		}
 		u, v := b.prune(gain, need)
@@ -108,18 +108,18 @@ func (b *brancher) search() bool {
 		}
 		copy(b.state, b.saved[mark:])
 		b.saved = b.saved[:mark]
-		b.gainsOf(u)[v] = banned
+		b.gainsOf(u)[v] = forbidden
 	}
 }
 
 // tighten takes a few steps toward a relaxed gain below need. It leaves the
-// forest solved, and returns its gain.
-func (b *brancher) tighten(need int) int {
+// relaxation solved, and returns its gain.
+func (b *branchAndBound) tighten(need int) int {
 	const overshoot = one / 5
 	steps := max(5, len(b.chords)/2)
 	gain := b.solve()
 	for step := 0; step < steps && gain >= need && !b.spent(); step++ {
-		if b.trace(); !b.adjust((gain - need + overshoot) * 4 / 3) {
+		if b.decode(); !b.subgradientStep((gain - need + overshoot) * 4 / 3) {
 			break
 		}
 		gain = b.solve()
@@ -127,30 +127,31 @@ func (b *brancher) tighten(need int) int {
 	return gain
 }
 
-// fix bans u from every node but v, and every other node from v.
-func (b *brancher) fix(u, v int32) {
+// fix forbids u every node but v, and v to every other node.
+func (b *branchAndBound) fix(u, v int32) {
 	gains := b.gainsOf(u)
 	gain := gains[v]
 	for w := range gains {
-		gains[w] = banned
+		gains[w] = forbidden
 	}
 	for x := range int32(b.q.nodes()) {
-		b.cells[b.nodeRows+x*b.row+v] = banned
+		b.cells[b.nodeRows+x*b.row+v] = forbidden
 	}
 	gains[v] = gain
 }
 
-// prune sends messages from the roots of the solved forest to its leaves. That
-// gives the best relaxed gain with each node at each place, and it bans the
-// places that fall short of need. It returns a choice to branch on: the node of
-// highest degree and least room that has one, at its best place. It returns -1
-// if some node has no place left, or if all have one, which it then offers.
-func (b *brancher) prune(gain, need int) (u, v int32) {
+// prune is reduced-cost fixing. It sends messages from the roots of the solved
+// forest to its leaves, which gives the max-marginals: the best relaxed gain with
+// each node at each place. It forbids the places that fall short of need, and
+// returns a choice to branch on: the node of highest degree and least room that
+// has one, at its best place. It returns -1 if some node has no place left, or if
+// all have one, which it then offers.
+func (b *branchAndBound) prune(gain, need int) (u, v int32) {
 	q := b.q
-	b.beyond = zeroed(b.beyond, len(q.arcs))
+	b.subtree = zeroed(b.subtree, len(q.arcs))
 	for k := len(b.order) - 1; k >= 0; k-- {
 		if x := b.order[k]; b.up[x] >= 0 {
-			b.beyond[q.arcs[b.up[x]].back] = b.value[x] + b.around(x)
+			b.subtree[q.arcs[b.up[x]].back] = b.value[x] + b.around(x)
 		}
 	}
 	b.spend(3*b.passWork/2 + q.nodes()*(20+b.g.nodes()))
@@ -161,8 +162,8 @@ func (b *brancher) prune(gain, need int) (u, v int32) {
 		if b.up[x] < 0 {
 			outside = gain - int(b.value[x]+b.around(x))
 		}
-		b.spread(x)
-		places, room, best := b.ban(x, int32(need-outside)-b.around(x))
+		b.passDown(x)
+		places, room, best := b.forbid(x, int32(need-outside)-b.around(x))
 		switch s := int64(room) - int64(q.degree(x))<<32; {
 		case places == 0:
 			return -1, -1
@@ -180,30 +181,30 @@ func (b *brancher) prune(gain, need int) (u, v int32) {
 }
 
 // around returns the relaxed gain of the subtrees next to x, each on its own.
-func (b *brancher) around(x int32) (sum int32) {
-	for _, gain := range b.beyond[b.q.start[x]:b.q.start[x+1]] {
+func (b *branchAndBound) around(x int32) (sum int32) {
+	for _, gain := range b.subtree[b.q.start[x]:b.q.start[x+1]] {
 		sum += gain
 	}
 	return sum
 }
 
-// ban bans x from the places where its total is below floor. It returns the
+// forbid forbids x the places where its total is below floor. It returns the
 // number of the others, the sum of their excess, and the best of them.
-func (b *brancher) ban(x, floor int32) (places, room, best int32) {
+func (b *branchAndBound) forbid(x, floor int32) (places, room, best int32) {
 	gains, most := b.gainsOf(x), int64(-1)
 	for v, total := range b.totalsOf(x) {
 		if excess := int32(total) - floor; excess < 0 {
-			gains[v] = banned
-		} else if gains[v] != banned {
+			gains[v] = forbidden
+		} else if gains[v] != forbidden {
 			places, room, most = places+1, room+excess, max(most, int64(excess)<<32|int64(v))
 		}
 	}
 	return places, room, int32(most)
 }
 
-// spread sends the messages from x to its children, and leaves its totals complete.
-func (b *brancher) spread(x int32) {
-	var s step
+// passDown sends the messages from x to its children, and leaves its totals complete.
+func (b *branchAndBound) passDown(x int32) {
+	var s update
 	others := make([]int32, 0, maxDegree)
 	for _, i := range b.downFrom(x) {
 		if b.chord[i] {
@@ -217,11 +218,11 @@ func (b *brancher) spread(x int32) {
 		}
 		b.plan(&s, x, i, others)
 		s.reply = b.message[i]
-		b.beyond[b.q.arcs[i].back] = b.take(&s, others) + b.around(x) - b.beyond[i]
+		b.subtree[b.q.arcs[i].back] = b.apply(&s, others) + b.around(x) - b.subtree[i]
 	}
 	if i := b.up[x]; i >= 0 && len(others) == 0 { // a leaf
-		s = b.rise[x]
+		s = b.upward[x]
 		s.reply = b.message[i]
-		b.take(&s, b.downFrom(x))
+		b.apply(&s, b.downFrom(x))
 	}
 }

@@ -1,4 +1,4 @@
-package similarity
+package ged
 
 // A pair is the problem that every method here works on, with the best that is
 // known of its answer.
@@ -10,7 +10,7 @@ package similarity
 // is ceiling() less its gain.
 type pair struct {
 	q, g *side
-	meter
+	budget
 
 	lower, upper int
 	best         []int32 // a mapping that costs upper; empty until there is one

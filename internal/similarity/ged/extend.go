@@ -1,14 +1,14 @@
-package similarity
+package ged
 
 import (
 	"cmp"
 	"slices"
 )
 
-// A grower finds a mapping in nearly linear time, for graphs of any size. It
+// A seedAndExtend finds a mapping in nearly linear time, for graphs of any size. It
 // colours each node by its surroundings out to several depths, pairs nodes whose
-// colours are deep and rare, and spreads from each pair to its neighbours.
-type grower struct {
+// colours are deep and rare, and extends each pair to its neighbours.
+type seedAndExtend struct {
 	*pair
 	colours [2][][depths]uint32 // of the nodes of q and of g
 	mate    [2][]int32          // the image of each node of q, and the source of each of g
@@ -33,8 +33,8 @@ type entry struct {
 	node, edge int32 // edge is the label of the edge that led here
 }
 
-// grow returns a mapping, which is the grower's until the next call.
-func (r *grower) grow(p *pair) []int32 {
+// find returns a mapping, which is valid until the next call.
+func (r *seedAndExtend) find(p *pair) []int32 {
 	r.pair, r.queue = p, r.queue[:0]
 	for i, s := range r.sides() {
 		r.colours[i] = r.refine(r.colours[i], s)
@@ -45,17 +45,17 @@ func (r *grower) grow(p *pair) []int32 {
 		}
 	}
 	// A wrong pair misleads all that grows from it, so guesses come last.
-	for depth := depths - 1; depth >= sureDepth && r.growing(); depth-- {
+	for depth := depths - 1; depth >= sureDepth && r.unfinished(); depth-- {
 		r.sort(&r.all, depth)
 		r.match(&r.all, true, r.join)
 	}
-	r.spread(0, true)
-	r.spread(0, false)
+	r.extend(0, true)
+	r.extend(0, false)
 	seed := func(u, v int32) {
 		r.join(u, v)
-		r.spread(len(r.queue)-1, false)
+		r.extend(len(r.queue)-1, false)
 	}
-	for depth := depths - 1; depth >= -1 && r.growing(); depth-- {
+	for depth := depths - 1; depth >= -1 && r.unfinished(); depth-- {
 		r.sort(&r.all, depth)
 		r.match(&r.all, true, seed)
 		r.match(&r.all, false, seed)
@@ -72,12 +72,12 @@ func (r *grower) grow(p *pair) []int32 {
 	return r.mate[0]
 }
 
-func (r *grower) growing() bool { return len(r.queue) < r.q.nodes() && !r.cancelled }
+func (r *seedAndExtend) unfinished() bool { return len(r.queue) < r.q.nodes() && !r.cancelled }
 
-func (r *grower) sides() [2]*side { return [2]*side{r.q, r.g} }
+func (r *seedAndExtend) sides() [2]*side { return [2]*side{r.q, r.g} }
 
 // refine returns the colours of the nodes of s.
-func (r *grower) refine(colours [][depths]uint32, s *side) [][depths]uint32 {
+func (r *seedAndExtend) refine(colours [][depths]uint32, s *side) [][depths]uint32 {
 	colours = resized(colours, s.nodes())
 	now, next := make([]uint32, s.nodes()), make([]uint32, s.nodes())
 	for v, label := range s.label {
@@ -114,7 +114,7 @@ func scramble(colour uint32, label int32) uint32 {
 // sort drops the nodes that have been paired from both lists, and orders the
 // rest by their colour at a depth, and then by falling degree. At depth -1 all
 // have the same colour.
-func (r *grower) sort(lists *[2][]entry, depth int) {
+func (r *seedAndExtend) sort(lists *[2][]entry, depth int) {
 	for i, s := range r.sides() {
 		list := lists[i][:0]
 		for _, e := range lists[i] {
@@ -135,7 +135,7 @@ func (r *grower) sort(lists *[2][]entry, depth int) {
 
 // match calls do for pairs of free nodes of the same colour in two sorted
 // lists: for all, or only where the colour is unique in both.
-func (r *grower) match(lists *[2][]entry, unique bool, do func(u, v int32)) {
+func (r *seedAndExtend) match(lists *[2][]entry, unique bool, do func(u, v int32)) {
 	colour := func(list []entry, i int) uint64 {
 		if i < 0 || i >= len(list) {
 			return 1 << 32
@@ -161,18 +161,18 @@ func (r *grower) match(lists *[2][]entry, unique bool, do func(u, v int32)) {
 	}
 }
 
-func (r *grower) join(u, v int32) {
+func (r *seedAndExtend) join(u, v int32) {
 	r.mate[0][u], r.mate[1][v], r.queue = v, u, append(r.queue, u)
 }
 
-// spread pairs neighbours with neighbours as far as they reach, starting from the
+// extend pairs neighbours with neighbours as far as they reach, starting from the
 // k-th pair. If it is to be sure, it leaves those that have a choice.
-func (r *grower) spread(k int, sure bool) {
+func (r *seedAndExtend) extend(k int, sure bool) {
 	shallowest := -1
 	if sure {
 		shallowest = 1
 	}
-	for ; k < len(r.queue) && r.growing(); k++ {
+	for ; k < len(r.queue) && r.unfinished(); k++ {
 		ends := [2]int32{r.queue[k], r.mate[0][r.queue[k]]}
 		for i, s := range r.sides() {
 			r.near[i] = r.near[i][:0]

@@ -1,4 +1,4 @@
-package similarity
+package ged
 
 import (
 	"context"
@@ -27,7 +27,7 @@ func hardGraphs() map[string]*graph.Graph {
 func TestShuffledCopiesAreRecognised(t *testing.T) {
 	for name, g := range hardGraphs() {
 		shuffled := graphtest.Permute(graphtest.Rand(9), g)
-		got := Distance(t.Context(), g, shuffled, &Options{Below: 1, Budget: 1_000_000})
+		got := distance(t.Context(), g, shuffled, Limits{Below: 1, Budget: 1_000_000})
 		if checkResult(t, name, g, shuffled, got, 0, 0); got.Upper != 0 {
 			t.Errorf("%s: a shuffled copy is at %d..%d", name, got.Lower, got.Upper)
 		}
@@ -39,23 +39,23 @@ func TestNearCopiesOfLargeGraphsGetTightBounds(t *testing.T) {
 	for _, name := range []string{"polymer", "protein", "network"} {
 		const edits = 10
 		a, b := graphs[name], perturb(graphtest.Rand(9), graphs[name], edits)
-		got := Distance(t.Context(), a, b, &Options{Budget: 50_000})
+		got := distance(t.Context(), a, b, Limits{Budget: 50_000})
 		if checkResult(t, name, a, b, got, 0, edits); got.Upper > 3*edits {
 			t.Errorf("%s: %d edits away is bounded by %d..%d", name, edits, got.Lower, got.Upper)
 		}
 	}
 }
 
-// A fuse is a context that ends when it has been looked at a number of times.
-type fuse struct {
+// A countdown is a context that ends when it has been looked at a number of times.
+type countdown struct {
 	context.Context
 	looks int
-	blow  func()
+	onEnd func()
 }
 
-func (f *fuse) Err() error {
+func (f *countdown) Err() error {
 	if f.looks--; f.looks == 0 {
-		f.blow()
+		f.onEnd()
 	}
 	if f.looks <= 0 {
 		return context.Canceled
@@ -63,24 +63,24 @@ func (f *fuse) Err() error {
 	return nil
 }
 
-// Work is counted by the solver's own meter, so this needs no clock.
+// Work is counted by the solver's own budget, so this needs no clock.
 func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 	graphs := hardGraphs()
 	for name, a := range graphs {
 		s, spent, ended := NewSolver(a), false, false
 		for _, b := range []*graph.Graph{perturb(graphtest.Rand(10), a, 40), graphs["polymer"], graphs["star"], {}} {
 			size := int64(a.NumNodes() + a.NumEdges() + b.NumNodes() + b.NumEdges())
-			got := s.Distance(t.Context(), b, &Options{Budget: 2000})
+			got := s.Distance(t.Context(), b, Limits{Budget: 2000})
 			checkResult(t, name, a, b, got, 0, math.MaxInt)
 			spent = spent || s.pair.left <= 0
 			if over := -s.pair.left; over > 500*size+workPerUnit*1000 {
-				t.Errorf("%s: %d of work beyond the budget, for a size of %d", name, over, size)
+				t.Errorf("%s: %d of work subtree the budget, for a size of %d", name, over, size)
 			}
 
 			for _, looks := range []int{1, 30} {
 				left := int64(0)
-				ctx := &fuse{context.Background(), looks, func() { left = s.pair.left }}
-				got = s.Distance(ctx, b, nil)
+				ctx := &countdown{context.Background(), looks, func() { left = s.pair.left }}
+				got = s.Distance(ctx, b, Limits{})
 				checkResult(t, name, a, b, got, 0, math.MaxInt)
 				if ctx.looks > 0 { // it finished first
 					if got.Lower != got.Upper {
@@ -106,7 +106,7 @@ func TestMaxMemoryLimitsTheTables(t *testing.T) {
 	allocated := func(limit int) int {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		got := Distance(t.Context(), a, b, &Options{Budget: 50_000, MaxMemory: limit})
+		got := distance(t.Context(), a, b, Limits{Budget: 50_000, Memory: limit})
 		runtime.ReadMemStats(&after)
 		checkResult(t, "Distance", a, b, got, 0, math.MaxInt)
 		return int(after.TotalAlloc - before.TotalAlloc)
@@ -128,11 +128,11 @@ func TestIsomorphismIsDecidedOnLookalikes(t *testing.T) {
 	r := graphtest.Rand(13)
 	for name, pair := range graphtest.Lookalikes(100) {
 		shuffled := graphtest.Permute(r, pair[0])
-		got := Distance(t.Context(), pair[0], shuffled, &Options{Budget: 100_000})
+		got := distance(t.Context(), pair[0], shuffled, Limits{Budget: 100_000})
 		if checkResult(t, name, pair[0], shuffled, got, 0, 0); got.Upper != 0 {
 			t.Errorf("%s: a shuffled copy is at %d..%d", name, got.Lower, got.Upper)
 		}
-		got = Distance(t.Context(), pair[1], shuffled, &Options{Below: 1, Budget: 100_000})
+		got = distance(t.Context(), pair[1], shuffled, Limits{Below: 1, Budget: 100_000})
 		if checkResult(t, name, pair[1], shuffled, got, 1, math.MaxInt); got.Lower == 0 {
 			t.Errorf("%s: the other graph is at %d..%d", name, got.Lower, got.Upper)
 		}

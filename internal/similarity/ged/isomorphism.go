@@ -1,8 +1,11 @@
-package similarity
+package ged
 
 import (
+	"context"
+
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/canon"
+	"example.com/simdb/internal/graph/flat"
 )
 
 const (
@@ -27,7 +30,41 @@ func (p *pair) testIsomorphism(a, b *graph.Graph) {
 			return
 		}
 	}
-	mapping, ok := forms[0].MappingTo(forms[1])
+	p.compareForms(forms[0], forms[1])
+}
+
+// decideIsomorphism is testIsomorphism under no budget, so that only the end of
+// the context leaves the question open. The query's form is found once.
+func (s *Solver) decideIsomorphism(f *flat.Graph) {
+	p := &s.pair
+	g, err := f.Graph()
+	if err != nil {
+		return
+	}
+	form, err := s.canonical(p.ctx)
+	other := form
+	if err == nil && !g.Equal(s.graph) {
+		other, err = canon.NewForm(p.ctx, g, canon.Unlimited)
+	}
+	if err == nil {
+		p.compareForms(form, other)
+	}
+}
+
+// canonical returns the form of the query. It keeps the first that is finished.
+func (q *query) canonical(ctx context.Context) (canon.Form, error) {
+	if form := q.form.Load(); form != nil {
+		return *form, nil
+	}
+	form, err := canon.NewForm(ctx, q.graph, canon.Unlimited)
+	if err == nil {
+		q.form.Store(&form)
+	}
+	return form, err
+}
+
+func (p *pair) compareForms(q, g canon.Form) {
+	mapping, ok := q.MappingTo(g)
 	if !ok {
 		p.limitGain(p.ceiling() - 1)
 		return

@@ -28,20 +28,20 @@
 	VPADDW  o(R11)(BX*4), Y2, Y2; \
 	VPMAXSW Y2, Y1, Y1
 
-// func relayAVX2(b *board, s *step, floor int32) int32
-TEXT ·relayAVX2(SB), NOSPLIT, $0-28
-	MOVQ b+0(FP), DI
+// func passAVX2(t *tables, s *update, floor int32) int32
+TEXT ·passAVX2(SB), NOSPLIT, $0-28
+	MOVQ t+0(FP), DI
 	MOVQ s+8(FP), SI
-	MOVQ board_cells(DI), AX
-	CELL(step_in+0(SI), R8)
-	CELL(step_in+4(SI), R9)
-	CELL(step_in+8(SI), R10)
-	CELL(step_reply(SI), R11)
-	CELL(board_work(DI), R12)
-	CELL(step_nodeGain(SI), R13)
-	CELL(board_price(DI), R14)
-	CELL(step_total(SI), DX)
-	MOVL board_blocks(DI), CX
+	MOVQ tables_cells(DI), AX
+	CELL(update_in+0(SI), R8)
+	CELL(update_in+4(SI), R9)
+	CELL(update_in+8(SI), R10)
+	CELL(update_reply(SI), R11)
+	CELL(tables_work(DI), R12)
+	CELL(update_nodeGain(SI), R13)
+	CELL(tables_multiplier(DI), R14)
+	CELL(update_total(SI), DX)
+	MOVL tables_blocks(DI), CX
 	SHLQ $5, CX
 	XORL BX, BX                // the offset in a row, in bytes
 	MOVL floor+16(FP), R15
@@ -88,8 +88,8 @@ match:
 	MOVWLSX      BX, BX
 	MOVL         BX, ret+24(FP)
 
-	CELL(step_edgeGain(SI), R8)
-	MOVL  board_table(DI), CX
+	CELL(update_edgeGain(SI), R8)
+	MOVL  tables_table(DI), CX
 	XORL  BX, BX
 	VPXOR Y1, Y1, Y1
 
@@ -104,20 +104,20 @@ clip:
 	JB      clip
 	VZEROUPPER
 
-	CELL(step_out(SI), R8)
-	MOVQ  board_flips(DI), R9
-	MOVQ  board_flips+8(DI), CX
+	CELL(update_out(SI), R8)
+	MOVQ  tables_edges(DI), R9
+	MOVQ  tables_edges+8(DI), CX
 	TESTQ CX, CX
 	JZ    done
 
 turn:
-	MOVL    flip_there(R9), AX
-	MOVL    flip_back(R9), BX
+	MOVL    edgeCells_there(R9), AX
+	MOVL    edgeCells_back(R9), BX
 	MOVWLZX (R12)(AX*2), DX
 	MOVWLZX (R12)(BX*2), SI
 	MOVW    DX, (R8)(BX*2)
 	MOVW    SI, (R8)(AX*2)
-	ADDQ    $flip__size, R9
+	ADDQ    $edgeCells__size, R9
 	DECQ    CX
 	JNZ     turn
 

@@ -1,7 +1,7 @@
-package similarity
+package ged
 
-// A spanning is a spanning forest of a graph. The edges outside it are its chords.
-type spanning struct {
+// A spanningForest reaches every node of a graph. The edges outside it are its chords.
+type spanningForest struct {
 	order  []int32 // the nodes, parents first, tree by tree
 	up     []int32 // by node: the arc to its parent, or -1
 	down   []int32 // the other arcs, node by node
@@ -13,11 +13,11 @@ type spanning struct {
 type extent struct{ from, to int32 }
 
 // downFrom returns the arcs of u but for the one to its parent.
-func (f *spanning) downFrom(u int32) []int32 { return f.down[f.downOf[u].from:f.downOf[u].to] }
+func (f *spanningForest) downFrom(u int32) []int32 { return f.down[f.downOf[u].from:f.downOf[u].to] }
 
 // span makes f a breadth-first forest of q. Its first root is a node that is
 // easy to place: a fork with a rare label.
-func (f *spanning) span(q *side) {
+func (f *spanningForest) span(q *side) {
 	const unseen = -2
 	up, chord, downOf := resized(f.up, q.nodes()), zeroed(f.chord, len(q.arcs)), resized(f.downOf, q.nodes())
 	order, down, chords := f.order[:0], f.down[:0], f.chords[:0]
@@ -49,5 +49,5 @@ func (f *spanning) span(q *side) {
 			downOf[u] = extent{from, int32(len(down))}
 		}
 	}
-	*f = spanning{order, up, down, downOf, chords, chord}
+	*f = spanningForest{order, up, down, downOf, chords, chord}
 }

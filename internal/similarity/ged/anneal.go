@@ -1,4 +1,4 @@
-package similarity
+package ged
 
 import (
 	"math/bits"
@@ -19,7 +19,7 @@ const (
 	narrowGap    = 3       // between the bounds, which branching closes sooner
 	workPerGap   = 50      // for each pair of nodes, times the square of the rest of the gap
 	firstRun     = 600     // work for each pair of nodes; each run is twice the last
-	hot, cold    = 280, 90 // the first and last heat of a run
+	hot, cold    = 280, 90 // the first and last temperature of a run
 	greatestLoss = 2       // that a node itself accepts in a move
 )
 
@@ -57,20 +57,20 @@ func (a *annealer) cool(work int64) {
 	a.spend(len(a.gains))
 	for u, v := range a.image {
 		a.source[v] = int32(u)
-		a.attract(int32(u), v, 1)
+		a.addGains(int32(u), v, 1)
 	}
 	for cost := a.upper; a.left > end && !a.finished(); {
-		heat := int32(cold + (hot-cold)*(a.left-end)/work)
+		temperature := int32(cold + (hot-cold)*(a.left-end)/work)
 		for u := 0; u < len(a.image) && !a.spent(); u++ {
-			cost -= int(a.visit(int32(u), heat))
+			cost -= int(a.visit(int32(u), temperature))
 			a.offer(a.image, cost)
 		}
 	}
 }
 
-// attract adds, or with sign -1 takes away, what the neighbours of u gain by
+// addGains adds, or with sign -1 takes away, what the neighbours of u gain by
 // being next to v.
-func (a *annealer) attract(u, v, sign int32) {
+func (a *annealer) addGains(u, v, sign int32) {
 	for _, e := range a.q.arcsOf(u) {
 		gains := a.gains[int(e.to)*a.g.nodes():]
 		for _, f := range a.g.arcsOf(v) {
@@ -81,8 +81,8 @@ func (a *annealer) attract(u, v, sign int32) {
 }
 
 // visit exchanges u with the node that gains most after some noise has been
-// added, and returns the gain. The heat is in 256ths.
-func (a *annealer) visit(u, heat int32) (gain int32) {
+// added, and returns the gain. The temperature is in 256ths.
+func (a *annealer) visit(u, temperature int32) (gain int32) {
 	m, home := a.g.nodes(), a.image[u]
 	a.mark(home)
 	for _, e := range a.q.arcsOf(u) {
@@ -106,8 +106,8 @@ func (a *annealer) visit(u, heat int32) (gain int32) {
 		// The number of leading zeros is geometric, and the bits after them
 		// smooth it to nearly exponential.
 		noise *= 0xd1342543de82ef95
-		luck := int32(bits.LeadingZeros64(noise)<<4 | int(noise>>32&15))
-		if score := change<<12 + luck*heat; score > best {
+		jitter := int32(bits.LeadingZeros64(noise)<<4 | int(noise>>32&15))
+		if score := change<<12 + jitter*temperature; score > best {
 			gain, place, best = change, int32(v), score
 		}
 		work += 4
@@ -120,11 +120,11 @@ func (a *annealer) visit(u, heat int32) (gain int32) {
 		return 0
 	}
 	x := a.source[place]
-	a.attract(u, home, -1)
-	a.attract(u, place, 1)
+	a.addGains(u, home, -1)
+	a.addGains(u, place, 1)
 	if x >= 0 {
-		a.attract(x, place, -1)
-		a.attract(x, home, 1)
+		a.addGains(x, place, -1)
+		a.addGains(x, home, 1)
 		a.image[x] = home
 	}
 	a.source[home], a.source[place], a.image[u] = x, u, place

@@ -1,4 +1,4 @@
-package similarity
+package ged
 
 import (
 	"math"

@@ -1,13 +1,13 @@
-package similarity
+package ged
 
 // A partial maps some nodes of q, and limits the gain of any way to map the
 // rest. Free nodes can at best match by label, the edges from a mapped node to
 // free ones with those of its image, and the edges among free nodes with their
-// like (the anchor-aware bound of Chang et al., ICDE 2020).
+// like (the anchor-aware bound of the paper that [pair] cites).
 type partial struct {
 	*pair
-	sides [2]half // of q and of g
-	hope  int32   // the gain so far, and the limit on the rest but for inner edges
+	sides     [2]half // of q and of g
+	gainBound int32   // the gain so far, and the limit on the rest but for inner edges
 }
 
 type half struct {
@@ -36,7 +36,7 @@ func (s *star) common(t *star) (gain int32) {
 
 // reset makes m the mapping of no nodes.
 func (m *partial) reset(p *pair) {
-	m.pair, m.hope = p, 0
+	m.pair, m.gainBound = p, 0
 	for i, s := range [2]*side{p.q, p.g} {
 		h := &m.sides[i]
 		h.mate, h.free, h.inner = unmapped(h.mate, s.nodes()), zeroed(h.free, s.nodes()), star{}
@@ -51,13 +51,13 @@ func (m *partial) reset(p *pair) {
 		p.spend(3 * (s.nodes() + len(s.arcs)))
 	}
 	for label, count := range p.q.labelCount {
-		m.hope += min(count, p.g.labelCount[label])
+		m.gainBound += min(count, p.g.labelCount[label])
 	}
 }
 
 // set makes m a copy of other.
 func (m *partial) set(other *partial) {
-	m.pair, m.hope = other.pair, other.hope
+	m.pair, m.gainBound = other.pair, other.gainBound
 	for i := range m.sides {
 		h, from := &m.sides[i], &other.sides[i]
 		*h = half{append(h.mate[:0], from.mate...), append(h.free[:0], from.free...), from.inner, append(h.labels[:0], from.labels...)}
@@ -69,7 +69,7 @@ func (m *partial) isFree(v int32) bool { return m.sides[1].mate[v] < 0 }
 
 // bound returns a cost that no completion is below, and the cost of a complete mapping.
 func (m *partial) bound() int {
-	return m.ceiling() - int(m.hope+m.sides[0].inner.common(&m.sides[1].inner))
+	return m.ceiling() - int(m.gainBound+m.sides[0].inner.common(&m.sides[1].inner))
 }
 
 // boundWith returns the bound with u mapped to v.
@@ -84,32 +84,32 @@ func (m *partial) assign(u, v int32) {
 	q, g := &m.sides[0], &m.sides[1]
 	m.shift(u, v, -1)
 	q.mate[u], g.mate[v] = v, u
-	m.hope += q.free[u].common(&g.free[v])
+	m.gainBound += q.free[u].common(&g.free[v])
 }
 
 func (m *partial) unassign(u, v int32) {
 	q, g := &m.sides[0], &m.sides[1]
-	m.hope -= q.free[u].common(&g.free[v])
+	m.gainBound -= q.free[u].common(&g.free[v])
 	q.mate[u], g.mate[v] = -1, -1
 	m.shift(u, v, 1)
 }
 
 // shift adds u and v to the free nodes if d is 1, and takes them away if it is -1.
 func (m *partial) shift(u, v, d int32) {
-	m.hope -= d * nodeGain(m.q.label[u], m.g.label[v])
+	m.gainBound -= d * nodeGain(m.q.label[u], m.g.label[v])
 	m.mark(v)
 	for _, a := range m.q.arcsOf(u) {
 		if w := m.image()[a.to]; w >= 0 && m.edgeTo[w] != 0 {
-			m.hope -= d * edgeGain(a.label+1, m.edgeTo[w])
+			m.gainBound -= d * edgeGain(a.label+1, m.edgeTo[w])
 		}
 	}
 	m.unmark(v)
-	m.hope += m.sides[0].shift(m.q, u, d, &m.sides[1])
-	m.hope += m.sides[1].shift(m.g, v, d, &m.sides[0])
+	m.gainBound += m.sides[0].shift(m.q, u, d, &m.sides[1])
+	m.gainBound += m.sides[1].shift(m.g, v, d, &m.sides[0])
 	m.spend(12 + 4*int(m.q.degree(u)+m.g.degree(v)))
 }
 
-// shift is partial.shift for one side. It returns the change in hope.
+// shift is partial.shift for one side. It returns the change in gainBound.
 func (h *half) shift(s *side, v, d int32, other *half) int32 {
 	label := s.label[v]
 	change := min(h.labels[label]+d, other.labels[label]) - min(h.labels[label], other.labels[label])

@@ -1,8 +1,8 @@
-package similarity
+package ged
 
 import "math"
 
-// The dynamic programme works on many nodes of g at once. A row holds one value
+// Message passing works on many nodes of g at once. A row holds one value
 // for each node of g, and a table one for each arc. Both come in blocks of 16
 // nodes; a block of a table holds their first arcs, then their second arcs, and
 // so on to the fourth, with 0 where there is none. The arcs of a hub, a node of
@@ -16,22 +16,22 @@ const (
 // lowest is below every value in a cell.
 const lowest = math.MinInt16
 
-// A board is the memory of the dynamic programme. Rows and tables are known by
+// The tables are the memory of message passing. Rows and tables are known by
 // their offsets in cells.
-type board struct {
-	cells  []int16
-	flips  []flip // one for each edge of g
-	blocks int32
-	table  int32 // the length of a table, a multiple of lanes
-	price  int32 // row: the price of each node of g
-	work   int32 // table: scratch
+type tables struct {
+	cells      []int16
+	edges      []edgeCells // one for each edge of g
+	blocks     int32
+	table      int32 // the length of a table, a multiple of lanes
+	multiplier int32 // row: the multiplier of each node of g
+	work       int32 // table: scratch
 }
 
-// A flip holds the places in a table of the two arcs of an edge.
-type flip struct{ there, back int32 }
+// An edgeCells holds the places in a table of the two arcs of an edge.
+type edgeCells struct{ there, back int32 }
 
-// A step sends a message from a node u of q along one of its arcs.
-type step struct {
+// An update sends a message from a node u of q along one of its arcs.
+type update struct {
 	in       [slots - 1]int32 // tables: the messages that u has from its other arcs
 	reply    int32            // table: the message that u has from this arc
 	nodeGain int32            // row: what u gains at each node of g
@@ -40,19 +40,19 @@ type step struct {
 	out      int32            // table, written: the message
 }
 
-// relayPortable takes one step. It finds for each node v of g the most that u
+// passPortable carries out an update. It finds for each node v of g the most that u
 // can gain there, when the messages in are matched with distinct arcs of v, and
 // returns the greatest such value or floor. The message says, for each arc into
 // a node v, how much better than that u can do by arriving along it.
 //
 // The caller has put the values of the arcs of hubs in the work table.
-func (b *board) relayPortable(s *step, floor int32) int32 {
+func (t *tables) passPortable(s *update, floor int32) int32 {
 	best := floor
-	for k := range b.blocks {
-		table := func(at int32) *[block]int16 { return (*[block]int16)(b.cells[at+k*block:]) }
-		row := func(at int32) *[lanes]int16 { return (*[lanes]int16)(b.cells[at+k*lanes:]) }
-		x, y, z, reply, work := table(s.in[0]), table(s.in[1]), table(s.in[2]), table(s.reply), table(b.work)
-		gain, price, total := row(s.nodeGain), row(b.price), row(s.total)
+	for k := range t.blocks {
+		table := func(at int32) *[block]int16 { return (*[block]int16)(t.cells[at+k*block:]) }
+		row := func(at int32) *[lanes]int16 { return (*[lanes]int16)(t.cells[at+k*lanes:]) }
+		x, y, z, reply, work := table(s.in[0]), table(s.in[1]), table(s.in[2]), table(s.reply), table(t.work)
+		gain, multiplier, total := row(s.nodeGain), row(t.multiplier), row(s.total)
 		for v := range lanes {
 			const s1, s2, s3 = lanes, 2 * lanes, 3 * lanes
 			x0, x1, x2, x3 := x[v], x[v+s1], x[v+s2], x[v+s3]
@@ -68,39 +68,39 @@ func (b *board) relayPortable(s *step, floor int32) int32 {
 				f0, f1 = max(p12+z3, p13+z2, p23+z1), max(p02+z3, p03+z2, p23+z0)
 				f2, f3 = max(p01+z3, p03+z1, p13+z0), max(p01+z2, p02+z1, p12+z0)
 			}
-			own := gain[v] - price[v]
+			own := gain[v] - multiplier[v]
 			f0, f1, f2, f3 = f0+own, f1+own, f2+own, f3+own
 			work[v], work[v+s1], work[v+s2], work[v+s3] = f0, f1, f2, f3
 			total[v] = max(f0+reply[v], f1+reply[v+s1], f2+reply[v+s2], f3+reply[v+s3])
 			best = max(best, int32(max(f0, f1, f2, f3)))
 		}
 	}
-	b.send(s, best)
+	t.send(s, best)
 	return best
 }
 
 // noMessage is the offset of a table of zeros.
 const noMessage = 0
 
-// send writes the message of a step from the work table.
-func (b *board) send(s *step, best int32) {
-	work, gain, out := b.cells[b.work:], b.cells[s.edgeGain:], b.cells[s.out:]
-	for _, f := range b.flips {
+// send writes the message of an update from the work table.
+func (t *tables) send(s *update, best int32) {
+	work, gain, out := t.cells[t.work:], t.cells[s.edgeGain:], t.cells[s.out:]
+	for _, f := range t.edges {
 		extra := int32(gain[f.there]) - best
 		out[f.there] = int16(max(0, int32(work[f.back])+extra))
 		out[f.back] = int16(max(0, int32(work[f.there])+extra))
 	}
 }
 
-// relayHub does for one node v of g, of any degree, what relayPortable does for
+// passHub does for one node v of g, of any degree, what passPortable does for
 // a block, and for any number of messages. In place of the best matching it
 // takes the lesser of two limits on it: each arc takes its best message; or each
 // message takes its second-best arc, and each arc the most that one would add.
-func (b *board) relayHub(s *step, in []int32, v int32, places []int32) (best, total int32) {
+func (t *tables) passHub(s *update, in []int32, v int32, places []int32) (best, total int32) {
 	var top, regret [maxDegree]int32
 	byMessage := int32(0)
 	for _, at := range in {
-		message := b.cells[at:]
+		message := t.cells[at:]
 		var first, second, choice int32
 		for j, place := range places {
 			x := int32(message[place])
@@ -117,13 +117,13 @@ func (b *board) relayHub(s *step, in []int32, v int32, places []int32) (best, to
 	for j := range places {
 		byArc, byMessage = byArc+top[j], byMessage+regret[j]
 	}
-	own := int32(b.cells[s.nodeGain+v] - b.cells[b.price+v])
+	own := int32(t.cells[s.nodeGain+v] - t.cells[t.multiplier+v])
 	best = own + min(byArc, byMessage)
 	total = best
 	for j, place := range places {
 		f := own + min(byArc-top[j], byMessage-regret[j])
-		b.cells[b.work+place] = int16(f)
-		total = max(total, f+int32(b.cells[s.reply+place]))
+		t.cells[t.work+place] = int16(f)
+		total = max(total, f+int32(t.cells[s.reply+place]))
 	}
 	return best, total
 }

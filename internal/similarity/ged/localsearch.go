@@ -1,11 +1,11 @@
-package similarity
+package ged
 
-// An improver is a local search: it moves one node of q to a better place, and
+// A localSearch moves one node of q to a better place, and
 // the node that was there to the place left free, for as long as that gains.
-type improver struct {
-	source []int32 // the node of q at each node of g, or -1
-	pull   []int32 // by node of g: what the edges of the moving node would gain there
-	places []int32 // the nodes of g with any pull
+type localSearch struct {
+	source    []int32 // the node of q at each node of g, or -1
+	edgeGains []int32 // by node of g: what the edges of the moving node would gain there
+	places    []int32 // the nodes of g where that is not 0
 }
 
 // scanLimit is the size of g up to which a node that gains nothing looks at
@@ -13,8 +13,8 @@ type improver struct {
 const scanLimit = 512
 
 // improve changes a mapping of the given cost, and returns its new cost.
-func (m *improver) improve(p *pair, image []int32, cost int) int {
-	m.source, m.pull = unmapped(m.source, p.g.nodes()), zeroed(m.pull, p.g.nodes())
+func (m *localSearch) improve(p *pair, image []int32, cost int) int {
+	m.source, m.edgeGains = unmapped(m.source, p.g.nodes()), zeroed(m.edgeGains, p.g.nodes())
 	for u, v := range image {
 		m.source[v] = int32(u)
 	}
@@ -29,7 +29,7 @@ func (m *improver) improve(p *pair, image []int32, cost int) int {
 }
 
 // move makes the best exchange in which u gains, and returns the total gain.
-func (m *improver) move(p *pair, image []int32, u int32) (gain int32) {
+func (m *localSearch) move(p *pair, image []int32, u int32) (gain int32) {
 	q, g, home := p.q, p.g, image[u]
 	p.mark(home)
 	now := nodeGain(q.label[u], g.label[home]) + p.markedGain(u, image)
@@ -47,16 +47,16 @@ func (m *improver) move(p *pair, image []int32, u int32) (gain int32) {
 			if v == home { // in an exchange with this neighbour, the edge turns round
 				v = image[a.to]
 			}
-			if m.pull[v] == 0 {
+			if m.edgeGains[v] == 0 {
 				m.places = append(m.places, v)
 			}
-			m.pull[v] += edgeGain(a.label, b.label)
+			m.edgeGains[v] += edgeGain(a.label, b.label)
 		}
 		work += 2 * int(g.degree(image[a.to]))
 	}
 	if now == 0 && g.nodes() <= scanLimit {
 		for v, label := range g.label {
-			if label == q.label[u] && m.pull[v] == 0 {
+			if label == q.label[u] && m.edgeGains[v] == 0 {
 				m.places = append(m.places, int32(v))
 			}
 		}
@@ -65,8 +65,8 @@ func (m *improver) move(p *pair, image []int32, u int32) (gain int32) {
 
 	place := home
 	for _, v := range m.places {
-		change := m.pull[v] + nodeGain(q.label[u], g.label[v]) - now
-		m.pull[v] = 0
+		change := m.edgeGains[v] + nodeGain(q.label[u], g.label[v]) - now
+		m.edgeGains[v] = 0
 		if p.spent() {
 			continue
 		}

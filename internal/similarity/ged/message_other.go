@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package ged
+
+func (t *tables) pass(s *update, floor int32) int32 { return t.passPortable(s, floor) }
