@@ -12,6 +12,7 @@ import (
 
 	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
 )
 
 // Errors of [Decode].
@@ -70,90 +71,66 @@ func Decode(data []byte) (*Model, error) {
 	if version := binary.LittleEndian.Uint32(data[len(magic):]); version > formatVersion {
 		return nil, fmt.Errorf("%w: its format is %d, and this one reads up to %d", ErrNewerFormat, version, formatVersion)
 	}
-	body := bytes.NewReader(data[header:end])
-	d := &decoder{body: body, values: msgpack.NewDecoder(body)}
-	kind, architecture := d.number(), Architecture(d.bytes())
-	m := &Model{kind: graph.PairKind(kind), architecture: architecture}
-	m.vocabulary = network.NewVocabulary(d.labels(), d.labels())
-	m.teacher, m.student = d.network(m.vocabulary), d.network(m.vocabulary)
-	d.check(kind == int(graph.Distance) || kind == int(graph.Similarity), "the kind of label is unknown")
-	d.check(architecture == Default || architecture == Paper, "the architecture is unknown")
-	d.check(body.Len() == 0, "bytes are left over")
-	if d.err != nil {
-		return nil, fmt.Errorf("%w: %v", ErrCorrupt, d.err)
+	m, err := readModel(new(wire.NewMsgpack(data[header:end])))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %v", ErrCorrupt, err)
 	}
 	return m, nil
 }
 
-// A decoder reads the body value by value, so that it can check every length
-// before it allocates. After its first error it returns zero values.
-type decoder struct {
-	body   *bytes.Reader
-	values *msgpack.Decoder
-	err    error
+var errMalformed = errors.New("a value is cut short, too long or of the wrong type")
+
+func readModel(r *wire.Msgpack) (_ *Model, err error) {
+	kind, architecture := r.Int(), Architecture(r.Text())
+	nodeLabels, edgeLabels := readArray(r, network.MaxLabels, r.Text), readArray(r, network.MaxLabels, r.Text)
+	m := &Model{kind: graph.PairKind(kind), architecture: architecture, vocabulary: network.NewVocabulary(nodeLabels, edgeLabels)}
+	if m.teacher, err = readNetwork(r, m.vocabulary); err != nil {
+		return nil, err
+	}
+	if m.student, err = readNetwork(r, m.vocabulary); err != nil {
+		return nil, err
+	}
+	switch {
+	case kind != int(graph.Distance) && kind != int(graph.Similarity):
+		return nil, errors.New("the kind of label is unknown")
+	case architecture != Default && architecture != Paper:
+		return nil, errors.New("the architecture is unknown")
+	case r.Len() > 0:
+		return nil, errors.New("bytes are left over")
+	}
+	return m, nil
 }
 
-func (d *decoder) check(ok bool, problem string) bool {
-	if !ok && d.err == nil {
-		d.err = errors.New(problem)
+func readArray[T int | string](r *wire.Msgpack, limit int, element func() T) []T {
+	n := r.Array()
+	r.Require(n <= limit)
+	array := make([]T, min(n, limit))
+	for i := range array {
+		array[i] = element()
 	}
-	return d.err == nil
+	return array
 }
 
-func (d *decoder) read(decode func() (int, error)) (n int) {
-	if d.err == nil {
-		n, d.err = decode()
+func readNetwork(r *wire.Msgpack, vocabulary *network.Vocabulary) (net network.Trained, _ error) {
+	numbers, packed := readArray(r, 256, r.Int), r.Bytes()
+	if r.Failed() {
+		return net, errMalformed
 	}
-	return n
-}
-
-func (d *decoder) number() int { return d.read(d.values.DecodeInt) }
-
-func (d *decoder) length(decode func() (int, error), limit int) int {
-	if n := d.read(decode); d.check(n <= limit, "a length is too large") {
-		return max(n, 0) // nil has length −1
-	}
-	return 0
-}
-
-func (d *decoder) bytes() []byte {
-	data := make([]byte, d.length(d.values.DecodeBytesLen, d.body.Len()))
-	if d.err == nil {
-		d.err = d.values.ReadFull(data)
-	}
-	return data
-}
-
-func (d *decoder) labels() []string {
-	labels := make([]string, d.length(d.values.DecodeArrayLen, network.MaxLabels))
-	for i := range labels {
-		labels[i] = string(d.bytes())
-	}
-	return labels
-}
-
-func (d *decoder) network(vocabulary *network.Vocabulary) (net network.Trained) {
-	numbers := make([]int, d.length(d.values.DecodeArrayLen, 256))
-	for i := range numbers {
-		numbers[i] = d.number()
-	}
-	packed := d.bytes()
-	var design network.Design
-	if d.err == nil {
-		design, d.err = network.DesignOf(numbers)
-	}
-	if d.err != nil {
-		return net
+	design, err := network.DesignOf(numbers)
+	if err != nil {
+		return net, err
 	}
 	net.Network = network.New(design, vocabulary)
-	if !d.check(len(packed) == 4*net.Layout.Size(), "the weights do not fit the design") {
-		return net
+	if len(packed) != 4*net.Layout.Size() {
+		return net, errors.New("the weights do not fit the design")
 	}
 	net.Weights = make([]float32, net.Layout.Size())
 	for i := range net.Weights {
 		w := math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
-		d.check(w-w == 0, "a weight is not a finite number")
+		if w-w != 0 {
+			return net, errors.New("a weight is not a finite number")
+		}
 		net.Weights[i] = w
 	}
-	return net
+	return net, nil
 }

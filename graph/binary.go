@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"example.com/simdb/internal/base/wire"
 )
 
 var errEncoding = errors.New("not the binary form of a graph")
@@ -50,27 +52,30 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 // Decode returns the graph that [Graph.MarshalBinary] wrote. It keeps no
 // reference to data, and allocates no more than a small multiple of its length.
 func Decode(data []byte) (*Graph, error) {
-	d := decoder{rest: data}
-	names := d.names()
-	n, m := d.below(len(d.rest)), d.below(len(d.rest))
+	r := wire.NewReader(data)
+	names := readNames(&r)
+	n, m := r.Count(), r.Count()
+	if max(len(names), n, m) >= math.MaxInt32/2 {
+		return nil, errEncoding
+	}
 	g := withNodes(n)
 	g.names = names
 	for v := range g.nodes {
-		g.nodes[v] = int32(d.below(len(names)))
+		g.nodes[v] = int32(r.Below(len(names)))
 	}
 	links := make([]link, 0, 64)
-	for u := 0; u < n && !d.failed; u++ {
+	for u := 0; u < n && !r.Failed(); u++ {
 		v := u
-		for range d.below(n - u) {
-			gap := d.below(n - v)
+		for range r.Below(n - u) {
+			gap := r.Below(n - v)
 			if gap == 0 {
 				return nil, errEncoding
 			}
 			v += gap
-			links = append(links, link{int32(u), int32(v), int32(d.below(len(names)))})
+			links = append(links, link{int32(u), int32(v), int32(r.Below(len(names)))})
 		}
 	}
-	if d.failed || len(d.rest) > 0 || len(links) != m {
+	if !r.Done() || len(links) != m {
 		return nil, errEncoding
 	}
 	g.connect(links)
@@ -87,38 +92,20 @@ func (g *Graph) UnmarshalBinary(data []byte) error {
 	return err
 }
 
-// A decoder reads varints, and remembers whether any was missing or too large.
-type decoder struct {
-	rest   []byte
-	failed bool
-}
-
-// below reads a number less than limit, or fails and returns 0.
-func (d *decoder) below(limit int) int {
-	x, size := binary.Uvarint(d.rest)
-	if size <= 0 || x >= uint64(min(limit, math.MaxInt32/2)) {
-		d.failed = true
-		return 0
-	}
-	d.rest = d.rest[size:]
-	return int(x)
-}
-
-// names reads the label table into a single string.
-func (d *decoder) names() []string {
-	names := make([]string, d.below(len(d.rest)))
-	lengths, total := *d, 0
+// readNames reads the label table into a single string.
+func readNames(r *wire.Reader) []string {
+	names := make([]string, r.Count())
+	lengths, total := *r, 0
 	for range names {
-		total += d.below(len(d.rest))
+		total += r.Count()
+		r.Require(total <= r.Len())
 	}
-	if d.failed || total > len(d.rest) {
-		d.failed = true
+	text := string(r.Bytes(total))
+	if r.Failed() {
 		return nil
 	}
-	text := string(d.rest[:total])
-	d.rest = d.rest[total:]
 	for i := range names {
-		length := lengths.below(total + 1)
+		length := lengths.Count()
 		names[i], text = text[:length], text[length:]
 	}
 	return names

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
+
+	"example.com/simdb/internal/base/wire"
 )
 
 // A packer writes msgpack values to memory, where writing cannot fail.
@@ -38,23 +40,18 @@ func (p *packer) bool(b bool)     { _ = p.encoder.EncodeBool(b) }
 func (p *packer) string(s string) { _ = p.encoder.EncodeString(s) }
 func (p *packer) bytes(b []byte)  { _ = p.encoder.EncodeBytes(b) }
 
-// An unpacker reads msgpack values, and keeps the first error. It checks every
-// length against the input itself, because msgpack allocates whatever a corrupt
-// length asks for.
+// An unpacker reads what a packer wrote, and keeps the first error.
 type unpacker struct {
-	data    []byte
-	reader  bytes.Reader
-	decoder *msgpack.Decoder
-	err     error
+	values wire.Msgpack
+	err    error
 }
 
-var unpackers = sync.Pool{New: func() any {
-	u := new(unpacker)
-	u.decoder = msgpack.NewDecoder(&u.reader)
-	return u
-}}
+var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
 
-var errLength = errors.New("wrong length")
+var (
+	errLength = errors.New("wrong length")
+	errValue  = errors.New("a value is cut short or of the wrong type")
+)
 
 // unpack lets read take apart an array of the given number of fields.
 func unpack(what string, data []byte, fields int, read func(*unpacker)) error {
@@ -71,9 +68,11 @@ func unpack(what string, data []byte, fields int, read func(*unpacker)) error {
 func unpackArray(what string, data []byte, read func(u *unpacker, fields int)) error {
 	u := unpackers.Get().(*unpacker)
 	defer unpackers.Put(u)
-	u.data, u.err = data, nil
-	u.reader.Reset(data)
-	if read(u, u.length(u.decoder.DecodeArrayLen())); u.err != nil {
+	*u = unpacker{values: wire.NewMsgpack(data)}
+	if read(u, u.values.Array()); u.values.Failed() {
+		u.keep(errValue)
+	}
+	if u.err != nil {
 		return corrupt("malformed %s: %w", what, u.err)
 	}
 	return nil
@@ -85,27 +84,10 @@ func (u *unpacker) keep(err error) {
 	}
 }
 
-func (u *unpacker) length(n int, err error) int {
-	if u.keep(err); n < 0 || n > u.reader.Len() {
-		u.keep(errLength)
-	}
-	if u.err != nil {
-		return 0
-	}
-	return n
-}
-
-func (u *unpacker) entries() int   { return u.length(u.decoder.DecodeMapLen()) }
-func (u *unpacker) uint() uint64   { n, err := u.decoder.DecodeUint64(); u.keep(err); return n }
-func (u *unpacker) int() int       { n, err := u.decoder.DecodeInt(); u.keep(err); return n }
-func (u *unpacker) float() float64 { x, err := u.decoder.DecodeFloat64(); u.keep(err); return x }
-func (u *unpacker) bool() bool     { b, err := u.decoder.DecodeBool(); u.keep(err); return b }
-func (u *unpacker) string() string { return string(u.bytes()) }
-
-// bytes returns a part of the input, without a copy.
-func (u *unpacker) bytes() []byte {
-	n := u.length(u.decoder.DecodeBytesLen())
-	rest := u.data[len(u.data)-u.reader.Len():]
-	u.reader.Reset(rest[n:])
-	return rest[:n]
-}
+func (u *unpacker) entries() int   { return u.values.Map() }
+func (u *unpacker) uint() uint64   { return u.values.Uint() }
+func (u *unpacker) int() int       { return u.values.Int() }
+func (u *unpacker) float() float64 { return u.values.Float() }
+func (u *unpacker) bool() bool     { return u.values.Bool() }
+func (u *unpacker) string() string { return u.values.Text() }
+func (u *unpacker) bytes() []byte  { return u.values.Bytes() }

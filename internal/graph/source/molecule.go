@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
 	"example.com/simdb/internal/graph/molecule"
 )
 
@@ -102,36 +103,36 @@ func appendPositions(b []byte, atoms []molecule.Atom, moved [3]int64) []byte {
 
 // DecodeMolecule is the inverse of EncodeMolecule.
 func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
-	d := decoder{rest: data}
-	d.require(IsMolecule(data))
+	r := wire.NewReader(data)
+	r.Require(IsMolecule(data))
 	m := new(molecule.Molecule)
-	if d.upTo(kindMolecule) == kindMolecule {
-		d.stereo(m)
+	if r.UpTo(kindMolecule) == kindMolecule {
+		readStereo(&r, m)
 	}
-	m.Atoms, m.Bonds = make([]molecule.Atom, d.count()), make([]molecule.Bond, d.count())
+	m.Atoms, m.Bonds = make([]molecule.Atom, r.Count()), make([]molecule.Bond, r.Count())
 	for i := range m.Atoms {
-		head := d.upTo(2*molecule.NumElements - 1)
+		head := r.UpTo(2*molecule.NumElements - 1)
 		m.Atoms[i].Element = molecule.Element(head >> 1)
 		if head&1 != 0 {
-			d.details(&m.Atoms[i])
+			readDetails(&r, &m.Atoms[i])
 		}
 	}
 	var last, top int64
 	for i := range m.Bonds {
-		head := d.upTo(math.MaxUint32)
+		head := r.UpTo(math.MaxUint32)
 		u, v := last+unzigzag(head>>4), top+1
 		if head&jump != 0 {
-			v = u + unzigzag(d.upTo(math.MaxUint32))
+			v = u + unzigzag(r.UpTo(math.MaxUint32))
 		}
-		d.require(min(u, v) >= 0 && max(u, v) < int64(len(m.Atoms)))
+		r.Require(min(u, v) >= 0 && max(u, v) < int64(len(m.Atoms)))
 		m.Bonds[i] = molecule.Bond{U: int32(u), V: int32(v), Order: molecule.Order(head % molecule.NumOrders)}
 		last, top = v, max(top, u, v)
 	}
-	if len(d.rest) > 0 {
-		d.positions(m.Atoms)
+	if r.Len() > 0 {
+		readPositions(&r, m.Atoms)
 	}
-	d.require(m.ValidateStereo() == nil)
-	return m, d.finish()
+	r.Require(m.ValidateStereo() == nil)
+	return m, finish(&r)
 }
 
 // MoleculeOf returns the molecule in the source of r, or else the one that the
@@ -168,30 +169,30 @@ func Depict(r graph.Record) *molecule.Depiction {
 	return m.Depict(r.Graph)
 }
 
-func (d *decoder) details(a *molecule.Atom) {
-	flags := d.upTo(2*hasSymbol - 1)
+func readDetails(r *wire.Reader, a *molecule.Atom) {
+	flags := r.UpTo(2*hasSymbol - 1)
 	get := func(flag, limit uint64) uint64 {
 		if flags&flag == 0 {
 			return 0
 		}
-		return d.upTo(limit)
+		return r.UpTo(limit)
 	}
 	a.Charge = int8(unzigzag(get(hasCharge, math.MaxUint8)))
 	a.Counted, a.Hydrogens = flags&hasHydrogens != 0, uint8(get(hasHydrogens, math.MaxUint8))
 	a.Isotope = uint16(get(hasIsotope, math.MaxUint16))
 	a.Radical = uint8(get(hasRadical, 3))
 	if flags&hasSymbol != 0 {
-		a.Symbol = d.text()
+		a.Symbol = r.Text()
 	}
 }
 
-func (d *decoder) positions(atoms []molecule.Atom) {
-	axes, scale := d.upTo(7), powersOfTen[d.upTo(uint64(len(powersOfTen)-1))]
+func readPositions(r *wire.Reader, atoms []molecule.Atom) {
+	axes, scale := r.UpTo(7), powersOfTen[r.UpTo(uint64(len(powersOfTen)-1))]
 	for axis := range 3 {
 		var x int64
 		for i := 0; i < len(atoms) && axes>>axis&1 != 0; i++ {
-			x += unzigzag(d.upTo(4*molecule.MaxPosition/uint64(scale))) * scale
-			d.require(max(x, -x) <= molecule.MaxPosition)
+			x += unzigzag(r.UpTo(4*molecule.MaxPosition/uint64(scale))) * scale
+			r.Require(max(x, -x) <= molecule.MaxPosition)
 			atoms[i].Position[axis] = x
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
 )
 
 // A Network is what a graph that is no molecule leaves out of its file.
@@ -136,26 +137,26 @@ func DecodeNetwork(data []byte, nodes int) (Network, error) {
 	if len(data) == 0 {
 		return n, nil
 	}
-	d := decoder{rest: data}
-	d.require(d.upTo(kindNetwork) == kindNetwork && nodes > 0)
-	if ids := int(d.upTo(uint64(nodes))); ids > 0 {
-		d.require(ids == nodes)
+	r := wire.NewReader(data)
+	r.Require(r.UpTo(kindNetwork) == kindNetwork && nodes > 0)
+	if ids := int(r.UpTo(uint64(nodes))); ids > 0 {
+		r.Require(ids == nodes)
 		n.IDs = make([]string, nodes)
-		first := d.upTo(math.MaxInt32 + 1)
+		first := r.UpTo(math.MaxInt32 + 1)
 		for i := range n.IDs {
 			if first == 0 {
-				n.IDs[i] = d.text()
+				n.IDs[i] = r.Text()
 			} else {
 				n.IDs[i] = strconv.FormatUint(first-1+uint64(i), 10)
 			}
 		}
 	}
-	for range d.count() {
-		u, v := d.upTo(uint64(nodes-1)), d.upTo(uint64(2*nodes-1))
-		n.Edges = append(n.Edges, Edge{int(u), int(v >> 1), d.text(), v&1 != 0})
+	for range r.Count() {
+		u, v := r.UpTo(uint64(nodes-1)), r.UpTo(uint64(2*nodes-1))
+		n.Edges = append(n.Edges, Edge{int(u), int(v >> 1), r.Text(), v&1 != 0})
 	}
-	if n.Folded = len(d.rest) > 0; n.Folded {
-		d.require(d.upTo(1) == 1)
+	if n.Folded = r.Len() > 0; n.Folded {
+		r.Require(r.UpTo(1) == 1)
 	}
-	return n, d.finish()
+	return n, finish(&r)
 }

@@ -41,6 +41,8 @@ package source
 import (
 	"encoding/binary"
 	"errors"
+
+	"example.com/simdb/internal/base/wire"
 )
 
 // The kinds of source.
@@ -64,44 +66,8 @@ func appendText(b []byte, text string) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
 }
 
-// A decoder remembers whether anything was missing or out of range, and gives
-// zeros from then on.
-type decoder struct {
-	rest   []byte
-	failed bool
-}
-
-func (d *decoder) require(ok bool) {
-	if !ok {
-		d.rest, d.failed = nil, true
-	}
-}
-
-// upTo reads a number that is at most limit.
-func (d *decoder) upTo(limit uint64) uint64 {
-	x, size := binary.Uvarint(d.rest)
-	if d.require(size > 0 && x <= limit); d.failed {
-		return 0
-	}
-	d.rest = d.rest[size:]
-	return x
-}
-
-// count reads the number of some things that each take a byte or more.
-func (d *decoder) count() int { return int(d.upTo(uint64(max(len(d.rest)-1, 0)))) }
-
-func (d *decoder) text() string {
-	n := d.count()
-	if d.require(n <= len(d.rest)); d.failed {
-		return ""
-	}
-	text := string(d.rest[:n])
-	d.rest = d.rest[n:]
-	return text
-}
-
-func (d *decoder) finish() error {
-	if d.failed || len(d.rest) > 0 {
+func finish(r *wire.Reader) error {
+	if !r.Done() {
 		return errCorrupt
 	}
 	return nil

@@ -3,6 +3,7 @@ package source
 import (
 	"encoding/binary"
 
+	"example.com/simdb/internal/base/wire"
 	"example.com/simdb/internal/graph/molecule"
 )
 
@@ -60,37 +61,37 @@ func bit(set bool) int64 {
 	return 0
 }
 
-// stereo leaves it to the caller to check the numbers of atoms and bonds.
-func (d *decoder) stereo(m *molecule.Molecule) {
+// readStereo leaves it to the caller to check the numbers of atoms and bonds.
+func readStereo(r *wire.Reader, m *molecule.Molecule) {
 	const most = 1<<31 - 1
-	flags := d.upTo(2*hasAttachments - 1)
+	flags := r.UpTo(2*hasAttachments - 1)
 	count := func(flag uint64) int {
 		if flags&flag == 0 {
 			return 0
 		}
-		return d.count()
+		return r.Count()
 	}
 	atoms := func() []int32 {
-		list := make([]int32, d.count())
+		list := make([]int32, r.Count())
 		for i := range list {
-			list[i] = int32(d.upTo(most))
+			list[i] = int32(r.UpTo(most))
 		}
 		return list
 	}
 	m.Known, m.Absolute = true, flags&isAbsolute != 0
 	for range count(hasCentres) {
-		x := d.upTo(most)
+		x := r.UpTo(most)
 		m.Centres = append(m.Centres, molecule.Centre{Atom: int32(x >> 1), Clockwise: x&1 != 0})
 	}
 	for range count(hasMarks) {
-		x := d.upTo(most)
+		x := r.UpTo(most)
 		m.Marks = append(m.Marks, molecule.BondMark{Bond: int32(x >> 3), Mark: molecule.Mark(x & 7)})
 	}
 	for range count(hasGroups) {
-		m.Groups = append(m.Groups, molecule.Group{Kind: molecule.GroupKind(d.upTo(molecule.NumGroupKinds - 1)), Atoms: atoms()})
+		m.Groups = append(m.Groups, molecule.Group{Kind: molecule.GroupKind(r.UpTo(molecule.NumGroupKinds - 1)), Atoms: atoms()})
 	}
 	for range count(hasAttachments) {
-		x := d.upTo(most)
+		x := r.UpTo(most)
 		m.Attachments = append(m.Attachments, molecule.Attachment{Bond: int32(x >> 1), Any: x&1 != 0, Atoms: atoms()})
 	}
 }
