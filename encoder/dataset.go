@@ -4,23 +4,23 @@ import (
 	"context"
 	"slices"
 
-	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/wl"
 )
 
 // TeacherScores returns the teacher's similarity for each example of data, whose
 // bounds it ignores. It encodes each graph once, and uses all cores.
 func (m *Model) TeacherScores(ctx context.Context, data Dataset) ([]float64, error) {
-	return m.scores(ctx, data, m.teacher, func([]float32) {})
+	return m.scores(ctx, data, m.parts.Teacher, func([]float32) {})
 }
 
 // StudentScores is like [Model.TeacherScores], and gives the scores of a [Scorer]
 // whose query is each example's A.
 func (m *Model) StudentScores(ctx context.Context, data Dataset) ([]float64, error) {
-	return m.scores(ctx, data, m.student, func(embedding []float32) {
+	return m.scores(ctx, data, m.parts.Student, func(embedding []float32) {
 		readEmbedding(embedding, appendEmbedding(nil, embedding, 0))
 	})
 }
@@ -36,7 +36,7 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 	histograms := make([]wl.Histogram, len(graphs))
 	err := inChunks(ctx, len(graphs), func(w *workspace, first, end int) {
 		for first < end {
-			encoded := w.encode(net, m.vocabulary, graphs[first:end])
+			encoded := w.encode(net, m.parts.Vocabulary, graphs[first:end])
 			for values := range slices.Chunk(encoded.Data, width) {
 				round(values)
 				copy(embeddings.Row(first), values)

@@ -6,27 +6,22 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // A Model is a teacher, its student and the labels that they know. It comes
 // from [Train] or [Decode] and never changes, so goroutines may share one.
-type Model struct {
-	kind             graph.PairKind
-	architecture     Architecture
-	vocabulary       *network.Vocabulary
-	teacher, student network.Trained
-}
+type Model struct{ parts network.Model }
 
 // Kind returns the kind of label that m learned from. The scores of a model
 // that learned from distances stand for exp(−2·GED / (n₁ + n₂)).
-func (m *Model) Kind() graph.PairKind { return m.kind }
+func (m *Model) Kind() graph.PairKind { return m.parts.Kind }
 
 // Architecture returns the design of m.
-func (m *Model) Architecture() Architecture { return m.architecture }
+func (m *Model) Architecture() Architecture { return Architecture(m.parts.Architecture) }
 
 // The stored form of an embedding is a signed byte for each value, and then, in
 // four little-endian bytes each, the float32 that scales those values and the
@@ -34,7 +29,7 @@ func (m *Model) Architecture() Architecture { return m.architecture }
 const trailerSize = 8
 
 // EmbeddingSize returns the length in bytes of an embedding.
-func (m *Model) EmbeddingSize() int { return m.student.EmbeddingWidth() + trailerSize }
+func (m *Model) EmbeddingSize() int { return m.parts.Student.EmbeddingWidth() + trailerSize }
 
 // Embed appends the student's embedding of each graph to dst. It runs on the
 // calling goroutine. A graph's embedding does not depend on the other graphs.
@@ -43,7 +38,7 @@ func (m *Model) Embed(dst []byte, graphs []*graph.Graph) []byte {
 	defer w.release()
 	dst = slices.Grow(dst, len(graphs)*m.EmbeddingSize())
 	for len(graphs) > 0 {
-		embeddings := w.encode(m.student, m.vocabulary, graphs)
+		embeddings := w.encode(m.parts.Student, m.parts.Vocabulary, graphs)
 		for i := range embeddings.Rows {
 			dst = appendEmbedding(dst, embeddings.Row(i), graphs[i].NumEdges())
 		}
@@ -58,7 +53,7 @@ func (m *Model) Vector(embedding []byte) []float32 {
 	if len(embedding) != m.EmbeddingSize() {
 		return nil
 	}
-	values := make([]float32, m.student.EmbeddingWidth())
+	values := make([]float32, m.parts.Student.EmbeddingWidth())
 	readEmbedding(values, embedding)
 	return values
 }

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/wl"
 )
 
@@ -31,7 +31,7 @@ func (m *Model) NewScorer(query *graph.Graph) *Scorer {
 }
 
 func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
-	s := &Scorer{student: m.student, query: make([]float32, m.student.EmbeddingWidth())}
+	s := &Scorer{student: m.parts.Student, query: make([]float32, m.parts.Student.EmbeddingWidth())}
 	s.size = network.Size{Nodes: int32(nodes), Edges: readEmbedding(s.query, embedding)}
 	return s
 }

@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
-	"example.com/simdb/encoder/internal/training"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/training"
 	"example.com/simdb/similarity"
 )
 
@@ -51,9 +50,9 @@ type Architecture string
 const (
 	// Default is simdb's own. It sees edge labels, rings and the WL distances,
 	// is symmetric, and gives exactly 1 to isomorphic graphs.
-	Default Architecture = ""
+	Default Architecture = network.DefaultArchitecture
 	// Paper is that of Qin et al. It sees node labels and adjacency only.
-	Paper Architecture = "paper"
+	Paper Architecture = network.PaperArchitecture
 )
 
 // Options say how to train. The zero value, or nil, suits most uses.
@@ -99,7 +98,6 @@ type Report struct {
 // package similarity, the default architecture also learns from edited variants
 // of the graphs, which the solver labels.
 func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, error) {
-	start := time.Now()
 	opts = cmp.Or(opts, new(Options))
 	if opts.Architecture != Default && opts.Architecture != Paper {
 		return nil, nil, fmt.Errorf("unknown architecture %q: use %q, or none for the default", opts.Architecture, Paper)
@@ -107,53 +105,41 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 	if opts.Budget < 0 {
 		return nil, nil, fmt.Errorf("the time budget %v is negative", opts.Budget)
 	}
-	random := rand.New(rand.NewPCG(opts.Seed, 0))
-	set, err := newSet(ctx, data, random)
+	labels, err := data.labels()
 	if err != nil {
 		return nil, nil, err
 	}
-	var recipe *training.Recipe
-	if opts.Architecture == Paper {
-		recipe = training.Paper(set, ablation.From(ctx))
-	} else if recipe, err = training.Default(ctx, set, ablation.From(ctx), opts.Budget, random); err != nil {
-		return nil, nil, err
-	}
-	var budget time.Duration
-	if opts.Budget > 0 {
-		budget = max(opts.Budget-time.Since(start), time.Microsecond)
-		recipe.Teacher.Steps *= 4
-		recipe.Student.Steps *= 4
-	}
-
-	report := &Report{TrainPairs: set.TrainPairs, ValidationPairs: set.ValidationPairs, ValidationGraphs: set.HeldOut}
-	start = time.Now()
-	teacher, student, err := training.Train(ctx, set, recipe, budget, random, func(s training.Status) {
-		p := Progress{Stage: "teacher", Step: s.Step, Steps: s.Steps, Loss: s.Loss, ValidationLoss: s.ValidationLoss}
+	var curve []Progress
+	progress := func(s training.Status, remaining time.Duration) {
+		p := Progress{"teacher", s.Step, s.Steps, s.Loss, s.ValidationLoss, remaining}
 		if s.Student {
 			p.Stage = "student"
 		}
-		p.Remaining = time.Duration(float64(time.Since(start)) * (1 - s.Done) / s.Done)
 		if s.Validated {
-			report.Curve = append(report.Curve, p)
+			curve = append(curve, p)
 		}
 		if opts.Progress != nil {
 			opts.Progress(p)
 		}
-	})
-	if err != nil {
+	}
+	options := training.Options{Architecture: string(opts.Architecture), Seed: opts.Seed, Budget: opts.Budget, Progress: progress}
+	parts, r, err := training.Fit(ctx, data.Graphs, labels, data.Kind, options)
+	if errors.Is(err, training.ErrNoSplit) {
+		return nil, nil, fmt.Errorf("%w: they name so few graphs that none can be held out for validation", ErrTooFewPairs)
+	} else if err != nil {
 		return nil, nil, err
 	}
-	report.Teacher, report.Student = teacher.Metrics, student.Metrics
-	return &Model{data.Kind, opts.Architecture, set.Vocabulary, teacher.Trained, student.Trained}, report, nil
+	return &Model{*parts}, &Report{curve, r.TrainPairs, r.ValidationPairs, r.HeldOut, r.Teacher, r.Student}, nil
 }
 
-func newSet(ctx context.Context, data Dataset, random *rand.Rand) (*training.Set, error) {
-	if err := data.checkGraphs(); err != nil {
+// labels returns the examples, if they are valid and enough to train on.
+func (d Dataset) labels() ([]training.Label, error) {
+	if err := d.checkGraphs(); err != nil {
 		return nil, err
 	}
-	labels := make([]training.Label, len(data.Examples))
-	for i, e := range data.Examples {
-		if err := (graph.Pair{A: "a", B: "b", Kind: data.Kind, Lower: e.Lower, Upper: e.Upper}).Validate(); err != nil {
+	labels := make([]training.Label, len(d.Examples))
+	for i, e := range d.Examples {
+		if err := (graph.Pair{A: "a", B: "b", Kind: d.Kind, Lower: e.Lower, Upper: e.Upper}).Validate(); err != nil {
 			return nil, fmt.Errorf("example %d: %w", i, err)
 		}
 		labels[i] = training.Label(e)
@@ -161,10 +147,5 @@ func newSet(ctx context.Context, data Dataset, random *rand.Rand) (*training.Set
 	if len(labels) < minPairs {
 		return nil, fmt.Errorf("%w: there are %d, and it takes at least %d", ErrTooFewPairs, len(labels), minPairs)
 	}
-	const validationShare = 0.08
-	set, err := training.NewSet(ctx, data.Graphs, labels, data.Kind, validationShare, random)
-	if errors.Is(err, training.ErrNoSplit) {
-		return nil, fmt.Errorf("%w: they name so few graphs that none can be held out for validation", ErrTooFewPairs)
-	}
-	return set, err
+	return labels, nil
 }

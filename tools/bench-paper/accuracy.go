@@ -9,18 +9,18 @@ import (
 	"time"
 
 	"example.com/simdb/encoder"
-	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/encoder/training"
 	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/internal/measure"
 )
 
-// A trial is one call of encoder.Train.
+// A trial is one training.
 type trial struct {
 	source
 	architecture encoder.Architecture
 	seed         uint64
-	change       ablation.Change
+	change       training.Ablation
 	budget       time.Duration
 }
 
@@ -33,6 +33,20 @@ func (t trial) key() string {
 }
 
 func (b *bench) modelPath(t trial) string { return filepath.Join(b.work, t.key()+".model") }
+
+// train does what encoder.Train does, but for the ablation, and returns the model's file.
+func (t trial) train(ctx context.Context, data encoder.Dataset) ([]byte, error) {
+	labels := make([]training.Label, len(data.Examples))
+	for i, e := range data.Examples {
+		labels[i] = training.Label(e)
+	}
+	options := training.Options{Architecture: string(t.architecture), Ablation: t.change, Seed: t.seed, Budget: t.budget}
+	model, _, err := training.Fit(ctx, data.Graphs, labels, data.Kind, options)
+	if err != nil {
+		return nil, err
+	}
+	return model.MarshalBinary()
+}
 
 // An outcome is what a trial measured.
 type outcome struct {
@@ -47,12 +61,15 @@ func (b *bench) outcome(ctx context.Context, t trial) (outcome, error) {
 			return o, err
 		}
 		start := cputime.Now()
-		opts := &encoder.Options{Architecture: t.architecture, Seed: t.seed, Budget: t.budget}
-		model, _, err := encoder.Train(ablation.With(ctx, t.change), set.train, opts)
+		file, err := t.train(ctx, set.train)
 		if err != nil {
 			return o, err
 		}
 		o.CPU = cputime.Now() - start
+		model, err := encoder.Decode(file)
+		if err != nil {
+			return o, err
+		}
 		teacher, err := model.TeacherScores(ctx, set.test)
 		if err != nil {
 			return o, err
@@ -62,10 +79,6 @@ func (b *bench) outcome(ctx context.Context, t trial) (outcome, error) {
 			return o, err
 		}
 		o.Teacher, o.Student = set.evaluate(teacher), set.evaluate(student)
-		file, err := model.MarshalBinary()
-		if err != nil {
-			return o, err
-		}
 		return o, os.WriteFile(b.modelPath(t), file, 0o644)
 	})
 }
@@ -116,22 +129,22 @@ func (b *bench) ablations(ctx context.Context) error {
 	for _, row := range []struct {
 		name         string
 		architecture encoder.Architecture
-		change       ablation.Change
+		change       training.Ablation
 		ofTeacher    bool
 	}{
-		{"teacher", encoder.Paper, ablation.None, true},
-		{"teacher, no attention", encoder.Paper, ablation.NoAttention, true},
-		{"teacher, GCN for GIN", encoder.Paper, ablation.GCN, true},
-		{"teacher, single level", encoder.Paper, ablation.SingleLevel, true},
-		{"student", encoder.Paper, ablation.None, false},
-		{"student, no distillation", encoder.Paper, ablation.NoDistillation, false},
-		{"student, joint feature", encoder.Paper, ablation.JointFeature, false},
-		{"student, first order", encoder.Paper, ablation.FirstOrder, false},
-		{"student, second order", encoder.Paper, ablation.SecondOrder, false},
-		{"student, no equation 6", encoder.Paper, ablation.NoDecomposition, false},
-		{"default student", encoder.Default, ablation.None, false},
-		{"default student, no distillation loss", encoder.Default, ablation.NoDistillation, false},
-		{"default student, no variants", encoder.Default, ablation.NoVariants, false},
+		{"teacher", encoder.Paper, training.NoAblation, true},
+		{"teacher, no attention", encoder.Paper, training.NoAttention, true},
+		{"teacher, GCN for GIN", encoder.Paper, training.GCN, true},
+		{"teacher, single level", encoder.Paper, training.SingleLevel, true},
+		{"student", encoder.Paper, training.NoAblation, false},
+		{"student, no distillation", encoder.Paper, training.NoDistillation, false},
+		{"student, joint feature", encoder.Paper, training.JointFeature, false},
+		{"student, first order", encoder.Paper, training.FirstOrder, false},
+		{"student, second order", encoder.Paper, training.SecondOrder, false},
+		{"student, no equation 6", encoder.Paper, training.NoDecomposition, false},
+		{"default student", encoder.Default, training.NoAblation, false},
+		{"default student, no distillation loss", encoder.Default, training.NoDistillation, false},
+		{"default student, no variants", encoder.Default, training.NoVariants, false},
 	} {
 		o, err := b.outcome(ctx, trial{source: aids, architecture: row.architecture, change: row.change})
 		if err != nil {

@@ -3,9 +3,9 @@ package training
 import (
 	"math"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // target returns the best guess at the true exponent. An upper bound on a

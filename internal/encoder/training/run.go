@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/similarity"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // A batch is several graphs as one, whose nodes are the rows of a tensor.

@@ -3,8 +3,8 @@ package training
 import (
 	"math/rand/v2"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // A shard is one core's part of a step: a sample and the gradient on it. Shards

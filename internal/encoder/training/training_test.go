@@ -6,9 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 )
@@ -37,7 +36,7 @@ func newSet(t *testing.T, graphs []*graph.Graph, labels []Label) *Set {
 
 func defaultRecipe(t *testing.T, s *Set) *Recipe {
 	t.Helper()
-	recipe, err := Default(t.Context(), s, ablation.None, 0, graphtest.Rand(1))
+	recipe, err := Default(t.Context(), s, NoAblation, 0, graphtest.Rand(1))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +49,7 @@ func TestWholeLossesMatchFiniteDifferences(t *testing.T) {
 	graphs, labels := labelled(8, 1)
 	s := newSet(t, graphs, labels)
 	recipes := []*Recipe{defaultRecipe(t, s)}
-	for change := range ablation.NoVariants {
+	for change := range NoVariants {
 		recipes = append(recipes, Paper(s, change))
 	}
 	for i, recipe := range recipes {

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math/rand/v2"
 
-	"example.com/simdb/encoder/internal/network"
+	"example.com/simdb/internal/encoder/network"
 )
 
 // A sample is some graphs with every labelled pair among them. Encoding a graph

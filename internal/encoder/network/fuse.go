@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/wl"
 )
 

@@ -1,7 +1,7 @@
 // Package network defines the teacher and the student as settings of one set of
-// layers. A [Network] encodes each graph alone and then fuses pairs of
-// embeddings; its weights are a flat slice that the caller keeps. It imports nn,
-// wl and graph.
+// layers, and the file that holds both. A [Network] encodes each graph alone and
+// then fuses pairs of embeddings; its weights are a flat slice that the caller
+// keeps. It imports nn, wl and graph.
 package network
 
 import (
@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // A Design describes a network in full. It is stored with the weights.

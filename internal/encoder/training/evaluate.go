@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 
-	"example.com/simdb/encoder/internal/network"
-	"example.com/simdb/encoder/internal/nn"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/similarity"
 )
 

@@ -3,7 +3,7 @@ package network
 import (
 	"math"
 
-	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/internal/encoder/nn"
 )
 
 // An encoder holds the parameters that turn one graph into its embedding.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/simdb/encoder/internal/nn"
+	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/wl"
 )
 

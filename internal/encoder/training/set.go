@@ -13,9 +13,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/wl"
 )
 

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simdb/encoder/internal/network"
 	"example.com/simdb/internal/base/parallel"
-	"example.com/simdb/internal/encoder/ablation"
+	"example.com/simdb/internal/encoder/network"
 )
 
 // A Recipe says which two networks to train, and how.
@@ -59,7 +58,7 @@ func (s *Set) schedule() float64 {
 }
 
 // Default returns the recipe of simdb's own models. It may enlarge s.
-func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Duration, random *rand.Rand) (*Recipe, error) {
+func Default(ctx context.Context, s *Set, change Ablation, budget time.Duration, random *rand.Rand) (*Recipe, error) {
 	nodes, _ := s.meanSize()
 	steps := s.schedule()
 	student := network.Design{
@@ -69,7 +68,7 @@ func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Du
 	teacher := student
 	teacher.KeepLevels, teacher.Hidden, teacher.Context = true, 64, 32
 
-	if change != ablation.NoVariants {
+	if change != NoVariants {
 		if err := s.enlarge(ctx, s.variantPairs(steps, budget), random); err != nil {
 			return nil, err
 		}
@@ -84,14 +83,14 @@ func Default(ctx context.Context, s *Set, change ablation.Change, budget time.Du
 	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
 	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
 	r.Student.Inherit = true
-	if change != ablation.NoDistillation {
+	if change != NoDistillation {
 		r.Student.Answers = 0.003
 	}
 	return r, nil
 }
 
 // Paper returns the recipe of the models of Qin et al. (NeurIPS 2021).
-func Paper(s *Set, change ablation.Change) *Recipe {
+func Paper(s *Set, change Ablation) *Recipe {
 	teacher := network.Design{Widths: []int{64, 32, 16}, NodeGate: true, Attention: true, Fusion: network.ByLevel, Gate: true, Hidden: 112, Joint: 16}
 	student := teacher
 	student.NodeGate, student.LinearLast, student.Fusion = false, true, network.Once
@@ -106,24 +105,24 @@ func Paper(s *Set, change ablation.Change) *Recipe {
 	r.Student.FirstOrder, r.Student.SecondOrder = distillation/2, distillation/2
 
 	switch change {
-	case ablation.NoAttention:
+	case NoAttention:
 		r.Teacher.Design.NodeGate, r.Teacher.Design.Gate = false, false
-	case ablation.GCN:
+	case GCN:
 		r.Teacher.Design.GCN = true
-	case ablation.SingleLevel:
+	case SingleLevel:
 		r.Teacher.Design.LastLevel = true
-	case ablation.NoDistillation:
+	case NoDistillation:
 		r.Student.FirstOrder, r.Student.SecondOrder = 0, 0
-	case ablation.JointFeature:
+	case JointFeature:
 		r.Student.FirstOrder, r.Student.SecondOrder, r.Student.JointFeature = 0, 0, distillation
-	case ablation.FirstOrder:
+	case FirstOrder:
 		r.Student.FirstOrder, r.Student.SecondOrder = distillation, 0
-	case ablation.SecondOrder:
+	case SecondOrder:
 		r.Student.FirstOrder, r.Student.SecondOrder = 0, distillation
-	case ablation.NoDecomposition:
+	case NoDecomposition:
 		r.Teacher.Decomposition = 0
 	}
-	if change.OfTeacher() {
+	if change.ofTeacher() {
 		r.Student.Steps = 1
 	}
 	return r

@@ -1,0 +1,149 @@
+package network
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
+)
+
+// A Model is a teacher, its student and the labels that they know.
+type Model struct {
+	Kind             graph.PairKind
+	Architecture     string
+	Vocabulary       *Vocabulary
+	Teacher, Student Trained
+}
+
+// The names of the architectures.
+const (
+	DefaultArchitecture = ""
+	PaperArchitecture   = "paper"
+)
+
+// Errors of [Decode].
+var (
+	ErrCorrupt     = errors.New("not a simdb model, or a damaged one")
+	ErrNewerFormat = errors.New("the model was written by a newer version of simdb")
+)
+
+// A model file is
+//
+//	magic     "simdb model\n"
+//	version   uint32
+//	body      msgpack values, see below
+//	checksum  uint32, the CRC-32C of all that precedes it
+//
+// with integers in little-endian order. The body is the kind of label, the
+// architecture, the arrays of node labels and of edge labels, and then, for the
+// teacher and for the student, an array of the numbers of its design and a byte
+// string of its weights as little-endian float32.
+//
+// The order of the weights, the inputs of the networks and the stored form of
+// an embedding are part of the format: a golden test holds them still.
+const (
+	magic         = "simdb model\n"
+	formatVersion = 1
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// MarshalBinary returns m as the bytes of a model file.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(magic), formatVersion))
+	e := msgpack.NewEncoder(file)
+	e.UseCompactInts(true)
+	err := e.EncodeMulti(int(m.Kind), m.Architecture, m.Vocabulary.NodeLabels, m.Vocabulary.EdgeLabels)
+	for _, net := range []Trained{m.Teacher, m.Student} {
+		weights, packErr := binary.Append(nil, binary.LittleEndian, net.Weights)
+		err = errors.Join(err, packErr, e.EncodeMulti(net.Design.Numbers(), weights))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return binary.LittleEndian.AppendUint32(file.Bytes(), crc32.Checksum(file.Bytes(), castagnoli)), nil
+}
+
+// Decode returns the model in a model file. It keeps no reference to data.
+func Decode(data []byte) (*Model, error) {
+	const header = len(magic) + 4
+	if len(data) < header+4 || string(data[:len(magic)]) != magic {
+		return nil, ErrCorrupt
+	}
+	end := len(data) - 4
+	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, fmt.Errorf("%w: the checksum is wrong", ErrCorrupt)
+	}
+	if version := binary.LittleEndian.Uint32(data[len(magic):]); version > formatVersion {
+		return nil, fmt.Errorf("%w: its format is %d, and this one reads up to %d", ErrNewerFormat, version, formatVersion)
+	}
+	m, err := readModel(new(wire.NewMsgpack(data[header:end])))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %v", ErrCorrupt, err)
+	}
+	return m, nil
+}
+
+var errMalformed = errors.New("a value is cut short, too long or of the wrong type")
+
+func readModel(r *wire.Msgpack) (_ *Model, err error) {
+	kind, architecture := r.Int(), r.Text()
+	nodeLabels, edgeLabels := readArray(r, MaxLabels, r.Text), readArray(r, MaxLabels, r.Text)
+	m := &Model{Kind: graph.PairKind(kind), Architecture: architecture, Vocabulary: NewVocabulary(nodeLabels, edgeLabels)}
+	if m.Teacher, err = readNetwork(r, m.Vocabulary); err != nil {
+		return nil, err
+	}
+	if m.Student, err = readNetwork(r, m.Vocabulary); err != nil {
+		return nil, err
+	}
+	switch {
+	case kind != int(graph.Distance) && kind != int(graph.Similarity):
+		return nil, errors.New("the kind of label is unknown")
+	case architecture != DefaultArchitecture && architecture != PaperArchitecture:
+		return nil, errors.New("the architecture is unknown")
+	case r.Len() > 0:
+		return nil, errors.New("bytes are left over")
+	}
+	return m, nil
+}
+
+func readArray[T int | string](r *wire.Msgpack, limit int, element func() T) []T {
+	n := r.Array()
+	r.Require(n <= limit)
+	array := make([]T, min(n, limit))
+	for i := range array {
+		array[i] = element()
+	}
+	return array
+}
+
+func readNetwork(r *wire.Msgpack, vocabulary *Vocabulary) (net Trained, _ error) {
+	numbers, packed := readArray(r, 256, r.Int), r.Bytes()
+	if r.Failed() {
+		return net, errMalformed
+	}
+	design, err := DesignOf(numbers)
+	if err != nil {
+		return net, err
+	}
+	net.Network = New(design, vocabulary)
+	if len(packed) != 4*net.Layout.Size() {
+		return net, errors.New("the weights do not fit the design")
+	}
+	net.Weights = make([]float32, net.Layout.Size())
+	for i := range net.Weights {
+		w := math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
+		if w-w != 0 {
+			return net, errors.New("a weight is not a finite number")
+		}
+		net.Weights[i] = w
+	}
+	return net, nil
+}

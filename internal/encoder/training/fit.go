@@ -1,0 +1,61 @@
+package training
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/similarity"
+)
+
+const validationShare = 0.08 // of the graphs
+
+// Options are those of encoder.Train, and an ablation.
+type Options struct {
+	Architecture string
+	Ablation     Ablation
+	Seed         uint64
+	Budget       time.Duration
+	Progress     func(s Status, remaining time.Duration) // may be nil
+}
+
+// A Report says what a model learned from, and how it does on the graphs held out.
+type Report struct {
+	TrainPairs, ValidationPairs int
+	HeldOut                     []int
+	Teacher, Student            similarity.Metrics
+}
+
+// Fit holds some graphs out, chooses a recipe, and trains a model by it.
+func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.PairKind, o Options) (*network.Model, *Report, error) {
+	start, random := time.Now(), rand.New(rand.NewPCG(o.Seed, 0))
+	set, err := NewSet(ctx, graphs, labels, kind, validationShare, random)
+	if err != nil {
+		return nil, nil, err
+	}
+	var recipe *Recipe
+	if o.Architecture == network.PaperArchitecture {
+		recipe = Paper(set, o.Ablation)
+	} else if recipe, err = Default(ctx, set, o.Ablation, o.Budget, random); err != nil {
+		return nil, nil, err
+	}
+	var budget time.Duration
+	if o.Budget > 0 {
+		budget = max(o.Budget-time.Since(start), time.Microsecond)
+		recipe.Teacher.Steps *= 4
+		recipe.Student.Steps *= 4
+	}
+	start = time.Now()
+	teacher, student, err := Train(ctx, set, recipe, budget, random, func(s Status) {
+		if o.Progress != nil {
+			o.Progress(s, time.Duration(float64(time.Since(start))*(1-s.Done)/s.Done))
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	model := &network.Model{Kind: kind, Architecture: o.Architecture, Vocabulary: set.Vocabulary, Teacher: teacher.Trained, Student: student.Trained}
+	return model, &Report{set.TrainPairs, set.ValidationPairs, set.HeldOut, teacher.Metrics, student.Metrics}, nil
+}
