@@ -27,6 +27,14 @@ type tables struct {
 	work       int32 // table: scratch
 }
 
+// A layout hands out offsets. It is the number of cells that have been taken.
+type layout int32
+
+func (l *layout) take(cells int32) int32 {
+	*l += layout(cells)
+	return int32(*l) - cells
+}
+
 // An edgeCells holds the places in a table of the two arcs of an edge.
 type edgeCells struct{ there, back int32 }
 

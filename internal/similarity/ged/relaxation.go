@@ -80,30 +80,26 @@ func (r *relaxation) reset(p *pair) {
 	r.placeArcs()
 	q := r.q
 
-	next := r.table // after noMessage
-	take := func(cells int32) int32 {
-		next += cells
-		return next - cells
-	}
-	r.work, r.spare, r.totals = take(r.table), take(r.table), take(int32(q.nodes())*r.row)
+	cells := layout(r.table) // after noMessage
+	r.work, r.spare, r.totals = cells.take(r.table), cells.take(r.table), cells.take(int32(q.nodes())*r.row)
 	r.message = resized(r.message, len(q.arcs))
 	clear(r.gains)
 	for i, a := range q.arcs {
 		if !r.chord[i] {
-			r.message[i] = take(r.table)
+			r.message[i] = cells.take(r.table)
 		}
 		for int(a.label) >= len(r.gains) {
 			r.gains = append(r.gains, 0)
 		}
 		if r.gains[a.label] == 0 {
-			r.gains[a.label] = take(r.table)
+			r.gains[a.label] = cells.take(r.table)
 		}
 	}
-	r.multiplier, r.nodeRows = take(r.row), take(int32(q.nodes())*r.row)
+	r.multiplier, r.nodeRows = cells.take(r.row), cells.take(int32(q.nodes())*r.row)
 	for _, i := range r.chords {
-		r.message[i], r.message[q.arcs[i].back] = take(r.table), take(r.table)
+		r.message[i], r.message[q.arcs[i].back] = cells.take(r.table), cells.take(r.table)
 	}
-	r.cells = zeroed(r.cells, int(next))
+	r.cells = zeroed(r.cells, int(cells))
 	r.state = r.cells[r.multiplier:]
 
 	r.fillGains()
@@ -113,7 +109,7 @@ func (r *relaxation) reset(p *pair) {
 	}
 	work, _ := relaxationCost(p)
 	r.passWork = int(work)
-	r.spend(int(next)/32 + 8*(len(q.arcs)+len(r.g.arcs)))
+	r.spend(int(cells)/32 + 8*(len(q.arcs)+len(r.g.arcs)))
 }
 
 // placeArcs gives each arc of g its place in a table.

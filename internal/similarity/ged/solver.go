@@ -27,6 +27,7 @@ type Solver struct {
 	nodeLabels, edgeLabels alphabet
 	a, b                   side
 	pair                   pair
+	screen                 screen
 	other                  flat.Graph // scratch, for the methods that take a graph
 
 	branchAndBound branchAndBound
@@ -53,6 +54,10 @@ func newSolver(q *query) *Solver {
 // that takes a test of isomorphism or more memory than any before.
 func (s *Solver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) {
 	if below = min(below, known.Upper); known.Lower >= below {
+		return
+	}
+	screened := s.screen.bound(g, s.nodeLabels.translate(g.NodeLabels), s.edgeLabels.translate(g.EdgeLabels), below)
+	if known.Lower = max(known.Lower, screened); known.Lower >= below {
 		return
 	}
 	p := s.begin(ctx, g, Limits{Below: below, Budget: budget})

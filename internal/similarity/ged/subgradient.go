@@ -7,29 +7,35 @@ type dual struct {
 	direction []int32 // by node of g: its recent excess of uses, in sixteenths
 }
 
-// initMultipliers gives each node of g what it would gain by each feature
-// that is scarcer in g than in q, which makes the first pass nearly as tight as
-// countedGain even before it looks at structure.
+// The first multiplier of a node of g has a weight for each of its features that q
+// has more of (scarce), or as many (even). An edge counts at both its ends.
+const (
+	scarceLabel, evenLabel = one * 13 / 16, one / 2
+	scarceEnd, evenEnd     = scarceLabel * 2 / 5, evenLabel * 2 / 5
+)
+
+// initMultipliers sets the first multipliers, which make the first pass nearly as
+// tight as countedGain even before it looks at structure.
 func (d *dual) initMultipliers() {
 	q, g := d.q, d.g
-	dualOf := func(inQ, inG int32) int32 {
+	weight := func(inQ, inG, scarce, even int32) int32 {
 		switch {
 		case inQ > inG:
-			return one * 13 / 16
+			return scarce
 		case inQ == inG:
-			return one / 2
+			return even
 		}
 		return 0
 	}
 	var worth [maxDegree]star
 	for k := range min(q.maxDegree, g.maxDegree) {
 		for c := range worth[k] {
-			worth[k][c] = dualOf(q.starCount[k][c], g.starCount[k][c]) * 2 / 5 // an edge has two ends
+			worth[k][c] = weight(q.starCount[k][c], g.starCount[k][c], scarceEnd, evenEnd)
 		}
 	}
 	multipliers := d.rowAt(d.multiplier)
 	for v, label := range g.label {
-		multiplier := dualOf(q.labelCount[label], g.labelCount[label])
+		multiplier := weight(q.labelCount[label], g.labelCount[label], scarceLabel, evenLabel)
 		var seen star
 		for k, b := range g.arcsOf(int32(v)) {
 			c := class(b.label) & 7

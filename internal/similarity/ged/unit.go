@@ -79,4 +79,8 @@ func (q *query) Bound(d measure.Difference) int {
 	}
 }
 
-func (q *query) NewSolver() measure.Solver { return newSolver(q) }
+func (q *query) NewSolver() measure.Solver {
+	s := newSolver(q)
+	s.screen.prepare(&s.a, s.edgeLabels.size())
+	return s
+}

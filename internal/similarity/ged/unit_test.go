@@ -15,35 +15,40 @@ import (
 
 func unknown() measure.Bounds { return measure.Bounds{Upper: measure.Unknown} }
 
-// difference counts what an index would tell of b, beside a.
-func difference(a, b *graph.Graph) measure.Difference {
-	var counts [4]map[string]int
-	for i := range counts {
-		counts[i] = map[string]int{}
-	}
-	for sign, g := range map[int]*graph.Graph{1: a, -1: b} {
-		for v, label := range g.Labels() {
-			var star []string
-			for w, edge := range g.Neighbors(v) {
-				star = append(star, edge+":"+g.Label(w))
-			}
-			slices.Sort(star)
-			counts[0][label] += sign
-			counts[3][fmt.Sprint(label, star)] += sign
+// A histogram is what an index knows of a graph: the multisets of a [measure.Difference].
+type histogram struct {
+	nodes, edges int
+	parts        [4]map[string]int
+}
+
+func histogramOf(g *graph.Graph) histogram {
+	h := histogram{g.NumNodes(), g.NumEdges(), [4]map[string]int{{}, {}, {}, {}}}
+	for v, label := range g.Labels() {
+		var star []string
+		for w, edge := range g.Neighbors(v) {
+			star = append(star, edge+":"+g.Label(w))
 		}
-		for e := range g.Edges() {
-			u, v := g.Label(e.U), g.Label(e.V)
-			counts[1][e.Label] += sign
-			counts[2][min(u, v)+":"+e.Label+":"+max(u, v)] += sign
+		slices.Sort(star)
+		h.parts[0][label]++
+		h.parts[3][fmt.Sprint(label, star)]++
+	}
+	for e := range g.Edges() {
+		u, v := g.Label(e.U), g.Label(e.V)
+		h.parts[1][e.Label]++
+		h.parts[2][min(u, v)+":"+e.Label+":"+max(u, v)]++
+	}
+	return h
+}
+
+func (h histogram) difference(other histogram) measure.Difference {
+	nodes, edges := h.nodes+other.nodes, h.edges+other.edges
+	l1 := [4]int{nodes, edges, edges, nodes}
+	for i, part := range h.parts {
+		for key, count := range part {
+			l1[i] -= 2 * min(count, other.parts[i][key])
 		}
 	}
-	var l1 [4]int
-	for i := range counts {
-		for _, n := range counts[i] {
-			l1[i] += max(n, -n)
-		}
-	}
-	return measure.Difference{Nodes: b.NumNodes(), Edges: b.NumEdges(), NodeLabels: l1[0], EdgeLabels: l1[1], LabelledEdges: l1[2], Stars: l1[3]}
+	return measure.Difference{Nodes: other.nodes, Edges: other.edges, NodeLabels: l1[0], EdgeLabels: l1[1], LabelledEdges: l1[2], Stars: l1[3]}
 }
 
 func TestBoundIsAdmissibleAndMonotone(t *testing.T) {
@@ -55,7 +60,7 @@ func TestBoundIsAdmissibleAndMonotone(t *testing.T) {
 			a = graphtest.Random(r, 15+r.IntN(15))
 			b = perturb(r, a, r.IntN(4))
 		}
-		want, q, d := distance(t.Context(), a, b, Limits{}).Upper, Unit{}.From(a), difference(a, b)
+		want, q, d := distance(t.Context(), a, b, Limits{}).Upper, Unit{}.From(a), histogramOf(a).difference(histogramOf(b))
 		d.Distinct = want > 0
 		bound := q.Bound(d)
 		if bound > want || bound == 0 && d.Distinct {

@@ -3,3 +3,7 @@
 package ged
 
 func (t *tables) pass(s *update, floor int32) int32 { return t.passPortable(s, floor) }
+
+func (t *byteTables) sweep(updates []byteUpdate, floor int32) int32 {
+	return t.sweepPortable(updates, floor)
+}

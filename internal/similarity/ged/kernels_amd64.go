@@ -13,3 +13,13 @@ func (t *tables) pass(s *update, floor int32) int32 {
 
 //go:noescape
 func passAVX2(t *tables, s *update, floor int32) int32
+
+func (t *byteTables) sweep(updates []byteUpdate, floor int32) int32 {
+	if cpu.X86.HasAVX2 {
+		return sweepAVX2(t, updates, floor)
+	}
+	return t.sweepPortable(updates, floor)
+}
+
+//go:noescape
+func sweepAVX2(t *byteTables, updates []byteUpdate, floor int32) int32
