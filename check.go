@@ -13,7 +13,7 @@ import (
 
 // CheckOptions say how to check a database.
 type CheckOptions struct {
-	// Rebuild first computes both indexes anew from the graphs.
+	// Rebuild first computes both indexes and the columns anew from the records.
 	Rebuild  bool
 	Progress func(Progress)
 }
@@ -24,9 +24,9 @@ type CheckReport struct {
 	Problems      []string // the first hundred
 }
 
-// Check reads the whole database and verifies the graphs, the pairs and both
-// indexes against each other. If it finds problems, it lists them in the report
-// and returns [ErrCorrupt].
+// Check reads the whole database and verifies the graphs, the pairs, the columns
+// and both indexes against each other. If it finds problems, it lists them in the
+// report and returns [ErrCorrupt].
 func (d *DB) Check(ctx context.Context, opts *CheckOptions) (*CheckReport, error) {
 	o, report := orZero(opts), new(CheckReport)
 	found := 0
@@ -37,6 +37,9 @@ func (d *DB) Check(ctx context.Context, opts *CheckOptions) (*CheckReport, error
 	}
 	err := d.call(ctx, func() error {
 		if o.Rebuild {
+			if err := d.rebuildColumns(ctx); err != nil {
+				return err
+			}
 			if err := d.rebuild(ctx, o.Progress); err != nil {
 				return err
 			}
@@ -140,6 +143,24 @@ func (d *DB) rebuild(ctx context.Context, progress reporter) error {
 			from, done, total = page.to, done+len(page.records), t.Meta().Graphs
 			t.reload = from == lastSerial
 			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rebuildColumns replaces the columns, also a page at a time.
+func (d *DB) rebuildColumns(ctx context.Context) error {
+	for page, more := uint64(0), true; more; page++ {
+		err := d.write(ctx, func(t *transaction) error {
+			if more = page < t.Meta().Pages(); more {
+				t.RebuildPage(t.base.Snapshot, page)
+			} else {
+				t.DeleteStrayColumns(t.base.Snapshot)
+			}
+			return ctx.Err()
 		})
 		if err != nil {
 			return err

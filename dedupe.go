@@ -47,19 +47,19 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 			return badOption("Within", "a distance is between graphs, and cannot go with the same %s", o.Same)
 		default:
 			return d.view(func(s *state) error {
-				accept, err := s.filter(ctx, chosen)
+				passed, err := s.filter(ctx, chosen)
 				if err == nil {
-					groups, err = s.groupMolecules(ctx, accept, o)
+					groups, err = s.groupMolecules(ctx, accepting(passed), o)
 				}
 				return err
 			})
 		}
 		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
-			accept, err := s.filter(ctx, chosen)
+			passed, err := s.filter(ctx, chosen)
 			if err != nil {
 				return err
 			}
-			groups, err = engine.GroupsAmong(ctx, accept, o.Within, func(done, total int) {
+			groups, err = engine.GroupsAmong(ctx, accepting(passed), o.Within, func(done, total int) {
 				mu.Lock()
 				defer mu.Unlock()
 				reporter(o.Progress).step("dedupe", done, total)

@@ -131,15 +131,15 @@ func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record
 	o := orZero(opts)
 	return func(yield func(graph.Record, error) bool) {
 		err := d.read(ctx, func(s *state) error {
-			accept, err := s.filter(ctx, o)
+			passed, err := s.filter(ctx, o)
 			if err != nil {
 				return err
 			}
-			for r, err := range s.Records(0, store.AllFields) {
+			for r, err := range s.recordsIn(passed, store.AllFields) {
 				if err := cmp.Or(err, ctx.Err()); err != nil {
 					return err
 				}
-				if (accept == nil || accept(r.Serial)) && !yield(r.Record, nil) {
+				if !yield(r.Record, nil) {
 					break
 				}
 			}

@@ -41,15 +41,16 @@ type SearchOptions struct {
 	// [DB.Recall] measures what other values give.
 	Effort float64
 	// Timeout, if not 0, stops the solver that long after the start of each query,
-	// which then has the best hits so far. Reading the indexes and applying a
-	// filter come before that start; the context limits those.
+	// which then has the best hits so far. A filter's time counts, and if it takes
+	// all there are no hits. Reading the indexes comes first; the context limits that.
 	Timeout time.Duration
 
 	// Where is a condition on the fields (see [Field]) that hits must meet, such
 	// as "SOL < -7 and name contains 'chloro'". Like Filter, it is applied before
-	// the best K are chosen, at the cost of reading all records once a call.
+	// the best K are chosen, once a call, as the stage "filter".
 	Where string
-	// Filter, if not nil, says whether a record may be a hit.
+	// Filter, if not nil, says whether a record may be a hit. It costs a read of
+	// each record that meets Where.
 	Filter func(id string, props map[string]string) bool
 	// Exclude lists ids that may not be hits.
 	Exclude []string

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/query"
 )
@@ -17,7 +18,10 @@ type searcher struct {
 	*state
 	engine  *query.Engine
 	options query.Options
-	timeout time.Duration
+	timeout time.Duration // what the filter has left of it
+
+	filtered []query.Stage // the stage of the filter, if there is one
+	late     bool          // time ran out in it
 }
 
 func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher) error) error {
@@ -29,7 +33,8 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher
 			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
 				return err // even the default mode depends on the model
 			}
-			accept, err := s.filter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
+			searcher := &searcher{state: s, engine: engine, timeout: o.Timeout}
+			passed, err := searcher.runFilter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
 			if err != nil {
 				return err
 			}
@@ -37,10 +42,39 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher
 			if err != nil {
 				return err
 			}
-			options := query.Options{Mode: o.Mode, K: o.K, Within: o.Within, Effort: o.Effort, Accept: except(accept, excluded...)}
-			return body(&searcher{s, engine, options, o.Timeout})
+			searcher.options = query.Options{Mode: o.Mode, K: o.K, Within: o.Within, Effort: o.Effort, Accept: except(accepting(passed), excluded...)}
+			return body(searcher)
 		})
 	})
+}
+
+// runFilter is the first stage of all the queries, and its time counts against the
+// timeout of each. If it takes all of that, nothing passes.
+func (s *searcher) runFilter(ctx context.Context, o ScanOptions) (bitset.Set, error) {
+	start := time.Now()
+	limited, cancel := s.limit(ctx)
+	defer cancel()
+	passed, err := s.filter(limited, o)
+	if s.late = ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded); s.late {
+		passed, err = bitset.New(0), nil
+	}
+	if passed == nil {
+		return nil, err
+	}
+	took := time.Since(start)
+	s.filtered = []query.Stage{{Name: "filter", In: s.Meta().Graphs, Out: passed.Count(), Time: took}}
+	if s.timeout > 0 {
+		s.timeout = max(s.timeout-took, 1)
+	}
+	return passed, nil
+}
+
+// limit returns a context that ends with the timeout, if there is one.
+func (s *searcher) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, s.timeout)
 }
 
 // serialsOf returns the serial numbers of those ids that are stored, each once.
@@ -84,20 +118,16 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		}
 		q, options.Accept = stored.Record, except(options.Accept, stored.Serial)
 	}
-	limited := ctx
-	if s.timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, s.timeout)
-		defer cancel()
-	}
+	limited, cancel := s.limit(ctx)
+	defer cancel()
 	found, err := s.engine.Search(limited, q.Graph, options)
 	if err != nil && !errors.Is(err, limited.Err()) {
 		return nil, cmp.Or(checkQuery(s.engine.Model, options), err)
 	}
 
 	result := &Result{
-		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: found.Stages,
-		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: err != nil || found.Undecided > 0,
+		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: slices.Concat(s.filtered, found.Stages),
+		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: s.late || err != nil || found.Undecided > 0,
 	}
 	for i, h := range found.Hits {
 		r, err := s.Record(h.Serial, store.AllFields)

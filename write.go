@@ -9,6 +9,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/db/column"
 	"example.com/simdb/internal/db/store"
 )
 
@@ -80,6 +81,7 @@ type prepared struct {
 	id        string
 	graph     *graph.Graph
 	content   store.Content
+	row       column.Row
 	entry     []byte
 	embedding []byte
 	model     *encoder.Model // that made the embedding
@@ -100,7 +102,7 @@ func prepare(records []graph.Record, model *encoder.Model) []prepared {
 	list := make([]prepared, len(records))
 	graphs := make([]*graph.Graph, len(records))
 	for i, r := range records {
-		list[i] = prepared{id: r.ID, graph: r.Graph, content: store.NewContent(r), entry: index.NewEntry(r.ID, r.Graph), model: model}
+		list[i] = prepared{id: r.ID, graph: r.Graph, content: store.NewContent(r), row: column.RowOf(r), entry: index.NewEntry(r.ID, r.Graph), model: model}
 		graphs[i] = r.Graph
 	}
 	for i, embedding := range embed(model, graphs) {
@@ -146,6 +148,7 @@ func (t *transaction) put(p *prepared) (uint64, error) {
 	}
 	t.delete(p.id)
 	serial := t.Put(p.id, p.content, p.entry, p.embedding)
+	t.SetRow(serial, &p.row)
 	t.changes = append(t.changes, indexChange{serial: serial, entry: p.entry, embedding: p.embedding})
 	return serial, nil
 }

@@ -46,7 +46,7 @@ func (b *Batch) Amend(id string, c Content) {
 	}
 	ref.Digest = c.digest
 	b.ids[id] = ref
-	b.remember(ref.Serial, c)
+	b.remember(ref.Serial, id, c)
 	b.set(idKey(id), ref.encode())
 	b.set(key(recordFamily, ref.Serial), record)
 	if len(c.source) > 0 {
@@ -57,11 +57,12 @@ func (b *Batch) Amend(id string, c Content) {
 }
 
 // remember lets the batch read back a record that it writes.
-func (b *Batch) remember(serial uint64, c Content) {
+func (b *Batch) remember(serial uint64, id string, c Content) {
 	if b.contents == nil {
 		b.contents = make(map[uint64]Content)
 	}
 	b.contents[serial] = c
+	b.change(serial, rowChange{id: id})
 }
 
 // encodedRecord returns the value of a record's key as the batch leaves it,

@@ -18,12 +18,13 @@ type Batch struct {
 	meta   Meta
 	err    error
 
-	cleared  bool                // of all committed pairs
-	ids      map[string]Ref      // those looked up or changed
-	contents map[uint64]Content  // of the records that were put or amended
-	finder   *pebble.Iterator    // cheaper than a Get for each look-up
-	partners map[uint64][]uint64 // of each graph, in the pairs that were put
-	pairs    map[[2]uint64]*Pair // those changed, lesser serial number first; nil if deleted
+	cleared  bool                 // of all committed pairs
+	ids      map[string]Ref       // those looked up or changed
+	contents map[uint64]Content   // of the records that were put or amended
+	changed  map[uint64]rowChange // by serial number
+	finder   *pebble.Iterator     // cheaper than a Get for each look-up
+	partners map[uint64][]uint64  // of each graph, in the pairs that were put
+	pairs    map[[2]uint64]*Pair  // those changed, lesser serial number first; nil if deleted
 }
 
 // NewBatch starts a batch.
@@ -109,7 +110,7 @@ func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
 	b.meta.NextSerial++
 	b.count(ref, +1)
 	b.ids[id] = ref
-	b.remember(ref.Serial, c)
+	b.remember(ref.Serial, id, c)
 	b.set(idKey(id), ref.encode())
 	b.set(key(recordFamily, ref.Serial), c.encode(id))
 	if len(c.source) > 0 {
@@ -142,6 +143,7 @@ func (b *Batch) Delete(id string) {
 	}
 	b.count(ref, -1)
 	b.ids[id] = Ref{}
+	b.change(ref.Serial, rowChange{deleted: true})
 	b.delete(idKey(id))
 	for _, family := range []byte{recordFamily, sourceFamily, entryFamily} {
 		b.delete(key(family, ref.Serial))
@@ -194,6 +196,7 @@ func (b *Batch) Commit() error {
 	if b.err != nil || b.pebble.Empty() && b.meta == b.store.meta {
 		return b.err
 	}
+	b.updateColumns()
 	if b.set(key(metaFamily), b.meta.encode()); b.err != nil {
 		return b.err
 	}

@@ -8,12 +8,12 @@ import (
 )
 
 // Check reads the whole snapshot and calls problem for each way in which its
-// ids, records, sources, pairs and counts disagree, and for each index entry or
-// embedding without a record. It does not look into entries and embeddings. It
-// returns an error only if it could not finish.
+// ids, records, sources, pairs, columns and counts disagree, and for each index
+// entry or embedding without a record. It does not look into entries and
+// embeddings. It returns an error only if it could not finish.
 func (s *Snapshot) Check(ctx context.Context, problem func(string)) error {
 	c := checker{Snapshot: s, ctx: ctx, refs: make(map[uint64]checkedRef), problem: problem}
-	for _, step := range []func() error{c.records, c.ids, c.strays, c.pairs} {
+	for _, step := range []func() error{c.records, c.ids, c.strays, c.pairs, c.columns} {
 		if err := step(); err != nil {
 			return err
 		}

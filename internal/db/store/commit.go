@@ -59,7 +59,7 @@ func commitKeys(r pebble.Reader) (numbers []uint64, err error) {
 	return numbers, err
 }
 
-// numberCommits is the step to formatNumbered. The format before ignores both
+// numberCommits ends the step to formatNumbered. The format before ignores both
 // the keys and the file.
 func (s *Store) numberCommits() error {
 	numbers, err := commitKeys(s.pebble)

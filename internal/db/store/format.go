@@ -8,30 +8,33 @@ type format int
 const (
 	formatFirst format = iota + 1
 
-	// formatNumbered numbers the commits, keeps a high-water mark of them, and
-	// stores settings by name. Records are as they were, and an old header is read
-	// until the next commit replaces it.
+	// formatNumbered numbers the commits, keeps a high-water mark of them,
+	// stores settings by name, and has columns. Records are as they were, and an old
+	// header is read until the next commit replaces it.
 	formatNumbered
 
 	formatNewest = format(len(upgrades) - 1)
 )
 
-// upgrades has, for each format, the step that leads to it from the one before.
+// upgrades has, for each format, the parts of the step to it from the one before.
 //
 // The file SIMDB names the new format only once its step is durable. Until then
 // the database is of the old one, so at every point of a step it must be one
 // that the old format's version can read and write, and from which the step can
 // start again.
-var upgrades = [...]func(*Store) error{
+var upgrades = [...][]func(*Store) error{
 	formatFirst:    nil,
-	formatNumbered: (*Store).numberCommits,
+	formatNumbered: {(*Store).addColumns, (*Store).numberCommits},
 }
 
 // upgrade brings a store that is open for writing to the newest format.
 func (s *Store) upgrade() error {
 	for s.format < formatNewest {
 		next := s.format + 1
-		err := upgrades[next](s)
+		var err error
+		for i := 0; i < len(upgrades[next]) && err == nil; i++ {
+			err = upgrades[next][i](s)
+		}
 		if err == nil {
 			err = classify(s.folder.setFormat(next))
 		}

@@ -18,6 +18,9 @@ import "encoding/binary"
 // brackets is a msgpack array.
 //
 //	key                     value
+//	"c" 0 page              which rows of the page are in its columns: see column.Header
+//	"c" 1 page field        nothing: says that the page has a chunk of the field
+//	"c" 2 length field page the field's values in the page: see column.Chunk
 //	"e" generation serial   the graph's embedding: see encoder.Model.Embed
 //	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
@@ -32,13 +35,17 @@ import "encoding/binary"
 //	"s" serial              graph.Record.Source, unless it is empty
 //	"w" serial              the WL index entry: see index.NewEntry
 //
+// Page n has the serial numbers from 4096 n to 4096 n + 4095. In the keys of the
+// columns, 0, 1 and 2 are single bytes, and the length of a field is a varint.
+//
 // The digest is the 64-bit XXH3 hash of the graph and the properties, as they
 // stand in the record, followed by the source. Embeddings of any generation but
 // the one in "m" are leftovers of an interrupted training, and are ignored.
 //
-// Version 1 has no HIGHWATER and no numbered commits. In place of the map, its
-// header ends in: normal form, WL format, node label, edge label, as drawn.
+// Version 1 has no HIGHWATER, numbered commits or columns. In place of the map,
+// its header ends in: normal form, WL format, node label, edge label, as drawn.
 const (
+	columnFamily    = 'c'
 	embeddingFamily = 'e'
 	heldOutFamily   = 'h'
 	idFamily        = 'i'

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -49,28 +51,31 @@ func scanFamily(r pebble.Reader, family byte, use func(key, value []byte) error)
 	return scan(r, key(family), key(family+1), use)
 }
 
-// A cursor reads a second family of keys in step with a scan.
+// A cursor reads keys that differ only in the number that ends them.
 type cursor struct {
 	*pebble.Iterator
+	sought  []byte // the last key that it went to, or else the first that it may
 	started bool
 }
 
 func newCursor(r pebble.Reader, from, to []byte) (*cursor, error) {
 	it, err := r.NewIter(&pebble.IterOptions{LowerBound: from, UpperBound: to})
-	return &cursor{Iterator: it}, classify(err)
+	return &cursor{Iterator: it, sought: bytes.Clone(from)}, classify(err)
 }
 
-// at returns the value of the key that ends in serial, or nil. Serial numbers
-// must rise from call to call, and the value lasts until the next.
-func (c *cursor) at(serial uint64) ([]byte, error) {
-	if !c.started {
-		c.started = true
-		c.First()
-	}
-	for c.Valid() && lastNumber(c.Key()) < serial {
+// at returns the value of the key that ends in n, or nil. Numbers must not fall
+// from call to call, and the value lasts until the next call with another.
+func (c *cursor) at(n uint64) ([]byte, error) {
+	const near = 4 // a seek costs about as much as so many steps
+	for c.started && c.Valid() && lastNumber(c.Key()) < n && n-lastNumber(c.Key()) <= near {
 		c.Next()
 	}
-	if !c.Valid() || lastNumber(c.Key()) != serial {
+	if !c.started || c.Valid() && lastNumber(c.Key()) < n {
+		binary.BigEndian.PutUint64(c.sought[len(c.sought)-8:], n)
+		c.SeekGE(c.sought)
+		c.started = true
+	}
+	if !c.Valid() || lastNumber(c.Key()) != n {
 		return nil, classify(c.Error())
 	}
 	value, err := c.ValueAndErr()

@@ -28,6 +28,7 @@ func TestRandomOperations(t *testing.T) {
 				op := randomOperation(r, w)
 				must(t, op.run(t.Context(), db))
 				w = op.after
+				checkFilter(t, db, w)
 				if r.IntN(10) == 0 {
 					must(t, db.Close())
 					db = open(t, path)

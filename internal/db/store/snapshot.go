@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"math"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -80,25 +81,69 @@ type Stored struct {
 // Records yields the records from a serial number on, in order. An error ends
 // the sequence, as in the other iterators of a snapshot.
 func (s *Snapshot) Records(from uint64, fields Fields) iter.Seq2[Stored, error] {
-	return func(yield func(Stored, error) bool) {
-		sources, err := newCursor(s.pebble, key(sourceFamily, from), key(sourceFamily+1))
+	return s.RecordsBetween(from, math.MaxUint64, fields)
+}
+
+// RecordsBetween yields the records whose serial numbers are at least from and below to.
+func (s *Snapshot) RecordsBetween(from, to uint64, fields Fields) iter.Seq2[Stored, error] {
+	return s.records(from, to, fields, func(records *cursor, use func(serial uint64, value []byte) error) error {
+		for records.First(); records.Valid(); records.Next() {
+			value, err := records.ValueAndErr()
+			if err != nil {
+				return classify(err)
+			}
+			if err := use(lastNumber(records.Key()), value); err != nil {
+				return err
+			}
+		}
+		return classify(records.Error())
+	})
+}
+
+// RecordsAmong yields the records that have some serial numbers, which must rise
+// and be below to. It passes over those that no record has.
+func (s *Snapshot) RecordsAmong(serials iter.Seq[uint64], to uint64, fields Fields) iter.Seq2[Stored, error] {
+	return s.records(0, to, fields, func(records *cursor, use func(serial uint64, value []byte) error) error {
+		for serial := range serials {
+			value, err := records.at(serial)
+			if err == nil && value != nil {
+				err = use(serial, value)
+			}
+			if err != nil || !records.Valid() {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// records decodes the values that walk picks from a range of records.
+func (s *Snapshot) records(from, to uint64, fields Fields, walk func(*cursor, func(uint64, []byte) error) error) iter.Seq2[Stored, error] {
+	run := func(yield func(Stored, error) bool) error {
+		records, err := newCursor(s.pebble, key(recordFamily, from), key(recordFamily, to))
 		if err != nil {
-			yield(Stored{}, err)
-			return
+			return err
+		}
+		defer records.Close()
+		sources, err := newCursor(s.pebble, key(sourceFamily, from), key(sourceFamily, to))
+		if err != nil {
+			return err
 		}
 		defer sources.Close()
-		err = scan(s.pebble, key(recordFamily, from), key(recordFamily+1), func(k, value []byte) error {
+		return walk(records, func(serial uint64, value []byte) error {
 			r, err := decodeRecord(value, fields)
 			if err == nil && fields&SourceField != 0 {
-				r.Source, err = sources.at(lastNumber(k))
+				r.Source, err = sources.at(serial)
 				r.Source = bytes.Clone(r.Source)
 			}
-			if err == nil && !yield(Stored{lastNumber(k), r}, nil) {
+			if err == nil && !yield(Stored{serial, r}, nil) {
 				return errStop
 			}
 			return err
 		})
-		if err != nil {
+	}
+	return func(yield func(Stored, error) bool) {
+		if err := run(yield); err != nil && err != errStop {
 			yield(Stored{}, err)
 		}
 	}

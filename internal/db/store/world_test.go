@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -208,5 +209,29 @@ func verify(t *testing.T, db *simdb.DB, worlds ...world) (which, computed int) {
 	if which = slices.IndexFunc(worlds, func(w world) bool { return w.String() == text }); which < 0 {
 		t.Fatalf("the database holds\n%.3000v\nwant one of\n%.3000v", got, worlds)
 	}
+	checkFilter(t, db, got)
 	return which, computed
+}
+
+// checkFilter compares a filter, which reads the columns, with the plain model.
+func checkFilter(t *testing.T, db *simdb.DB, w world) {
+	t.Helper()
+	filter, numbered := "nodes > 3", false
+	var got, want []string
+	for _, id := range w.ids() {
+		n, err := strconv.Atoi(w.records[id].Props["n"])
+		if numbered = numbered || err == nil; w.records[id].Graph.NumNodes() > 3 || err == nil && n < 2e9 {
+			want = append(want, id)
+		}
+	}
+	if numbered {
+		filter += " or n < 2e9"
+	}
+	for r, err := range db.Scan(t.Context(), &simdb.ScanOptions{Where: filter}) {
+		must(t, err)
+		got = append(got, r.ID)
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Fatalf("%s passes %v, want %v", filter, got, want)
+	}
 }

@@ -27,8 +27,11 @@ type field struct {
 	value func(graph.Record) (string, bool)
 }
 
+// ID is the name of the field that is a record's id.
+const ID = "id"
+
 var computed = map[string]field{
-	"id":         {0, func(r graph.Record) (string, bool) { return r.ID, true }},
+	ID:           {0, func(r graph.Record) (string, bool) { return r.ID, true }},
 	"nodes":      count((*graph.Graph).NumNodes),
 	"edges":      count((*graph.Graph).NumEdges),
 	"rings":      count(rings),
@@ -62,9 +65,30 @@ func Get(r graph.Record, name string) (string, bool) {
 // Computed returns the names of the computed fields, sorted.
 func Computed() []string { return slices.Sorted(maps.Keys(computed)) }
 
+// IsComputed reports whether name is that of a computed field.
+func IsComputed(name string) bool { _, ok := computed[name]; return ok }
+
+// IsCheap reports whether [EachCheap] gives the field of that name.
+func IsCheap(name string) bool { return computed[name].needs == Graph || name == "weight" }
+
+// EachCheap calls use with those computed fields of r that cost little beside
+// reading it from a file, whether or not a property hides them.
+func EachCheap(r graph.Record, use func(name, value string)) {
+	if g := r.Graph; g != nil {
+		parts := components(g)
+		use("nodes", strconv.Itoa(g.NumNodes()))
+		use("edges", strconv.Itoa(g.NumEdges()))
+		use("rings", strconv.Itoa(g.NumEdges()-g.NumNodes()+parts))
+		use("components", strconv.Itoa(parts))
+	}
+	if weight, ok := computed["weight"].value(r); ok {
+		use("weight", weight)
+	}
+}
+
 // Unknown says that no record has a field, and lists those that there are.
 func Unknown(name string, properties []string) string {
-	stored := slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(properties), "id"))))
+	stored := slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(properties), ID))))
 	others := slices.DeleteFunc(Computed(), func(name string) bool { return slices.Contains(stored, name) })
 	return fmt.Sprintf("no graph has the field %q; the fields are %q, and the computed %q", name, stored, others)
 }
@@ -102,9 +126,9 @@ func rings(g *graph.Graph) int { return g.NumEdges() - g.NumNodes() + components
 // components counts the connected components by union-find with path halving.
 func components(g *graph.Graph) int {
 	n := g.NumNodes()
-	parent := make([]int, n)
-	for v := range parent {
-		parent[v] = v
+	parent := make([]int, 0, 128) // on the stack, for most graphs
+	for v := range n {
+		parent = append(parent, v)
 	}
 	root := func(v int) int {
 		for ; parent[v] != v; v = parent[v] {

@@ -3,7 +3,10 @@ package where
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+
+	"example.com/simdb/internal/graph/fields"
 )
 
 // A truth is a value of SQL's three-valued logic, ordered so that "and" is the
@@ -32,7 +35,7 @@ type record struct {
 
 // number reads the value of a field as a number.
 func (r *record) number(field, value string) (float64, bool) {
-	grouped, decimal, ok := readings(value)
+	grouped, decimal, ok := fields.Readings(value)
 	if grouped != decimal {
 		r.ambiguous = append(r.ambiguous, field)
 	}
@@ -42,24 +45,49 @@ func (r *record) number(field, value string) (float64, bool) {
 	return grouped, ok
 }
 
-// A test is a filter, or a part of one, compiled to a function.
-type test func(*record) truth
+// A test is a filter, or a part of one. Its function says what it means, and the
+// rest lets a [Selector] reach the same verdicts without running that on each row.
+type test struct {
+	on   func(*record) truth
+	kind testKind
 
-func not(t test) test { return func(r *record) truth { return -t(r) } }
+	operands []*test
+	decisive truth
 
-func and(tests ...test) test { return join(tests, no) }
+	fields  []string // that it reads, if it has no operands
+	rel     relation
+	numbers []float64 // rising
+	texts   []string
+}
 
-func or(tests ...test) test { return join(tests, yes) }
+// A testKind is a sort of test that a Selector has a short cut for.
+type testKind uint8
+
+const (
+	general  testKind = iota
+	negation          // of its operand
+	junction          // of its operands, of which one that gives decisive decides
+	oneOf             // the field equals one of the numbers or texts
+	ordering          // the field is in the relation, an ordered one, to the number
+)
+
+func not(t *test) *test {
+	return &test{kind: negation, operands: []*test{t}, on: func(r *record) truth { return -t.on(r) }}
+}
+
+func and(tests ...*test) *test { return join(tests, no) }
+
+func or(tests ...*test) *test { return join(tests, yes) }
 
 // join returns a test that stops at the first of tests to give decisive.
-func join(tests []test, decisive truth) test {
+func join(tests []*test, decisive truth) *test {
 	if len(tests) == 1 {
 		return tests[0]
 	}
-	return func(r *record) truth {
+	return &test{kind: junction, operands: tests, decisive: decisive, on: func(r *record) truth {
 		result := -decisive
 		for _, t := range tests {
-			switch t(r) {
+			switch t.on(r) {
 			case decisive:
 				return decisive
 			case unknown:
@@ -67,7 +95,20 @@ func join(tests []test, decisive truth) test {
 			}
 		}
 		return result
+	}}
+}
+
+// anyOf is or for comparisons of one field, which a Selector takes as one if it can.
+func anyOf(tests []*test) *test {
+	list := &test{kind: oneOf, fields: tests[0].fields, on: or(tests...).on}
+	for _, t := range tests {
+		if t.kind != oneOf {
+			return or(tests...)
+		}
+		list.numbers, list.texts = append(list.numbers, t.numbers...), append(list.texts, t.texts...)
 	}
+	slices.Sort(list.numbers)
+	return list
 }
 
 // A relation is the set of outcomes for which a comparison is true.
@@ -88,24 +129,38 @@ func (rel relation) ordered() bool { return rel != rel.mirrored() }
 // mirrored returns the relation with its two sides exchanged.
 func (rel relation) mirrored() relation { return rel&equal | rel&less<<2 | rel&greater>>2 }
 
-func compareNumber(field string, rel relation, y float64) test {
-	return func(r *record) truth {
+func compareNumber(field string, rel relation, y float64) *test {
+	if rel == less|greater {
+		return not(compareNumber(field, equal, y))
+	}
+	t := &test{kind: oneOf, fields: []string{field}, rel: rel, numbers: []float64{y}, on: func(r *record) truth {
 		value, ok := r.lookup(field)
 		if x, numeric := r.number(field, value); ok && numeric {
 			return rel.holds(cmp.Compare(x, y))
 		}
 		return unknown
+	}}
+	if rel.ordered() {
+		t.kind = ordering
 	}
+	return t
 }
 
-func compareText(field string, rel relation, text string) test {
-	return onText(field, func(value string) bool { return rel.holds(strings.Compare(value, text)) == yes })
+func compareText(field string, rel relation, text string) *test {
+	if rel == less|greater {
+		return not(compareText(field, equal, text))
+	}
+	t := onText(field, func(value string) bool { return rel.holds(strings.Compare(value, text)) == yes })
+	if rel == equal {
+		t.kind, t.texts = oneOf, []string{text}
+	}
+	return t
 }
 
 // compareFields compares two numbers as numbers, and other values only for
 // equality.
-func compareFields(left string, rel relation, right string) test {
-	return func(r *record) truth {
+func compareFields(left string, rel relation, right string) *test {
+	return &test{fields: []string{left, right}, on: func(r *record) truth {
 		a, hasA := r.lookup(left)
 		b, hasB := r.lookup(right)
 		x, numericA := r.number(left, a)
@@ -119,16 +174,16 @@ func compareFields(left string, rel relation, right string) test {
 			return unknown
 		}
 		return rel.holds(strings.Compare(a, b))
-	}
+	}}
 }
 
-func contains(field, part string) test {
+func contains(field, part string) *test {
 	return onText(field, func(value string) bool { return strings.Contains(value, part) })
 }
 
 var wildcards = strings.NewReplacer("%", ".*", "_", ".")
 
-func like(field, pattern string) (test, error) {
+func like(field, pattern string) (*test, error) {
 	re, err := regexp.Compile("(?is)^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$")
 	if err != nil {
 		return nil, err
@@ -136,18 +191,18 @@ func like(field, pattern string) (test, error) {
 	return onText(field, re.MatchString), nil
 }
 
-func isNull(field string) test {
-	return func(r *record) truth {
+func isNull(field string) *test {
+	return &test{fields: []string{field}, on: func(r *record) truth {
 		value, ok := r.lookup(field)
 		return truthOf(!ok || strings.TrimSpace(value) == "")
-	}
+	}}
 }
 
-func onText(field string, holds func(value string) bool) test {
-	return func(r *record) truth {
+func onText(field string, holds func(value string) bool) *test {
+	return &test{fields: []string{field}, on: func(r *record) truth {
 		if value, ok := r.lookup(field); ok {
 			return truthOf(holds(value))
 		}
 		return unknown
-	}
+	}}
 }

@@ -1,5 +1,7 @@
 package where
 
+import "example.com/simdb/internal/graph/fields"
+
 // field reads the name of a field. Without quotes it runs up to the operator,
 // so it may hold spaces and parentheses.
 func (p *parser) field() (string, error) {
@@ -43,7 +45,7 @@ func (p *parser) value(inList bool) (token, error) {
 		return p.next(), nil
 	}
 	if inner := p.peek(1); first.is("(") && p.peek(2).is(")") {
-		if _, ok := number(inner.text); ok || inner.isText() {
+		if _, ok := fields.Number(inner.text); ok || inner.isText() {
 			p.tokens = p.tokens[3:]
 			return inner, nil
 		}

@@ -1,6 +1,10 @@
 package where
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/simdb/internal/graph/fields"
+)
 
 // A parser compiles tokens by recursive descent:
 //
@@ -45,7 +49,7 @@ func (p *parser) mistake(at token, format string, args ...any) error {
 	return mistake(p.text, at.from, format, args...)
 }
 
-func (p *parser) filter() (test, error) {
+func (p *parser) filter() (*test, error) {
 	t, err := p.disjunction()
 	switch rest := p.peek(0); {
 	case err != nil || rest.kind == end:
@@ -62,19 +66,19 @@ func (p *parser) leftOver() error {
 	return p.mistake(t, `unexpected %q: join conditions with "and" or "or", and put text in quotes`, p.text[t.from:t.to])
 }
 
-func (p *parser) disjunction() (test, error) {
+func (p *parser) disjunction() (*test, error) {
 	tests, err := p.series("or", p.conjunction)
 	return or(tests...), err
 }
 
-func (p *parser) conjunction() (test, error) {
+func (p *parser) conjunction() (*test, error) {
 	tests, err := p.series("and", p.factor)
 	return and(tests...), err
 }
 
 // series reads one or more items with a separator between them.
-func (p *parser) series(separator string, item func() (test, error)) ([]test, error) {
-	var tests []test
+func (p *parser) series(separator string, item func() (*test, error)) ([]*test, error) {
+	var tests []*test
 	for more := true; more; more = p.accept(separator) {
 		t, err := item()
 		if err != nil {
@@ -85,7 +89,7 @@ func (p *parser) series(separator string, item func() (test, error)) ([]test, er
 	return tests, nil
 }
 
-func (p *parser) factor() (test, error) {
+func (p *parser) factor() (*test, error) {
 	first := p.peek(0)
 	p.depth++
 	defer func() { p.depth-- }()
@@ -116,7 +120,7 @@ func (p *parser) closing(open token) error {
 	return p.leftOver()
 }
 
-func (p *parser) condition() (test, error) {
+func (p *parser) condition() (*test, error) {
 	if x, ok := p.peek(0).number(); ok && p.peek(1).kind == comparison {
 		return p.numberFirst(x)
 	}
@@ -129,7 +133,7 @@ func (p *parser) condition() (test, error) {
 	}
 	is := p.accept("is")
 	negated := p.accept("not")
-	var t test
+	var t *test
 	switch keyword := p.next(); {
 	case is && keyword.is("null"):
 		t = isNull(field)
@@ -151,7 +155,7 @@ func (p *parser) condition() (test, error) {
 }
 
 // numberFirst reads -7 > SOL, or the range -7 < SOL < -3.
-func (p *parser) numberFirst(x float64) (test, error) {
+func (p *parser) numberFirst(x float64) (*test, error) {
 	first, rel := p.next(), p.next().rel
 	if _, ok := p.peek(0).number(); ok {
 		return nil, p.mistake(first, "this compares two numbers: if one names a field, put it in backquotes")
@@ -169,9 +173,9 @@ func (p *parser) numberFirst(x float64) (test, error) {
 }
 
 // compare reads the right side of a comparison.
-func (p *parser) compare(field string, rel relation, inList bool) (test, error) {
+func (p *parser) compare(field string, rel relation, inList bool) (*test, error) {
 	v, err := p.value(inList)
-	x, numeric := number(v.text)
+	x, numeric := fields.Number(v.text)
 	switch {
 	case err != nil:
 		return nil, err
@@ -188,7 +192,7 @@ func (p *parser) compare(field string, rel relation, inList bool) (test, error) 
 }
 
 // search reads what follows "contains" or "like".
-func (p *parser) search(field string, keyword token) (test, error) {
+func (p *parser) search(field string, keyword token) (*test, error) {
 	v, err := p.value(false)
 	switch {
 	case err != nil:
@@ -205,7 +209,7 @@ func (p *parser) search(field string, keyword token) (test, error) {
 	return t, nil
 }
 
-func (p *parser) between(field string) (test, error) {
+func (p *parser) between(field string) (*test, error) {
 	low, err := p.compare(field, greater|equal, false)
 	if err != nil {
 		return nil, err
@@ -217,16 +221,16 @@ func (p *parser) between(field string) (test, error) {
 	return and(low, high), err
 }
 
-func (p *parser) list(field string) (test, error) {
+func (p *parser) list(field string) (*test, error) {
 	open := p.next()
 	if !open.is("(") {
 		return nil, p.mistake(open, "expected a list in parentheses, as in class in ('low', 'high')")
 	}
-	tests, err := p.series(",", func() (test, error) { return p.compare(field, equal, true) })
+	tests, err := p.series(",", func() (*test, error) { return p.compare(field, equal, true) })
 	if err != nil {
 		return nil, err
 	}
-	return or(tests...), p.closing(open)
+	return anyOf(tests), p.closing(open)
 }
 
 // use notes that the filter reads field, and returns it.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/simdb/internal/graph/fields"
 )
 
 type kind uint8
@@ -36,7 +38,7 @@ func (t token) is(keyword string) bool {
 
 // number returns the value of t, if it is a number.
 func (t token) number() (float64, bool) {
-	x, ok := number(t.text)
+	x, ok := fields.Number(t.text)
 	return x, ok && (t.kind == word || t.kind == boundNumber)
 }
 

@@ -1,5 +1,5 @@
-// Package where parses and evaluates filters on the properties of records. It
-// imports no other package of simdb.
+// Package where parses and evaluates filters on the properties of records, a
+// record or a page of columns at a time. It may import the columns and the fields.
 //
 // A filter is made of these tests, joined by and, or, not and parentheses:
 //
@@ -32,11 +32,13 @@ package where
 import (
 	"fmt"
 	"slices"
+
+	"example.com/simdb/internal/graph/fields"
 )
 
 // An Expr is a parsed filter. It is safe for concurrent use.
 type Expr struct {
-	test   test
+	test   *test
 	fields []string
 }
 
@@ -77,13 +79,13 @@ func (e *Expr) Fields() []string { return slices.Clone(e.fields) }
 // Match reports whether e is true of the record whose fields lookup gives.
 func (e *Expr) Match(lookup func(field string) (value string, ok bool)) (bool, error) {
 	r := record{lookup: lookup}
-	met := e.test(&r) == yes
-	if r.decimalComma = true; r.ambiguous == nil || met == (e.test(&r) == yes) {
+	met := e.test.on(&r) == yes
+	if r.decimalComma = true; r.ambiguous == nil || met == (e.test.on(&r) == yes) {
 		return met, nil
 	}
 	field := r.ambiguous[len(r.ambiguous)-1]
 	value, _ := lookup(field)
-	grouped, decimal, _ := readings(value)
+	grouped, decimal, _ := fields.Readings(value)
 	return false, &Error{Field: field, Reason: fmt.Sprintf(
 		"its %s is %q, which may mean %g or %g, and the filter depends on which: update it to one of them", field, value, grouped, decimal)}
 }

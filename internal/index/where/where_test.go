@@ -1,6 +1,7 @@
 package where_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -154,4 +155,23 @@ func Example() {
 	met, err := e.Match(lookup)
 	fmt.Printf("%q %v %v\n", e.Fields(), met, err)
 	// Output: ["SOL" "Mol Weight"] true <nil>
+}
+
+func TestAmbiguousNumbersAreNotGuessed(t *testing.T) {
+	lookup := func(field string) (string, bool) { return map[string]string{"price": "1,250", "n": "3"}[field], true }
+	for filter, want := range map[string]string{
+		"price > 1": "true", "price > 5 or n = 3": "true", "price = '1,250'": "true",
+		"price > 2000": "false", "price between 2 and 1000": "false", "price > 5 and n = 4": "false",
+		"price > 5": "error", "not price > 5": "error", "price = 1.25": "error", "n < `price`": "error",
+	} {
+		e, err := where.Parse(filter, where.Params{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		met, err := e.Match(lookup)
+		bad, failed := errors.AsType[*where.Error](err)
+		if failed != (want == "error") || met != (want == "true") || failed && bad.Field != "price" {
+			t.Errorf("%s: got %v and %v, want %s", filter, met, err, want)
+		}
+	}
 }

@@ -1,4 +1,4 @@
-package where
+package fields
 
 import (
 	"regexp"
@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// number reads a decimal number, which may have a typographer's minus sign.
+// Number reads a decimal number, which may have a typographer's minus sign.
 // Words such as NaN and Inf are text.
-func number(s string) (float64, bool) {
+func Number(s string) (float64, bool) {
 	s = strings.TrimSpace(s)
 	digits, negative := strings.CutPrefix(s, "−")
 	if negative {
@@ -54,18 +54,18 @@ func (c convention) number(s string) (float64, bool) {
 	if !c.form.MatchString(s) {
 		return 0, false
 	}
-	return number(c.plain.Replace(s))
+	return Number(c.plain.Replace(s))
 }
 
-// readings returns the number that a stored value is if a comma groups thousands,
+// Readings returns the number that a stored value is if a comma groups thousands,
 // and the one that it is if a comma is the decimal mark. They differ only for the
 // likes of "1,250": a lone point is always decimal, as it is in a filter.
-func readings(s string) (grouped, decimal float64, ok bool) {
-	if x, ok := number(s); ok {
+func Readings(s string) (grouped, decimal float64, ok bool) {
+	if x, ok := Number(s); ok {
 		return x, x, true
 	}
 	s = strings.TrimSpace(s)
-	if s == "" || s[len(s)-1] < '0' || s[len(s)-1] > '9' { // spares most text the patterns
+	if s == "" || s[len(s)-1] < '0' || s[len(s)-1] > '9' || 'A' <= s[0] && s[0] <= 'z' { // spares most text the patterns
 		return 0, 0, false
 	}
 	grouped, isGrouped := decimalPoint.number(s)
