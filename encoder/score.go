@@ -10,22 +10,24 @@ import (
 	"example.com/simdb/wl"
 )
 
-// A Candidate is what a [Scorer] needs to know of a stored graph.
+// A Candidate is plumbing: what a [Scorer] needs to know of a stored graph.
 type Candidate struct {
 	Embedding []byte // from the scorer's model
 	Nodes     int
 	WL        wl.Distances // from the query
 }
 
-// A Scorer compares one query with stored embeddings. It is safe for concurrent use.
+// A Scorer is plumbing: the stage of a search that compares one query with stored
+// embeddings. It is safe for concurrent use. It stays for the programs that use it,
+// and gains nothing new. To score pairs of graphs, use [Model.StudentScores].
 type Scorer struct {
 	student network.Trained
 	query   []float32
 	size    network.Size
 }
 
-// NewScorer encodes query. Its embedding is rounded as a stored one is, so that
-// a pair's score does not depend on which of the two was stored.
+// NewScorer is plumbing. It encodes query, and rounds its embedding as a stored
+// one is, so that a pair's score does not depend on which of the two was stored.
 func (m *Model) NewScorer(query *graph.Graph) *Scorer {
 	return m.scorerOf(m.Embed(nil, []*graph.Graph{query}), query.NumNodes())
 }

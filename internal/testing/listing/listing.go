@@ -15,6 +15,17 @@ var extend = flag.Bool("extend", false, "add new lines to the listings of the AP
 // way round. The flag -extend adds new lines to the file, and removes none.
 func Check(t *testing.T, file string, lines []string) {
 	t.Helper()
+	check(t, file, lines, *extend, "new; if it is to stay for good, rerun with -extend")
+}
+
+// CheckClosed is Check for a list that may not grow either.
+func CheckClosed(t *testing.T, file string, lines []string) {
+	t.Helper()
+	check(t, file, lines, false, "new, but "+file+" is closed; move it to an internal package")
+}
+
+func check(t *testing.T, file string, lines []string, extend bool, advice string) {
+	t.Helper()
 	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
@@ -29,11 +40,11 @@ func Check(t *testing.T, file string, lines []string) {
 		if slices.Contains(promised, line) {
 			continue
 		}
-		if promised = append(promised, line); !*extend {
-			t.Errorf("new; if it is to stay for good, rerun with -extend: %s", line)
+		if promised = append(promised, line); !extend {
+			t.Errorf("%s: %s", advice, line)
 		}
 	}
-	if *extend {
+	if extend {
 		slices.Sort(promised)
 		if err := os.WriteFile(file, []byte(strings.Join(promised, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)

@@ -9,10 +9,18 @@ import (
 	"io"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
 	"example.com/simdb/internal/testing/listing"
+)
+
+// Plumbing is exported only because it once was. It stays, and gains nothing. What
+// package simdb shares with it is API like the rest.
+var (
+	isPlumbing = regexp.MustCompile(`^(db|index|query)\.|^encoder\.(Candidate|Scorer|Model\.NewScorer)\b`)
+	isShared   = regexp.MustCompile(`^query\.(Mode|Stage|WL|Fast|Refined|Exact|ErrNoModel)\b`)
 )
 
 func TestExportedAPI(t *testing.T) {
@@ -37,7 +45,16 @@ func TestExportedAPI(t *testing.T) {
 			}
 		}
 	}
-	listing.Check(t, "testdata/api.txt", lines)
+	var api, plumbing []string
+	for _, line := range lines {
+		if isPlumbing.MatchString(line) && !isShared.MatchString(line) {
+			plumbing = append(plumbing, line)
+		} else {
+			api = append(api, line)
+		}
+	}
+	listing.Check(t, "testdata/api.txt", api)
+	listing.CheckClosed(t, "testdata/plumbing.txt", plumbing)
 }
 
 // describe returns a line for each thing about object that a program can rely on.
