@@ -81,7 +81,7 @@ func label(ctx context.Context, g Graph, steps int64) (Labelling, bool) {
 
 // A workspace is all the memory of one call.
 type workspace struct {
-	meter
+	budget
 	builder
 	top     search
 	buckets [][]link // by kind of link; all empty between uses
@@ -92,7 +92,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func newWorkspace(ctx context.Context, steps int64) *workspace {
 	w := workspaces.Get().(*workspace)
-	w.meter = newMeter(ctx, steps)
+	w.budget = newBudget(ctx, steps)
 	return w
 }
 

@@ -124,7 +124,7 @@ func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 	if _, err := NewForm(ctx, g, Unlimited); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v from a context that has ended", err)
 	}
-	if _, err := Label(ctx, Graph{Colors: make([]uint64, stepsPerLook)}); !errors.Is(err, context.Canceled) {
+	if _, err := Label(ctx, Graph{Colors: make([]uint64, stepsPerPoll)}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Label got %v from a context that has ended", err)
 	}
 }

@@ -27,7 +27,7 @@ type search struct {
 	best           []int32 // the order of the best leaf
 	bestPlace      []int32
 
-	patience int64 // a node with unlike children ends the search once the meter is below this
+	patience int64 // a node with unlike children ends the search once the budget is below this
 
 	orbits     orbits  // under all the automorphisms found
 	pairs      []pair  // of all generators, one after another
