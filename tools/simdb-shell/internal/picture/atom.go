@@ -86,7 +86,7 @@ func (d *drawing) atom(v int) {
 		case 1:
 			start, right = complex(right, 0), right+width
 		case -1:
-			start = complex(left-width, 0)
+			start, left = complex(left-width, 0), left-width
 		default:
 			start = complex(-h/2, imag(side)*(imag(half)+6))
 		}
@@ -100,7 +100,7 @@ func (d *drawing) atom(v int) {
 		at := z + complex(right+width/2+0.5, -6)
 		blocked := func() bool { return layout.Clearance(at, d.inkAt) < 5.5 }
 		if right == real(half) && blocked() {
-			if at = z + complex(left-width/2-0.5, -6); blocked() {
+			if at = z + complex(left-width/2-1, -6); blocked() {
 				at = d.clearest(z, half+complex(width/2+1.5, 5), 0)
 			}
 		}

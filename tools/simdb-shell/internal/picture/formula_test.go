@@ -124,6 +124,19 @@ func TestLabelsReadFromLeftToRight(t *testing.T) {
 	}
 }
 
+func TestAChargeKeepsClearOfHydrogens(t *testing.T) {
+	for _, smiles := range []string{"[NH3+]CCCC[NH3+]", "[NH3+]CCC[NH3+]", "[NH3+]C(C)C([NH3+])C[NH3+]", "[NH3+]c1c([NH3+])c([NH3+])c([NH3+])c([NH3+])c1[NH3+]"} {
+		words := read(t, smiles).words
+		for _, charge := range words {
+			for _, h := range words {
+				if apart := cmplx.Abs(charge.at - h.at); charge.text == "+" && h.text == "H" && apart < 10.5 {
+					t.Errorf("%s has a charge %.1f pixels from a hydrogen", smiles, apart)
+				}
+			}
+		}
+	}
+}
+
 // The graph of a nitro group has two equal bonds, which would not fit the charges.
 func TestBondsAgreeWithCharges(t *testing.T) {
 	f := read(t, "C[N+](=O)[O-]")
