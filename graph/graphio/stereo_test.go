@@ -17,6 +17,7 @@ import (
 
 func canonical(t testing.TB, r graph.Record) string {
 	t.Helper()
+	r.ID = "m"
 	line, err := write("smiles", r)
 	if err != nil {
 		t.Fatal(err)
@@ -93,6 +94,7 @@ var stereoisomers = []string{
 	"C[C@H](N)[C@H](C)O |o1:1,3|",
 	"C[C@H](N)[C@H](C)O |&1:1,&2:3| or C[C@H](N)[C@@H](C)O |&2:1,&1:3|",
 	"C[C@H](N)[C@H](C)O or C[C@H](N)[C@H](C)O |a:1,3|",
+	"C[C@H](F)[C@H](O)[C@H](F)C |&1:1,&2:3,&3:5| or C[C@H](F)[C@H](O)[C@@H](F)C |&1:1,&2:3,&3:5|",
 	"CC[O] or CCO |^1:2|",
 	"C[CH] |^3:1|",
 	"[NH3]->[Pd](Br)Br or N[Pd](Br)Br |C:0.0| or Br[Pd](Br)<-N",
@@ -103,6 +105,17 @@ var stereoisomers = []string{
 	"CC(=O)[O-].[Na+] or [Na+].[O-]C(C)=O",
 	"[13CH4]",
 	"[HH] or [H][H]",
+	"[HH+] or [H][H+] or [H+][H]",
+	"C[N](C)(C)[Cu] or CN(C)(C)[Cu]",
+	"C[NH](C)(C)[Cu]",
+	"[Pd]1[Cl][Pd][Cl]1 or [Pd]1Cl[Pd]Cl1",
+	"C* |$;Pol_p$|",
+	"C* |$;X$| or C* |$;X_p$|",
+	"C* |$;Q$| or C* |$;Q_e$|",
+	"C* or C* |$;star_e$|",
+	"C* |$;Boc$|",
+	"C* |$;__x_p_p$|",
+	"C* |$;&#36;&#36;&#36;&#36;$|",
 }
 
 func TestOneTextForEachMolecule(t *testing.T) {
@@ -236,11 +249,31 @@ func TestAnOpenDoubleBondStaysOpen(t *testing.T) {
 	checkIdentity(t, graphtest.Rand(4), r)
 }
 
+// Other readers refuse a hydrogen that counts hydrogens, and take a label without
+// its affix for a remark.
+func TestTextsThatOtherReadersNeed(t *testing.T) {
+	for _, text := range []string{"[H][H]", "[H][2H]", "C* |$;_R1$|", "C* |$;_AP1$|", "C* |$;Pol_p$|", "C* |$;Rest$|"} {
+		if got := canonical(t, parse(t, text)); got != text {
+			t.Errorf("%s is written as %s", text, got)
+		}
+	}
+}
+
+// Callers count the molecules that have no SMILES by their errors.
+func TestOneErrorForEachReason(t *testing.T) {
+	m := molecule.Molecule{Atoms: []molecule.Atom{{Element: molecule.C, Isotope: 1000}}}
+	_, first := m.SMILES()
+	if _, second := m.SMILES(); first == nil || first != second {
+		t.Errorf("%v and %v are not one error", first, second)
+	}
+}
+
 func TestWhatCannotBeKeptIsNamed(t *testing.T) {
-	for _, smiles := range []string{"[CH3:1]O", "F[Pt@SP1](Cl)(Br)I", "CC=[C@]=CC", "CO |(0,0,;1,0,)|", "CC |Sg:n:0:n:ht|", "CO |$;hydroxyl$|"} {
+	for _, smiles := range []string{"[CH3:1]O", "F[Pt@SP1](Cl)(Br)I", "CC=[C@]=CC", "C/C=C=C=C/C", "CO |(0,0,;1,0,)|", "CC |Sg:n:0:n:ht|", "CO |$;hydroxyl$|"} {
 		expectWarnings(t, stream(t, "f.smi", smiles+" m\n", nil), "does not store")
 	}
 	expectWarnings(t, stream(t, "f.smi", "C[C@H](N)O.[Na+] |f:0.1,lp:2:1,3:2,&1:1| m\n", nil))
+	expectWarnings(t, stream(t, "f.smi", "C/C=C/C=C=C/C=C/C=C=C=C m\n", nil))
 	expect(t, describe(stream(t, "f.smi", "CO |^1:2| m\n", nil)), `bad 0:1: SMILES "CO |^1:2|": its extension "^1:2" names an atom or a bond that it does not have`)
 }
 

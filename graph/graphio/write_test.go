@@ -103,6 +103,33 @@ func TestSDFIsKekuleWithChargesAndHydrogens(t *testing.T) {
 	}
 }
 
+func TestAQuadrupleBondGainsNoHydrogensInSDF(t *testing.T) {
+	for smiles, want := range map[string]string{"[Cr]$[Cr] m": "[Cr]#[Cr]", "C$C m": "[C]#[C]"} {
+		if got := canonical(t, writeAndRead(t, "sdf", parse(t, smiles), nil)); got != want {
+			t.Errorf("%s comes back as %s, want %s", smiles, got, want)
+		}
+	}
+}
+
+func TestOddIDsComeBackFromSMILES(t *testing.T) {
+	for _, id := range []string{"smiles", "|a|", "|^1:0|", "a b", "a,b", "a\tb", "a\nb", `"a"`, "#1", "CCN"} {
+		for _, smiles := range []string{"CO", "C[C@H](N)O |&1:1|"} {
+			for _, whole := range []bool{false, true} {
+				r := parse(t, smiles)
+				r.ID = id
+				line, err := write("smiles", r)
+				back := collect(t, stream(t, "f.smi", line+"CC\tnext\n", &graphio.Options{WholeNames: whole}))
+				if err != nil || len(back) != 2 || back[0].ID != id || canonical(t, back[0].Record) != smiles {
+					t.Errorf("%q is read as %v, %v", line, back, err)
+				}
+				if got := writeAndRead(t, "smiles", r, nil).ID; got != id {
+					t.Errorf("alone, %q has the id %q", line, got)
+				}
+			}
+		}
+	}
+}
+
 func TestPairsComeBack(t *testing.T) {
 	var text strings.Builder
 	w, _ := graphio.NewWriter(&text, "jsonl")

@@ -66,14 +66,12 @@ func (s *structure) unfoldInto(drawn *Molecule) {
 	for i := range s.centres {
 		c := &s.centres[i]
 		if j := slices.Index(c.ligands[:], ImplicitH); j >= 0 && len(s.links[c.atom]) < 3 {
-			c.ligands[j] = int32(len(s.Atoms))
-			s.Atoms[c.atom].Hydrogens--
-			s.Atoms, s.Bonds = append(s.Atoms, Atom{Element: H}), append(s.Bonds, Bond{c.atom, c.ligands[j], Single})
+			c.ligands[j] = s.unfoldHydrogen(c.atom)
+			drawn.Atoms, drawn.Bonds = append(drawn.Atoms, Atom{Element: H}), append(drawn.Bonds, s.Bonds[len(s.Bonds)-1])
 			drawn.Atoms[c.atom].Counted, drawn.Atoms[c.atom].Hydrogens = true, 0
 		}
 	}
-	if len(s.Atoms) > len(drawn.Atoms) {
-		drawn.Atoms, drawn.Bonds = append(drawn.Atoms, s.Atoms[len(drawn.Atoms):]...), append(drawn.Bonds, s.Bonds[len(drawn.Bonds):]...)
+	if len(s.Atoms) > len(s.links) {
 		s.relink()
 	}
 }

@@ -1,6 +1,9 @@
 package molecule
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An Element is an atomic number, or 0 for a pseudo-atom.
 type Element uint8
@@ -14,6 +17,9 @@ const (
 	N      Element = 7
 	O      Element = 8
 	S      Element = 16
+
+	chlorine Element = 17
+	bromine  Element = 35
 
 	NumElements = 119
 )
@@ -46,6 +52,10 @@ var outerElectrons = func() (table [NumElements]int32) {
 
 // String returns the symbol of e, which is "*" for a pseudo-atom.
 func (e Element) String() string { return symbols[e] }
+
+func (e Element) isMetal() bool {
+	return outerElectrons[e] == 0 && !slices.Contains([]string{"*", "H", "He", "Ne", "Ar", "Kr", "Xe", "At", "Rn"}, e.String())
+}
 
 // Lookup returns the element with a symbol such as "Cl", or else Pseudo.
 func Lookup[T string | []byte](symbol T) Element {

@@ -2,6 +2,7 @@ package molecule
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ func (w *speller) extension() string {
 	if slices.ContainsFunc(w.Atoms, func(a Atom) bool { return a.Symbol != "" }) {
 		labels := make([]string, len(w.atoms))
 		for i, v := range w.atoms {
-			labels[i] = escapeLabel(w.Atoms[v].Symbol)
+			labels[i] = escapeLabel(labelOf(w.Atoms[v].Symbol))
 		}
 		features = append(features, "$"+strings.Join(labels, ";")+"$")
 	}
@@ -86,6 +87,38 @@ func (n *groupNames) of(groups []Group, group int, or string) string {
 		n.names[group] = [...]string{And: "&", Or: or}[kind] + strconv.Itoa(n.counts[kind])
 	}
 	return n.names[group]
+}
+
+// The names of pseudo-atoms that an extension knows only by an affix, and those that
+// would seem to have one.
+var (
+	prefixed = regexp.MustCompile(`^(R\d+$|AP\d+$|_)`)
+	suffixed = regexp.MustCompile(`^(Pol|Mod|[AQMX]H|[MX]|Q_e|star_e)$|_p$`)
+)
+
+// labelOf returns what an extension calls a pseudo-atom.
+func labelOf(symbol string) string {
+	if symbol == "Q" {
+		return "Q_e"
+	}
+	if suffixed.MatchString(symbol) {
+		symbol += "_p"
+	}
+	if prefixed.MatchString(symbol) {
+		symbol = "_" + symbol
+	}
+	return symbol
+}
+
+// SymbolOfLabel returns the Symbol of a pseudo-atom that has a label in an extension.
+func SymbolOfLabel(label string) string {
+	switch label {
+	case "star_e":
+		return ""
+	case "Q_e":
+		return "Q"
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(label, "_"), "_p")
 }
 
 // escapeLabel writes what could end a label, a cell or a line as a character reference.

@@ -22,7 +22,7 @@ func (m *Molecule) Valence() (valences, hydrogens []int) {
 	}
 	for v, a := range m.Atoms {
 		hydrogens[v] = int(a.Hydrogens)
-		if !a.Counted {
+		if !a.Counted && !m.isDonor(int32(v), int32(valences[v])) {
 			hydrogens[v] = int(a.spare(int32(valences[v])))
 			if stranded[int32(v)] && hydrogens[v] > 0 {
 				hydrogens[v]-- // for the double bond that could not be placed
@@ -31,6 +31,22 @@ func (m *Molecule) Valence() (valences, hydrogens []int) {
 		valences[v] += hydrogens[v]
 	}
 	return valences, hydrogens
+}
+
+// isDonor reports whether v is a nitrogen, chlorine or bromine whose bond to a metal
+// takes it past its lowest valence. That bond is then a dative one drawn as plain,
+// and no reason to fill the next valence with hydrogen.
+func (m *Molecule) isDonor(v, valence int32) bool {
+	a := &m.Atoms[v]
+	if a.Element != N && a.Element != chlorine && a.Element != bromine || valence <= a.spare(0) {
+		return false
+	}
+	for w := range m.neighbors(v) {
+		if m.Atoms[w].Element.isMetal() {
+			return true
+		}
+	}
+	return false
 }
 
 // kekulize leaves a Kekulé form in m.orders: a matching that covers every atom

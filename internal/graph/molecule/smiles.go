@@ -9,6 +9,11 @@ import (
 	"strings"
 )
 
+var (
+	errTooManyDigits = errors.New("an atom has more hydrogens, mass or charge than SMILES has digits for")
+	errTooManyRings  = errors.New("the molecule has more open rings than a SMILES can number")
+)
+
 // SMILES returns the canonical SMILES of m: one text for each stereoisomer, however
 // it was drawn. What SMILES cannot say, such as stereo groups, follows it as a
 // CXSMILES extension.
@@ -17,7 +22,7 @@ func (m *Molecule) SMILES() (string, error) {
 	if slices.ContainsFunc(s.Atoms, func(a Atom) bool {
 		return a.Hydrogens > maxHydrogens || a.Isotope > 999 || a.Charge > 99 || a.Charge < -99
 	}) {
-		return "", errors.New("an atom has more hydrogens, mass or charge than SMILES has digits for")
+		return "", errTooManyDigits
 	}
 	return s.smiles()
 }
@@ -56,7 +61,7 @@ func (s *structure) spell() (string, error) {
 		w.branch(root)
 	}
 	if len(w.inUse) > maxRingNumber {
-		return "", errors.New("the molecule has more open rings than a SMILES can number")
+		return "", errTooManyRings
 	}
 	return string(w.text) + w.extension(), nil
 }
@@ -69,9 +74,7 @@ func (s *structure) unfoldImineHydrogens() (unfolded bool) {
 	for i := range s.doubles {
 		for j, end := range s.doubles[i].ends {
 			if ligand := &s.doubles[i].ligands[j][0]; *ligand == ImplicitH {
-				*ligand, unfolded = int32(len(s.Atoms)), true
-				s.Atoms[end].Hydrogens--
-				s.Atoms, s.Bonds = append(s.Atoms, Atom{Element: H, Counted: true}), append(s.Bonds, Bond{end, *ligand, Single})
+				*ligand, unfolded = s.unfoldHydrogen(end), true
 			}
 		}
 	}

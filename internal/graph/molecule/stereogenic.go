@@ -60,8 +60,10 @@ func (s *structure) idle(bare *encoding, cells []int32, among map[locus]bool) (m
 	without := func(at locus) *encoding {
 		centres, doubles := s.stereoWithout(func(other locus) bool { return other == at || among[other] })
 		e := bare.with(s.Groups, centres, doubles)
-		for _, hands := range e.groups {
-			e.Colors[hands[0]] += NumGroupKinds // the other centres must stay, and not turn over as a group
+		// Each group must stay as it is. Whether two could trade places would depend
+		// on which of its mirror images each was drawn as.
+		for group, hands := range e.groups {
+			e.Colors[hands[0]] += NumGroupKinds * uint64(group)
 		}
 		return e
 	}

@@ -8,7 +8,7 @@ import "slices"
 type structure struct {
 	Molecule
 	links   [][]link // of each atom, by rising neighbour
-	origin  []int32  // the number of each atom in the drawing
+	origin  []int32  // the number of each atom in the drawing, or ImplicitH
 	centres []centre
 	doubles []double
 
@@ -60,6 +60,7 @@ func (m *Molecule) resolve() *structure {
 	s.perceive(m)
 	s.attach()
 	s.foldHydrogens(func(h *Atom) bool { return h.Isotope == 0 })
+	s.unfoldDihydrogen()
 	s.separateCharges()
 	return s
 }
@@ -174,14 +175,37 @@ func (s *structure) foldHydrogens(folds func(*Atom) bool) {
 		if h.Element != H || h.Charge != 0 || h.Hydrogens != 0 || len(links) != 1 || s.Bonds[links[0].bond].Order != Single || !folds(h) {
 			return false
 		}
-		// A hydrogen molecule keeps its first atom.
 		a := &s.Atoms[links[0].to]
-		if a.Element == H && a.Isotope == 0 && links[0].to > v || a.Element == Pseudo || a.Hydrogens >= maxHydrogens {
+		if a.Element == H || a.Element == Pseudo || a.Hydrogens >= maxHydrogens {
 			return false
 		}
 		a.Hydrogens++
 		return true
 	})
+}
+
+// unfoldHydrogen makes an atom of a hydrogen that v counts, and returns it. The
+// caller must relink.
+func (s *structure) unfoldHydrogen(v int32) int32 {
+	h := int32(len(s.Atoms))
+	s.Atoms[v].Hydrogens--
+	s.Atoms, s.Bonds = append(s.Atoms, Atom{Element: H, Counted: true}), append(s.Bonds, Bond{v, h, Single})
+	s.origin = append(s.origin, ImplicitH)
+	return h
+}
+
+// unfoldDihydrogen leaves no hydrogen that counts others, which OpenSMILES forbids.
+func (s *structure) unfoldDihydrogen() {
+	n := len(s.Atoms)
+	for v := range int32(n) {
+		for s.Atoms[v].Element == H && s.Atoms[v].Hydrogens > 0 {
+			s.unfoldHydrogen(v)
+		}
+	}
+	if len(s.Atoms) > n {
+		s.relink()
+		s.settleStereo()
+	}
 }
 
 // maxHydrogens is the most that an atom of a SMILES can count.

@@ -20,7 +20,6 @@ func (p *parser) atField() bool { return bytes.HasPrefix(bytes.TrimLeft(p.Rest, 
 type fieldReader struct {
 	*parser
 	all format.Lines // from before the first field
-	own bool         // Append wrote the record, and guarded its values
 
 	header []byte // of the field being read; nil before the first
 	name   string
@@ -28,10 +27,10 @@ type fieldReader struct {
 	strict, judged bool // see endsValuesWithBlanks
 }
 
-// fields reads the data fields of a record, which may be one that Append wrote.
-// The values of a repeated one are joined as lines.
-func (p *parser) fields(own bool) (props map[string]string, err error) {
-	f := fieldReader{parser: p, all: p.Lines, own: own}
+// fields reads the data fields of a record. The values of a repeated one are
+// joined as lines.
+func (p *parser) fields() (props map[string]string, err error) {
+	f := fieldReader{parser: p, all: p.Lines}
 	var repeats map[string][]string
 	_, more, err := f.value() // what comes before the first field is ignored
 	for more {

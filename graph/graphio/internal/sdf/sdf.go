@@ -100,6 +100,7 @@ func terminatorAt(data []byte, start int) (end int, ok bool) {
 type parser struct {
 	format.Lines
 	mol      molecule.Molecule
+	own      bool      // Append wrote the record, and guarded its text
 	valences []valence // that the record states
 	parities []parity
 	names    map[string]string // of data fields, which records share
@@ -113,7 +114,7 @@ var parsers = sync.Pool{New: func() any { return &parser{names: make(map[string]
 func (p *parser) record(o format.Options) (r format.Result) {
 	p.mol.Reset()
 	p.valences, p.parities = p.valences[:0], p.parities[:0]
-	start := p.Lines
+	p.own = isOwn(p.Lines)
 	title, counts, err := p.header()
 	if err == nil {
 		err = p.table(counts)
@@ -128,8 +129,7 @@ func (p *parser) record(o format.Options) (r format.Result) {
 	}
 	if err == nil {
 		r.ID = strings.Trim(format.Text(title), " \t\uFEFF")
-		own := isOwn(start)
-		if r.Props, err = p.fields(own); own {
+		if r.Props, err = p.fields(); p.own {
 			r.ID = unguard(r.ID)
 		}
 	}

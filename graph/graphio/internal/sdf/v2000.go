@@ -269,8 +269,10 @@ func (p *parser) properties() error {
 		rest, isProperty := bytes.CutPrefix(line, []byte("M "))
 		rest = bytes.TrimLeft(rest, " ")
 		switch key := string(rest[:min(len(rest), 3)]); {
-		case bytes.HasPrefix(line, []byte("A  ")) || bytes.HasPrefix(line, []byte("G  ")):
-			p.Next() // the text of an alias
+		case bytes.HasPrefix(line, []byte("A  ")):
+			p.alias(column(line, 3, 6, 0)-1, p.Next())
+		case bytes.HasPrefix(line, []byte("G  ")):
+			p.Next() // the text of an abbreviation
 		case startsMolecule(line):
 			return errSecondMolecule
 		case !isProperty:
@@ -289,6 +291,14 @@ func (p *parser) properties() error {
 		}
 	}
 	return nil
+}
+
+// alias names a pseudo-atom that Append wrote as "*". Other programs' aliases are
+// only captions.
+func (p *parser) alias(atom int, text []byte) {
+	if p.own && atom >= 0 && atom < len(p.mol.Atoms) && p.mol.Atoms[atom].Element == molecule.Pseudo {
+		p.mol.Atoms[atom].Symbol = unguard(format.Text(text))
+	}
 }
 
 // atomValues reads "nn8 aaa vvv aaa vvv ...".

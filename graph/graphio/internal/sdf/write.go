@@ -80,8 +80,16 @@ func newTable(m *molecule.Molecule) table {
 		t.types = append(t.types, bondTypes[order])
 	}
 	t.valences, _ = m.Valence()
+	lowered := make(map[int]bool) // the ends of quadruple bonds, which are written as triple
+	for _, b := range m.Bonds {
+		if b.Order == molecule.Quadruple {
+			t.valences[b.U]--
+			t.valences[b.V]--
+			lowered[int(b.U)], lowered[int(b.V)] = true, true
+		}
+	}
 	for v, a := range m.Atoms {
-		if !a.Counted || t.valences[v] >= zeroValence || a.IsUsual(t.valences[v]) {
+		if !a.Counted && !lowered[v] || t.valences[v] >= zeroValence || a.IsUsual(t.valences[v]) {
 			t.valences[v] = -1
 		}
 	}
@@ -97,10 +105,12 @@ func (t table) fitsV2000() bool {
 		})
 }
 
-// symbolOf writes a pseudo-atom as "*", unless all readers know its symbol.
+var knownSymbols = strings.Fields("R R# A AH Q QH X XH M MH Pol Mod")
+
+// symbolOf writes a pseudo-atom as "*", unless other readers know its symbol.
 func symbolOf(a molecule.Atom) string {
 	number, isGroup := strings.CutPrefix(a.Symbol, "R")
-	if _, err := strconv.ParseUint(number, 10, 6); isGroup && err == nil && len(number) < 3 || slices.Contains([]string{"R", "R#", "A", "Q"}, a.Symbol) {
+	if _, err := strconv.ParseUint(number, 10, 6); isGroup && err == nil && len(number) < 3 || slices.Contains(knownSymbols, a.Symbol) {
 		return a.Symbol
 	}
 	return a.Element.String()
@@ -131,6 +141,11 @@ func (t table) appendV2000(b []byte) []byte {
 			code = marks2000[mark]
 		}
 		b = fmt.Appendf(b, "%3d%3d%3d%3d\n", bond.U+1, bond.V+1, t.types[i], code)
+	}
+	for v, a := range t.Atoms {
+		if a.Symbol != "" && a.Symbol != symbolOf(a) {
+			b = fmt.Appendf(b, "A  %3d\n%s\n", v+1, guard(oneLine.Replace(a.Symbol)))
+		}
 	}
 	for i, key := range [...]string{"CHG", "RAD", "ISO"} {
 		for v, a := range t.Atoms {

@@ -58,7 +58,7 @@ func (p *parser) applyLabels(text string) {
 	})
 	for v, label := range strings.Split(text, separator) {
 		if v < len(p.mol.Atoms) && p.mol.Atoms[v].Element == molecule.Pseudo {
-			p.mol.Atoms[v].Symbol = strings.TrimSuffix(strings.TrimPrefix(label, "_"), "_p")
+			p.mol.Atoms[v].Symbol = molecule.SymbolOfLabel(label)
 		} else if label != "" {
 			p.ignored = true
 		}

@@ -62,7 +62,13 @@ func chosenLayout(t *table.Reader, field string) (*layout, error) {
 // tells it from a title. The first record may be bad, though, and then the name of
 // the column must do.
 func usualLayout(t *table.Reader, meant bool) (*layout, error) {
-	for _, find := range []func(table.Row) int{confirmedColumn, namedColumn} {
+	unconfirmedColumn := func(row table.Row) int {
+		if valid(row.Cells[0]) && (row.Below == nil && meant || row.Below != nil && valid(row.Below[0])) {
+			return -1 // a record whose name is "smiles"
+		}
+		return namedColumn(row)
+	}
+	for _, find := range []func(table.Row) int{confirmedColumn, unconfirmedColumn} {
 		for row := range t.Head() {
 			if column := find(row); column >= 0 {
 				t.StartAfter(row)

@@ -28,7 +28,7 @@ func Parse(text string, o format.Options) (r graph.Record, warnings []string, er
 	return r, warnings, err
 }
 
-const ignoredWarning = "some SMILES have what simdb does not store: atom maps, stereo other than tetrahedral and cis/trans, or in an extension coordinates, remarks or S-groups"
+const ignoredWarning = "some SMILES have what simdb does not store: atom maps, stereo other than that of tetrahedral centres and lone double bonds, or in an extension coordinates, remarks or S-groups"
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
@@ -47,6 +47,7 @@ type parser struct {
 	centres []*centre
 	slashes []slash
 	ends    []end
+	runs    []run
 	wild    []int32 // the unwritten bonds of wildcards
 	ignored bool    // the text says something that a molecule cannot hold
 }

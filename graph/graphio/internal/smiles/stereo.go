@@ -107,7 +107,32 @@ func (p *parser) settleSlashes() {
 			}
 		}
 	}
+	p.ignored = p.ignored || p.slashesCumulene()
 }
+
+// slashesCumulene reports whether an odd run of three or more double bonds has
+// slashes at both ends, which gives it a geometry.
+func (p *parser) slashesCumulene() bool {
+	p.runs = append(p.runs[:0], make([]run, len(p.atoms))...)
+	for v := range p.runs {
+		p.runs[v].far = int32(v)
+	}
+	for _, b := range p.mol.Bonds {
+		if u, v := p.runs[b.U], p.runs[b.V]; b.Order == molecule.Double {
+			bonds := u.bonds + v.bonds + 1
+			p.runs[u.far], p.runs[v.far] = run{v.far, bonds}, run{u.far, bonds}
+		}
+	}
+	for v, r := range p.runs {
+		if r.bonds >= 3 && r.bonds%2 == 1 && p.atoms[v].end > 0 && p.atoms[r.far].end > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// A run is the double bonds that follow one another from an atom to a far one.
+type run struct{ far, bonds int32 }
 
 // side returns 1 if the lowest neighbour, bar the other end of the double bond, lies
 // above, -1 if it lies below, and 0 if the slashes contradict each other.

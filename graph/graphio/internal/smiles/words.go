@@ -55,7 +55,7 @@ func Words(cells []string, whole bool) []string {
 // have parted from it.
 func joinExtension(cells []string, column int) []string {
 	rest := cells[column+1:]
-	if len(rest) == 0 || !strings.HasPrefix(rest[0], "|") {
+	if len(rest) == 0 || !strings.HasPrefix(rest[0], "|") || strings.HasSuffix(cells[column], "|") {
 		return cells
 	}
 	last := slices.IndexFunc(rest, func(cell string) bool { return strings.HasSuffix(cell, "|") })

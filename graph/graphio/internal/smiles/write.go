@@ -19,6 +19,9 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 		return nil, err
 	}
 	id := r.ID
+	if strings.HasPrefix(id, "|") && !strings.HasSuffix(text, "|") {
+		text += " ||" // or the id would pass for the extension
+	}
 	if strings.ContainsAny(id, "\t\r\n") || strings.HasPrefix(id, `"`) || strings.HasPrefix(id, "|") || id != strings.TrimSpace(id) {
 		id = `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
 	}
