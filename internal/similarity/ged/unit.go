@@ -55,23 +55,26 @@ func (*query) Cheapest() (node, edge int) { return 1, 1 }
 // Bound charges an edit for each node and edge whose label finds no partner.
 // Beyond that it is the count filter of q-gram indexes: every labelled edge and
 // star of the query that the other lacks must be destroyed by some edit. One edit
-// of an edge destroys at most one and two of them; one of a node of degree d, at
-// most d and d + 1.
+// of an edge destroys at most one and two of them; relabelling a node of degree d,
+// at most d and d + 1. As in [pair], only the surplus of nodes is deleted or inserted.
 func (q *query) Bound(d measure.Difference) int {
 	nodes := q.graph.NumNodes()
 	moreNodes, moreEdges := nodes-d.Nodes, q.graph.NumEdges()-d.Edges
-	nodeEdits := (max(d.NodeLabels, moreNodes, -moreNodes) + max(moreNodes, -moreNodes)) / 2
+	surplus, deleted := max(moreNodes, -moreNodes), max(moreNodes, 0)
 	edgeEdits := (max(d.EdgeLabels, moreEdges, -moreEdges) + max(moreEdges, -moreEdges)) / 2
-	lostEdges := (d.LabelledEdges+moreEdges)/2 - edgeEdits
-	lostStars := (d.Stars+moreNodes)/2 - 2*edgeEdits
 
-	// Insertions of nodes destroy nothing. Each other edit is granted the next
-	// highest degree, and at least 1, which covers an edit of an edge too.
-	inserted := max(0, -moreNodes)
-	for edits := nodeEdits - inserted; ; edits++ {
+	// An inserted edge destroys no labelled edge. A deleted node destroys its star
+	// once, however many of the edited edges end at it.
+	deletedEnds := q.topDegrees[nodes] - q.topDegrees[nodes-deleted]
+	lostEdges := (d.LabelledEdges+moreEdges)/2 - (edgeEdits - max(-moreEdges, 0))
+	lostStars := (d.Stars+moreNodes)/2 - (2*edgeEdits - deletedEnds + deleted)
+
+	// Each further edit is granted the next highest degree, and at least 1, which
+	// covers an edit of an edge too.
+	for edits := max(d.NodeLabels-surplus, 0) / 2; ; edits++ {
 		reach := q.topDegrees[min(edits, nodes)]
 		if reach == q.topDegrees[nodes] || reach >= lostEdges && reach+edits >= lostStars {
-			if bound := inserted + edits + edgeEdits; bound > 0 || !d.Distinct {
+			if bound := surplus + edits + edgeEdits; bound > 0 || !d.Distinct {
 				return bound
 			}
 			return 1
