@@ -20,13 +20,14 @@ func (b *branchAndBound) start(p *pair) {
 
 // solveDual lowers the relaxed gain of the whole pair until it stalls, and rounds
 // to a mapping as it goes. Most candidates of a search are rejected in the first
-// passes, so under a threshold those are not rounded.
+// passes, so under a threshold those are not rounded. A pair that is not settled
+// must be left with a mapping, so the rate has to outlast those plain passes.
 func (b *branchAndBound) solveDual() {
 	const (
-		passes, plainPasses = 60, 3
-		patience            = 4           // passes without progress before the rate is halved
-		firstRate, lastRate = 72, 24      // in 64ths of a full step
-		stretch             = one * 3 / 2 // the most to aim below the least gain so far
+		passes, plainPasses = 30, 3
+		patience            = 4       // passes without progress before the rate is halved
+		firstRate, lastRate = 96, 24  // in 64ths of a full step
+		stretch             = 3 * one // the most to aim below the least gain so far
 	)
 	least, rate, stalled := math.MaxInt, firstRate, 0
 	for pass := 0; pass < passes && rate >= lastRate; pass++ {
