@@ -74,7 +74,7 @@ func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 			checkResult(t, name, a, b, got, 0, math.MaxInt)
 			spent = spent || s.pair.left <= 0
 			if over := -s.pair.left; over > 500*size+workPerUnit*1000 {
-				t.Errorf("%s: %d of work subtree the budget, for a size of %d", name, over, size)
+				t.Errorf("%s: %d of work beyond the budget, for a size of %d", name, over, size)
 			}
 
 			for _, looks := range []int{1, 30} {

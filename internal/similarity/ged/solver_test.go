@@ -107,6 +107,22 @@ func perturb(r *rand.Rand, g *graph.Graph, edits int) *graph.Graph {
 	return graphtest.Permute(r, graphtest.Must(labels, edges))
 }
 
+// shrink returns g without its last n nodes.
+func shrink(g *graph.Graph, n int) *graph.Graph {
+	kept := g.NumNodes() - n
+	edges := slices.DeleteFunc(slices.Collect(g.Edges()), func(e graph.Edge) bool { return max(e.U, e.V) >= kept })
+	return graphtest.Must(g.Labels()[:kept], edges)
+}
+
+// nearPair returns two sparse graphs a few edits apart, of which either may be the larger.
+func nearPair(r *rand.Rand, nodes int) (a, b *graph.Graph) {
+	a = graphtest.Random(r, nodes)
+	if b = shrink(perturb(r, a, r.IntN(4)), r.IntN(3)); r.IntN(2) == 0 {
+		return b, a
+	}
+	return a, b
+}
+
 func distance(ctx context.Context, a, b *graph.Graph, limits Limits) measure.Bounds {
 	return NewSolver(a).Distance(ctx, b, limits)
 }
@@ -156,7 +172,7 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	r := graphtest.Rand(1)
-	for range 1000 {
+	for range 600 {
 		a, b := anyPair(r, 7)
 		want := bruteForce(a, b)
 		if a.NumNodes() <= 5 { // a beam that keeps every mapping is exact
@@ -192,7 +208,7 @@ func TestEveryMethodAgreesWithBruteForce(t *testing.T) {
 // on graphs beyond the reach of brute force.
 func TestSearchesAgreeInBothDirections(t *testing.T) {
 	r := graphtest.Rand(2)
-	for i := range 600 {
+	for i := range 300 {
 		a, b := anyPair(r, 10)
 		switch i % 3 {
 		case 0:

@@ -57,8 +57,7 @@ func TestBoundIsAdmissibleAndMonotone(t *testing.T) {
 	for i := range 2000 {
 		a, b := anyPair(r, 7)
 		if i%2 == 0 {
-			a = graphtest.Random(r, 15+r.IntN(15))
-			b = perturb(r, a, r.IntN(4))
+			a, b = nearPair(r, 15+r.IntN(15))
 		}
 		want, q, d := distance(t.Context(), a, b, Limits{}).Upper, Unit{}.From(a), histogramOf(a).difference(histogramOf(b))
 		d.Distinct = want > 0
@@ -97,6 +96,19 @@ func TestNarrowAgreesWithBruteForce(t *testing.T) {
 			if got.Upper != measure.Unknown {
 				checkResult(t, "Narrow", a, b, got, want, want)
 			}
+		}
+	}
+}
+
+// Beyond the reach of brute force, the screen is checked by the solver without it.
+func TestNarrowFindsNearPairsAtTheirThreshold(t *testing.T) {
+	r := graphtest.Rand(25)
+	for range 400 {
+		a, b := nearPair(r, 15+r.IntN(60))
+		want, got := distance(t.Context(), a, b, Limits{}).Upper, unknown()
+		Unit{}.From(a).NewSolver().Narrow(t.Context(), flat.Of(b), &got, want+1, 0)
+		if checkResult(t, "Narrow", a, b, got, want, want); got.Lower != got.Upper {
+			t.Fatalf("from %v to %v: %d..%d is not exact", a, b, got.Lower, got.Upper)
 		}
 	}
 }
