@@ -14,16 +14,21 @@ import (
 // Its stored form has, with little-endian numbers:
 //
 //	1 byte     the layout of the codes: the bytes of an entry, 1, 2 or 4
-//	1 byte     flags: hasOpaque, longOffsets
+//	1 byte     flags: hasOpaque, longOffsets, hasDecimals
 //	2 bytes    each for the number of entries, of values, and of those that are numbers
 //	entries    the code of each row from the first, padded to a multiple of 64 rows;
 //	           or, in the sparse layout, the row and the code of each cell, by row
-//	offsets    where each value ends, in 2 bytes or with longOffsets in 4
-//	values     each once: numbers by value and then as text, and the others as text
+//	decimals   with hasDecimals, the values that are numbers, in 4 bytes each
+//	offsets    where each other value ends, in 2 bytes or with longOffsets in 4
+//	text       those values
+//
+// Each value stands once: first the numbers, by value and then as text, and then
+// the others, as text.
 type Chunk struct {
 	layout, flags   byte
 	values, numbers int
 	entries         []byte
+	decimals        []byte
 	offsets, text   []byte
 }
 
@@ -38,6 +43,7 @@ const (
 const (
 	hasOpaque = 1 << iota
 	longOffsets
+	hasDecimals
 )
 
 // The codes. Those from FirstValue on stand for the values, in order.
@@ -65,13 +71,17 @@ func Open(data []byte) (Chunk, error) {
 	}
 	c := Chunk{layout: data[0], flags: data[1], values: uint16At(data, 2), numbers: uint16At(data, 3)}
 	entries := uint16At(data, 1)
-	offsets := 8 + entries*int(c.layout)
-	text := offsets + c.values*2<<(c.flags&longOffsets/longOffsets)
+	decimals, packed := 8+entries*int(c.layout), 0
+	if c.flags&hasDecimals != 0 {
+		packed = c.numbers
+	}
+	offsets := decimals + 4*packed
+	text := offsets + (c.values-packed)*2<<(c.flags&longOffsets/longOffsets)
 	dense := (c.layout == wide || c.layout == narrow && c.Codes() <= 128) && entries%64 == 0
 	if !dense && c.layout != sparse || max(entries, c.values) > PageRows || c.numbers > c.values || text > len(data) {
 		return Chunk{}, ErrMalformed
 	}
-	c.entries, c.offsets, c.text = data[8:offsets], data[offsets:text], data[text:]
+	c.entries, c.decimals, c.offsets, c.text = data[8:decimals], data[decimals:offsets], data[offsets:text], data[text:]
 	return c, nil
 }
 
@@ -83,6 +93,9 @@ func (c *Chunk) Values() Range { return Range{FirstValue, c.Codes()} }
 
 // Numbers returns the codes of the values that are numbers.
 func (c *Chunk) Numbers() Range { return Range{FirstValue, FirstValue + c.numbers} }
+
+// Texts returns the codes of the other values.
+func (c *Chunk) Texts() Range { return Range{FirstValue + c.numbers, c.Codes()} }
 
 // Code returns the code of a row.
 func (c *Chunk) Code(row int) int {
@@ -120,11 +133,27 @@ func (c *Chunk) each(use func(row, code int)) {
 
 // Value returns the value of one of the codes of [Chunk.Values].
 func (c *Chunk) Value(code int) string {
-	to := c.end(code - FirstValue)
-	return string(c.text[min(c.end(code-FirstValue-1), to):to])
+	if code < c.firstText() {
+		return string(c.decimal(code).appendTo(make([]byte, 0, 16)))
+	}
+	return string(c.textOf(code))
 }
 
-func (c *Chunk) end(i int) int {
+// firstText returns the first code whose value is stored as text.
+func (c *Chunk) firstText() int { return FirstValue + len(c.decimals)/4 }
+
+func (c *Chunk) decimal(code int) decimal {
+	return decimal(binary.LittleEndian.Uint32(c.decimals[4*(code-FirstValue):]))
+}
+
+func (c *Chunk) textOf(code int) []byte {
+	to := c.end(code)
+	return c.text[min(c.end(code-1), to):to]
+}
+
+// end returns where in the text the value of a code ends.
+func (c *Chunk) end(code int) int {
+	i := code - c.firstText()
 	switch {
 	case i < 0:
 		return 0
@@ -136,6 +165,9 @@ func (c *Chunk) end(i int) int {
 
 // Number returns the value of one of the codes of [Chunk.Numbers].
 func (c *Chunk) Number(code int) float64 {
+	if code < c.firstText() {
+		return c.decimal(code).number()
+	}
 	x, _, _ := fields.Readings(c.Value(code))
 	return x
 }
@@ -152,18 +184,27 @@ func (c *Chunk) FindNumber(x float64) Range {
 	return Range{from, to}
 }
 
+// FindAmongTexts is FindNumber for the values that are no numbers.
+func (c *Chunk) FindAmongTexts(text string) Range {
+	code := search(c.Texts(), func(code int) bool { return string(c.textOf(code)) >= text })
+	if code < c.Codes() && string(c.textOf(code)) == text {
+		return Range{code, code + 1}
+	}
+	return Range{code, code}
+}
+
 // FindText returns the code of a value, or an empty range.
 func (c *Chunk) FindText(text string) Range {
 	k, _ := keyOf(text)
-	among := Range{c.Numbers().To, c.Codes()}
-	if k.numeric {
-		among = c.FindNumber(k.number)
+	if !k.numeric {
+		return c.FindAmongTexts(text)
 	}
-	code := search(among, func(code int) bool { return c.Value(code) >= text })
-	if code == among.To || c.Value(code) != text {
-		return Range{}
+	for r := c.FindNumber(k.number); r.From < r.To; r.From++ {
+		if c.Value(r.From) == text {
+			return Range{r.From, r.From + 1}
+		}
 	}
-	return Range{code, code + 1}
+	return Range{}
 }
 
 // search returns the first code of r that has reached a goal, or r.To. It tries
@@ -189,8 +230,11 @@ func keyOf(value string) (k key, opaque bool) {
 	if len(value) > maxValue {
 		return key{text: value}, true
 	}
-	grouped, decimal, numeric := fields.Readings(value)
-	return key{value, grouped, numeric}, grouped != decimal
+	if d, ok := parseDecimal(value); ok {
+		return key{value, d.number(), true}, false
+	}
+	grouped, withComma, numeric := fields.Readings(value)
+	return key{value, grouped, numeric}, grouped != withComma
 }
 
 func (k *key) compare(other *key) int {

@@ -140,10 +140,20 @@ func encode(entries []entry, values []key) []byte {
 			flags |= hasOpaque
 		}
 	}
-	for i := range values {
-		if text += len(values[i].text); values[i].numeric {
-			numbers++
+	var decimals []byte
+	for ; numbers < len(values) && values[numbers].numeric; numbers++ {
+		if d, ok := parseDecimal(values[numbers].text); ok {
+			decimals = binary.LittleEndian.AppendUint32(decimals, uint32(d))
 		}
+	}
+	texts := values
+	if numbers > 0 && len(decimals) == 4*numbers {
+		flags, texts = flags|hasDecimals, values[numbers:]
+	} else {
+		decimals = nil
+	}
+	for i := range texts {
+		text += len(texts[i].text)
 	}
 	if text > math.MaxUint16 {
 		flags |= longOffsets
@@ -170,16 +180,17 @@ func encode(entries []entry, values []key) []byte {
 			binary.LittleEndian.PutUint32(codes[4*i:], uint32(e.row)|uint32(e.code)<<16)
 		}
 	}
+	data = append(data, decimals...)
 	end := 0
-	for i := range values {
-		if end += len(values[i].text); flags&longOffsets != 0 {
+	for i := range texts {
+		if end += len(texts[i].text); flags&longOffsets != 0 {
 			data = binary.LittleEndian.AppendUint32(data, uint32(end))
 		} else {
 			data = appendUint16(data, end)
 		}
 	}
-	for i := range values {
-		data = append(data, values[i].text...)
+	for i := range texts {
+		data = append(data, texts[i].text...)
 	}
 	return data
 }

@@ -5,20 +5,9 @@ import "encoding/binary"
 // Select returns the rows whose codes are in any of the ranges, none of which
 // may hold [Absent].
 func (c *Chunk) Select(ranges ...Range) (rows Rows) {
-	const fewRanges = 4 // more are quicker through a table
+	const fewRanges = 3 // more are quicker through a table
 	if c.layout == sparse || len(ranges) > fewRanges {
-		chosen := make([]bool, c.Codes())
-		for _, r := range ranges {
-			for code := r.From; code < r.To; code++ {
-				chosen[code] = true
-			}
-		}
-		c.each(func(row, code int) {
-			if chosen[code] {
-				rows.Add(row)
-			}
-		})
-		return rows
+		return c.selectByTable(ranges)
 	}
 	for _, r := range ranges {
 		switch {
@@ -29,6 +18,33 @@ func (c *Chunk) Select(ranges ...Range) (rows Rows) {
 			selectWide(&rows, c.entries, r)
 		}
 	}
+	return rows
+}
+
+func (c *Chunk) selectByTable(ranges []Range) (rows Rows) {
+	var chosen [2 * PageRows]byte // above any code, and a power of two
+	for _, r := range ranges {
+		for code := r.From; code < r.To; code++ {
+			chosen[code] = 1
+		}
+	}
+	if c.layout == sparse {
+		c.each(func(row, code int) { rows[row/64] |= uint64(chosen[code]) << (row % 64) })
+		return rows
+	}
+	var verdicts [PageRows]byte
+	if c.layout == narrow {
+		for row, code := range c.entries {
+			verdicts[row%PageRows] = chosen[code]
+		}
+	} else {
+		for row, rest := 0, c.entries; len(rest) >= 8; row, rest = row+4, rest[8:] {
+			x, four := binary.LittleEndian.Uint64(rest), verdicts[row:row+4]
+			const mask = uint64(len(chosen) - 1)
+			four[0], four[1], four[2], four[3] = chosen[x&mask], chosen[x>>16&mask], chosen[x>>32&mask], chosen[x>>48&mask]
+		}
+	}
+	selectNarrow(&rows, verdicts[:], Range{1, 2})
 	return rows
 }
 

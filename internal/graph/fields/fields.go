@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/molecule"
@@ -110,10 +111,17 @@ func count(of func(*graph.Graph) int) field {
 	}}
 }
 
+// molecules keep their scratch memory, whose allocation would double the cost of a weight.
+var molecules = sync.Pool{New: func() any { return new(molecule.Molecule) }}
+
 func ofMolecule(value func(*molecule.Molecule) (string, bool)) field {
 	return field{Source, func(r graph.Record) (string, bool) {
-		m, err := source.DecodeMolecule(r.Source)
-		if err != nil {
+		if !source.IsMolecule(r.Source) {
+			return "", false
+		}
+		m := molecules.Get().(*molecule.Molecule)
+		defer molecules.Put(m)
+		if source.DecodeMoleculeInto(m, r.Source) != nil {
 			return "", false
 		}
 		return value(m)

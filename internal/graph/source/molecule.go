@@ -103,13 +103,19 @@ func appendPositions(b []byte, atoms []molecule.Atom, moved [3]int64) []byte {
 
 // DecodeMolecule is the inverse of EncodeMolecule.
 func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
+	m := new(molecule.Molecule)
+	return m, DecodeMoleculeInto(m, data)
+}
+
+// DecodeMoleculeInto is DecodeMolecule with the memory of m.
+func DecodeMoleculeInto(m *molecule.Molecule, data []byte) error {
 	r := wire.NewReader(data)
 	r.Require(IsMolecule(data))
-	m := new(molecule.Molecule)
-	if r.UpTo(kindMolecule) == kindMolecule {
+	m.Reset()
+	if m.Known = false; r.UpTo(kindMolecule) == kindMolecule {
 		readStereo(&r, m)
 	}
-	m.Atoms, m.Bonds = make([]molecule.Atom, r.Count()), make([]molecule.Bond, r.Count())
+	m.Atoms, m.Bonds = append(m.Atoms, make([]molecule.Atom, r.Count())...), append(m.Bonds, make([]molecule.Bond, r.Count())...)
 	for i := range m.Atoms {
 		head := r.UpTo(2*molecule.NumElements - 1)
 		m.Atoms[i].Element = molecule.Element(head >> 1)
@@ -132,7 +138,7 @@ func DecodeMolecule(data []byte) (*molecule.Molecule, error) {
 		readPositions(&r, m.Atoms)
 	}
 	r.Require(m.ValidateStereo() == nil)
-	return m, finish(&r)
+	return finish(&r)
 }
 
 // MoleculeOf returns the molecule in the source of r, or else the one that the

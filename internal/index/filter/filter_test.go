@@ -45,11 +45,15 @@ func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(c
 func (g *generator) value(field string) string {
 	switch field {
 	case "few":
-		return g.pick("1", "1.0", "01", "2", "-0", "0", "2,5", " 3 ", "low", "high", "Low", "", " ", "50-78-2")
+		return g.pick("1", "1.0", "01", "2", "-0", "0", "2,5", " 3 ", "low", "high", "Low", "", " ", "50-78-2", "\u00a0", "~", "α-OL", "")
 	case "many":
 		return fmt.Sprint(float64(g.IntN(2000)-500) / 4)
+	case "rare":
+		if g.IntN(3) == 0 {
+			return g.pick("\u212a1", "k1", "\u017f", "-0.05", "268435456", "0.12345678")
+		}
 	case "name":
-		return fmt.Sprint(g.pick("ethanol", "phenol", "5", strings.Repeat("long", 10), strings.Repeat("0", 70)), g.IntN(900))
+		return fmt.Sprint(g.pick("ethanol", "Phenol", "5", strings.Repeat("long", 10), strings.Repeat("0", 70)), g.IntN(900))
 	case "id":
 		return g.pick(g.ids...)
 	case "smiles", "formula":
@@ -100,7 +104,9 @@ func (g *generator) filter(depth int) string {
 	case 0:
 		return fmt.Sprintf("%s is %snull", field, not)
 	case 1:
-		return fmt.Sprintf("%s %s%s", field, not, g.pick("contains 'ol'", "contains '1'", "like 'l%'", "like '_1%'"))
+		return fmt.Sprintf("%s %s%s", field, not, g.pick("contains 'ol'", "contains '1'", "contains '1e'", "contains '.2'", "contains ''"))
+	case 6:
+		return fmt.Sprintf("%s %slike '%s'", field, not, g.pick("l%", "_1%", "%OL", "p%ol%1", "%1%1", "low", "K%", "%s", "Α-%", "%", "", "-%.5"))
 	case 2:
 		return fmt.Sprintf("%s %sbetween %s and %s", field, not, literal(), literal())
 	case 3, 4:
@@ -283,7 +289,7 @@ func BenchmarkSelectAmongAMillion(b *testing.B) {
 	s := numbered(b, 1_000_000)
 	for _, text := range []string{
 		"class < 50", "class = 7", "x < 500000", "x < 10000", "x = 7", "n < 500000", "id = g7", "name = 'compound 7'",
-		"class < 50 and x < 500000", "class is null", "name contains '777'", "name like '%777%'",
+		"class < 50 and x < 500000", "class is null", "name is null", "name < 'compound 5'", "name contains '777'", "name like '%777%'",
 	} {
 		e, err := where.Parse(text, where.Params{})
 		must(b, err)

@@ -2,10 +2,10 @@ package where
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/simdb/internal/db/column"
 	"example.com/simdb/internal/graph/fields"
 )
 
@@ -58,6 +58,7 @@ type test struct {
 	rel     relation
 	numbers []float64 // rising
 	texts   []string
+	find    codeFinder
 }
 
 // A testKind is a sort of test that a Selector has a short cut for.
@@ -69,6 +70,8 @@ const (
 	junction          // of its operands, of which one that gives decisive decides
 	oneOf             // the field equals one of the numbers or texts
 	ordering          // the field is in the relation, an ordered one, to the number
+	textual           // the field has a value that find finds
+	nullity           // it has that, or none
 )
 
 func not(t *test) *test {
@@ -129,6 +132,21 @@ func (rel relation) ordered() bool { return rel != rel.mirrored() }
 // mirrored returns the relation with its two sides exchanged.
 func (rel relation) mirrored() relation { return rel&equal | rel&less<<2 | rel&greater>>2 }
 
+// cut returns those of some codes that are in an ordered relation to the equal ones.
+func (rel relation) cut(codes, equals column.Range) column.Range {
+	switch rel {
+	case less:
+		codes.To = equals.From
+	case less | equal:
+		codes.To = equals.To
+	case greater | equal:
+		codes.From = equals.From
+	case greater:
+		codes.From = equals.To
+	}
+	return codes
+}
+
 func compareNumber(field string, rel relation, y float64) *test {
 	if rel == less|greater {
 		return not(compareNumber(field, equal, y))
@@ -142,17 +160,6 @@ func compareNumber(field string, rel relation, y float64) *test {
 	}}
 	if rel.ordered() {
 		t.kind = ordering
-	}
-	return t
-}
-
-func compareText(field string, rel relation, text string) *test {
-	if rel == less|greater {
-		return not(compareText(field, equal, text))
-	}
-	t := onText(field, func(value string) bool { return rel.holds(strings.Compare(value, text)) == yes })
-	if rel == equal {
-		t.kind, t.texts = oneOf, []string{text}
 	}
 	return t
 }
@@ -174,35 +181,5 @@ func compareFields(left string, rel relation, right string) *test {
 			return unknown
 		}
 		return rel.holds(strings.Compare(a, b))
-	}}
-}
-
-func contains(field, part string) *test {
-	return onText(field, func(value string) bool { return strings.Contains(value, part) })
-}
-
-var wildcards = strings.NewReplacer("%", ".*", "_", ".")
-
-func like(field, pattern string) (*test, error) {
-	re, err := regexp.Compile("(?is)^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$")
-	if err != nil {
-		return nil, err
-	}
-	return onText(field, re.MatchString), nil
-}
-
-func isNull(field string) *test {
-	return &test{fields: []string{field}, on: func(r *record) truth {
-		value, ok := r.lookup(field)
-		return truthOf(!ok || strings.TrimSpace(value) == "")
-	}}
-}
-
-func onText(field string, holds func(value string) bool) *test {
-	return &test{fields: []string{field}, on: func(r *record) truth {
-		if value, ok := r.lookup(field); ok {
-			return truthOf(holds(value))
-		}
-		return unknown
 	}}
 }

@@ -28,7 +28,8 @@ type Selector struct {
 	Serials map[string]uint64
 
 	page    uint64
-	ranges  []column.Range
+	ranges  []column.Range     // scratch
+	text    []byte             // scratch
 	serials map[*test][]uint64 // of the ids that each test names, rising
 	err     error
 }
@@ -109,16 +110,25 @@ func (s *Selector) compare(t *test, want truth, rows *column.Rows) (out Outcome)
 	}
 	out.Open.And(rows)
 
-	var met column.Rows
+	met := *rows
+	met.AndNot(&out.Open)
+	const costOfATry = 16 // in values that a codeFinder passes over
 	switch c := &chunks[0]; {
 	case t.kind == oneOf:
 		met = c.Select(s.equals(t, want, c)...)
 	case t.kind == ordering:
-		met = c.Select(inRelation(t, want, c))
-	default:
-		met = *rows
-		met.AndNot(&out.Open)
+		rel := t.rel
+		if want == no {
+			rel ^= less | equal | greater
+		}
+		met = c.Select(rel.cut(c.Numbers(), c.FindNumber(t.numbers[0])))
+	case t.kind == general || met.Count()*costOfATry < c.Codes():
 		tryEach(t, want, &chunks, &met)
+	case t.kind == nullity && want == yes:
+		filled := c.Select(s.findCodes(t, no, c)...)
+		met.AndNot(&filled)
+	default:
+		met = c.Select(s.findCodes(t, want, c)...)
 	}
 	met.And(rows)
 	out.Met.Or(&met)
@@ -176,40 +186,34 @@ func (s *Selector) equals(t *test, want truth, c *column.Chunk) []column.Range {
 		return found
 	}
 
-	rest := c.Values()
-	if len(t.numbers) > 0 { // text is neither equal nor unequal to a number
-		rest = c.Numbers()
-	}
 	slices.SortFunc(found, func(a, b column.Range) int { return a.From - b.From })
-	for i, r := range found {
-		found[i] = column.Range{From: rest.From, To: min(r.From, rest.To)}
-		rest.From = max(rest.From, r.To)
+	if len(t.numbers) > 0 { // text is neither equal nor unequal to a number
+		return s.complement(c.Numbers())
 	}
-	s.ranges = append(found, rest)
+	return s.complement(c.Values())
+}
+
+// findCodes returns the codes of the values for which a test on text gives want.
+func (s *Selector) findCodes(t *test, want truth, c *column.Chunk) []column.Range {
+	s.ranges = s.ranges[:0]
+	if t.find(s, c); want == no {
+		return s.complement(c.Values())
+	}
 	return s.ranges
 }
 
-// inRelation returns the codes for which a test of kind ordering gives want.
-func inRelation(t *test, want truth, c *column.Chunk) column.Range {
-	rel, codes, equals := t.rel, c.Numbers(), c.FindNumber(t.numbers[0])
-	if want == no {
-		rel ^= less | equal | greater
+// complement replaces s.ranges, which must be in order, by the rest of some codes.
+func (s *Selector) complement(rest column.Range) []column.Range {
+	for i, r := range s.ranges {
+		s.ranges[i] = column.Range{From: rest.From, To: min(r.From, rest.To)}
+		rest.From = max(rest.From, r.To)
 	}
-	switch rel {
-	case less:
-		codes.To = equals.From
-	case less | equal:
-		codes.To = equals.To
-	case greater | equal:
-		codes.From = equals.From
-	case greater:
-		codes.From = equals.To
-	}
-	return codes
+	s.ranges = append(s.ranges, rest)
+	return s.ranges
 }
 
-// tryEach keeps the rows for which t gives want on their cells. A test of one
-// field is run once for each value.
+// tryEach keeps the rows for which t gives want on their cells. It runs t once for
+// each value, or for each pair of values if those are few.
 func tryEach(t *test, want truth, chunks *[2]column.Chunk, rows *column.Rows) {
 	var row int
 	r := record{lookup: func(field string) (string, bool) {
@@ -219,13 +223,14 @@ func tryEach(t *test, want truth, chunks *[2]column.Chunk, rows *column.Rows) {
 		}
 		return "", false
 	}}
-	gives := make([]truth, chunks[0].Codes()) // yes if t gives want, and unknown until it is tried
+	var gives [4 * column.PageRows]truth // yes if t gives want, and unknown until it is tried
+	few := chunks[0].Codes()*chunks[1].Codes() <= len(gives)
 	for row = range rows.All() {
-		code := chunks[0].Code(row)
-		if gives[code] == unknown || len(t.fields) > 1 {
-			gives[code] = truthOf(t.on(&r) == want)
+		given := &gives[(chunks[0].Code(row)*chunks[1].Codes()+chunks[1].Code(row))%len(gives)]
+		if *given == unknown || !few {
+			*given = truthOf(t.on(&r) == want)
 		}
-		if gives[code] == no {
+		if *given == no {
 			rows.Remove(row)
 		}
 	}
