@@ -17,6 +17,9 @@
 // one, reranks it; and a solver proves the distances of the best. Training is
 // optional: without it the second stage is left out.
 //
+// A [Request] is a question as a plain value, for code that should work on any
+// [Searcher]: a database, a [Merge] of several, or one that is reached over a wire.
+//
 // Every options argument may be nil, and its zero value is the default. Every
 // method is safe for concurrent use, and every write that returns nil survives
 // a power cut. The package never prints. Progress callbacks run on the

@@ -21,6 +21,10 @@ import (
 type Params struct {
 	Text    map[string]string
 	Numbers map[string]float64
+
+	// Optional names properties that the filter may use though no record has
+	// them, as in a database that holds only a part of a collection.
+	Optional []string
 }
 
 // Field returns a field of r as a filter sees it, and whether r has it: the
@@ -41,20 +45,24 @@ func Field(r graph.Record, name string) (value string, ok bool) { return fields.
 // filter returns the serial numbers of the records that pass both the condition
 // and the function of o, or nil if neither is given.
 func (s *state) filter(ctx context.Context, o ScanOptions) (bitset.Set, error) {
-	var expr *where.Expr
-	var err error
-	switch {
-	case o.Where != "":
-		if expr, err = where.Parse(o.Where, where.Params(o.Params)); err != nil {
-			return nil, filterError(o.Where, err)
-		}
-	case len(o.Params.Text)+len(o.Params.Numbers) > 0:
-		return nil, badOption("Params", "there are parameters, but no filter to use them")
-	case o.Filter == nil:
-		return nil, nil
+	expr, err := parseFilter(o.Where, o.Params)
+	if err != nil || expr == nil && o.Filter == nil {
+		return nil, err
 	}
-	passed, err := filter.Select(ctx, s.Snapshot, expr, o.Filter)
+	passed, err := filter.Select(ctx, s.Snapshot, expr, o.Filter, o.Params.Optional...)
 	return passed, filterError(o.Where, err)
+}
+
+// parseFilter returns nil for the empty text.
+func parseFilter(text string, p Params) (*where.Expr, error) {
+	switch {
+	case text != "":
+		expr, err := where.Parse(text, where.Params{Text: p.Text, Numbers: p.Numbers})
+		return expr, filterError(text, err)
+	case len(p.Text)+len(p.Numbers) > 0:
+		return nil, badOption("Params", "there are parameters, but no filter to use them")
+	}
+	return nil, nil
 }
 
 // filterError makes a FilterError of an error of package where.

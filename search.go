@@ -56,6 +56,17 @@ type SearchOptions struct {
 	Exclude []string
 	// Params are the values of the placeholders in Where.
 	Params Params
+
+	// After, if not empty, is the [Result.Next] of a page, and asks for the nearest
+	// graphs that it and the pages before it have not shown. So no hit is repeated
+	// and none is skipped: a graph that Fast or Refined missed on one page comes on
+	// a later one, though it may be nearer than hits before it.
+	//
+	// The query's graph, Within, Where, Params and Exclude must stay the same, or
+	// the error is an [OptionError]; K, Mode, Effort and Timeout may change. Each
+	// page sees the database as it is then: it may have graphs that were stored
+	// since, and never has an id that was shown, even if its record was replaced.
+	After string
 }
 
 // A Result is the answer to one query.
@@ -69,6 +80,13 @@ type Result struct {
 	Incomplete  bool // graphs may have been missed: time ran out, or Refined could not decide all that may lie Within
 
 	Stages []query.Stage // with their times and numbers of candidates
+
+	// Offset is the number of hits on earlier pages. Next is the cursor of the
+	// following page, for [SearchOptions.After], or empty if there is none. That
+	// page may turn out to have no hits. A cursor is safe in a URL, does not expire,
+	// and holds the ids of all the hits so far.
+	Offset int
+	Next   string
 }
 
 // A Hit is a stored record that a search found.
@@ -92,8 +110,8 @@ func (d *DB) Search(ctx context.Context, g *graph.Graph, opts *SearchOptions) (*
 		return nil, errNilGraph
 	}
 	var result *Result
-	err := d.searching(ctx, orZero(opts), func(s *searcher) (err error) {
-		result, err = s.search(ctx, graph.Record{Graph: g}, parallel.Workers())
+	err := d.paging(ctx, orZero(opts), func(search pageSearch) (err error) {
+		result, err = search(sizedQuery{graph.Record{Graph: g}, parallel.Workers()})
 		return err
 	})
 	return result, err
@@ -114,9 +132,9 @@ func (d *DB) SearchAll(ctx context.Context, queries iter.Seq[graph.Record], opts
 	return func(yield func(*Result, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		err := d.searching(ctx, orZero(opts), func(s *searcher) error {
+		err := d.paging(ctx, orZero(opts), func(search pageSearch) error {
 			answers := parallel.Map(withCores(queries), func(q sizedQuery) answer {
-				result, err := s.search(ctx, q.Record, q.cores)
+				result, err := search(q)
 				return answer{result, err}
 			})
 			for a := range answers {
@@ -131,6 +149,28 @@ func (d *DB) SearchAll(ctx context.Context, queries iter.Seq[graph.Record], opts
 			yield(nil, err)
 		}
 	}
+}
+
+// A pageSearch returns a page of the hits of a query.
+type pageSearch func(sizedQuery) (*Result, error)
+
+// paging lets body search one state of the database, from the cursor of o on.
+func (d *DB) paging(ctx context.Context, o SearchOptions, body func(pageSearch) error) error {
+	place, err := openCursor(o, 1)
+	if err != nil {
+		return err
+	}
+	return d.searching(ctx, place.options(o, 0), func(s *searcher) error {
+		return body(func(q sizedQuery) (*Result, error) {
+			result, err := s.search(ctx, q.Record, q.cores)
+			if result != nil {
+				if err := place.turn(result, o, nil); err != nil {
+					return nil, err
+				}
+			}
+			return result, err
+		})
+	})
 }
 
 type sizedQuery struct {

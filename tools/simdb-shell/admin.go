@@ -11,15 +11,15 @@ import (
 type statsCommand struct{}
 
 func (statsCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
-	s, err := db.Stats(j.ctx)
+	s, err := db.stats()
 	if err != nil {
 		return err
 	}
-	labels, err := db.ReadOptions(j.ctx)
+	labels, err := db.readOptions()
 	if err != nil {
 		return err
 	}
@@ -63,13 +63,16 @@ func (c checkCommand) Run(j *job) error {
 	if c.Rebuild {
 		need = writing
 	}
-	db, err := j.open(need)
+	db, err := j.connect(need)
 	if err != nil {
 		return err
 	}
-	r, err := db.Check(j.ctx, &simdb.CheckOptions{Rebuild: c.Rebuild, Progress: j.bar.update})
-	if err != nil && len(r.Problems) == 0 {
-		return err
+	var r *simdb.CheckReport
+	for row, failure := range db.do(simdb.Request{Check: &simdb.CheckOptions{Rebuild: c.Rebuild}}) {
+		r, err = cmp.Or(row.Check, r), failure
+	}
+	if r == nil {
+		return cmp.Or(err, errShortAnswer)
 	}
 	sentence := fmt.Sprintf("Checked %s and %s: all is well.", count(r.Graphs, "graph"), count(r.Pairs, "pair"))
 	for _, problem := range r.Problems {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/simdb"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
@@ -112,11 +113,11 @@ func paths(prefix string) (list []string) {
 }
 
 func (sh *shell) ids(prefix string) (list []string) {
-	db, err := (&job{shell: sh}).open(reading)
+	db, err := (&job{shell: sh, ctx: context.Background()}).connect(reading)
 	if err != nil {
 		return nil
 	}
-	for id, err := range db.IDs(context.Background(), prefix) {
+	for id, err := range db.names(simdb.Request{IDs: &prefix}) {
 		if err != nil {
 			return nil
 		}

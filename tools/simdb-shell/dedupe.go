@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/simdb"
 	"example.com/simdb/tools/simdb-shell/internal/table"
@@ -22,40 +23,34 @@ func (c dedupeCommand) Validate() error {
 }
 
 func (c dedupeCommand) Run(j *job) error {
-	db, err := j.open(reading)
-	if err != nil {
-		return err
-	}
-	stats, err := db.Stats(j.ctx)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
 	type omission struct {
-		reason error
-		first  string
-		count  int
+		reason, first string
+		count         int
 	}
 	var omissions []omission
-	options := &simdb.DedupeOptions{Within: int(c.Within), Same: valueOf(c.Same), Where: c.Where, Progress: j.bar.update}
-	if c.Where != "" {
-		stats.Graphs = 0
-		options.Filter = func(string, map[string]string) bool { stats.Graphs++; return true }
-	}
-	options.Skipped = func(id string, reason error) {
-		stats.Graphs--
-		for i := range omissions {
-			if omissions[i].reason == reason {
+	var groups [][]string
+	judged := 0
+	for row, err := range db.do(simdb.Request{Dedupe: &simdb.DedupeOptions{Within: int(c.Within), Same: valueOf(c.Same), Where: c.Where}}) {
+		switch {
+		case err != nil:
+			return err
+		case row.Group != nil:
+			groups = append(groups, row.Group)
+		case row.Count != nil:
+			judged = *row.Count
+		case row.Skipped != nil:
+			if i := slices.IndexFunc(omissions, func(o omission) bool { return o.reason == row.Skipped.Message }); i >= 0 {
 				omissions[i].count++
-				return
+			} else {
+				omissions = append(omissions, omission{row.Skipped.Message, row.Name, 1})
 			}
 		}
-		omissions = append(omissions, omission{reason, id, 1})
 	}
-	groups, err := db.Dedupe(j.ctx, options)
-	if err != nil {
-		return err
-	}
-	out, distinct := j.table(), stats.Graphs
+	out, distinct := j.table(), judged
 	for i, ids := range groups {
 		distinct -= len(ids) - 1
 		out.Row(table.Int("group", i+1), table.Int("size", len(ids)), table.List("ids", ids))
@@ -65,7 +60,7 @@ func (c dedupeCommand) Run(j *job) error {
 	if c.Within > 0 {
 		left = fmt.Sprint(distinct, " with one kept of each group")
 	}
-	j.notef("%s, %s: %s of two or more", count(stats.Graphs, "graph"), left, count(len(groups), "group"))
+	j.notef("%s, %s: %s of two or more", count(judged, "graph"), left, count(len(groups), "group"))
 	for _, o := range omissions {
 		j.notef("incomplete: left out %s, such as %q: %v", count(o.count, "graph"), o.first, o.reason)
 	}

@@ -26,11 +26,11 @@ type twoGraphs struct {
 }
 
 func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
-	var db *simdb.DB
+	var db *client
 	opts := new(graphio.Options)
 	if _, absent := os.Stat(j.path); absent == nil {
-		if db, err = j.open(reading); err == nil {
-			opts, err = db.ReadOptions(j.ctx)
+		if db, err = j.connect(reading); err == nil {
+			opts, err = db.readOptions()
 		}
 	}
 	if err == nil {
@@ -43,9 +43,9 @@ func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
 }
 
 // resolve returns the graph that a word names. The database may be nil.
-func (j *job) resolve(name string, db *simdb.DB, opts *graphio.Options) (graph.Record, error) {
+func (j *job) resolve(name string, db *client, opts *graphio.Options) (graph.Record, error) {
 	if db != nil {
-		if r, err := db.Get(j.ctx, name); !errors.Is(err, simdb.ErrNotFound) {
+		if r, err := db.get(name); !errors.Is(err, simdb.ErrNotFound) {
 			return r, err
 		}
 	}
@@ -147,10 +147,11 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.E
 
 // drawable turns results into what a page shows. Hits that no solver has seen
 // get a quick edit path, only so that they can be drawn beside the query.
-func drawable(ctx context.Context, results []*simdb.Result) []picture.Search {
+func drawable(ctx context.Context, results []simdb.Row) []picture.Search {
 	searches := make([]picture.Search, len(results))
-	for i, r := range results {
-		searches[i].Query = r.Query
+	for i, row := range results {
+		r := row.Result
+		searches[i].Query, searches[i].Offset = r.Query, r.Offset
 		for _, hit := range r.Hits {
 			if !r.HasBounds && ctx.Err() == nil {
 				hit.Mapping = similarity.Distance(ctx, r.Query.Graph, hit.Graph, &similarity.Options{Budget: 5000}).Mapping

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"example.com/simdb"
 	"example.com/simdb/graph/graphio"
@@ -38,7 +37,7 @@ func (c evalCommand) Validate() error {
 }
 
 func (c evalCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
@@ -48,11 +47,14 @@ func (c evalCommand) Run(j *job) error {
 	var options simdb.EvalOptions
 	source := &queries{job: j}
 	if c.Queries != "" {
-		opts, err := db.ReadOptions(j.ctx)
+		opts, err := db.readOptions()
 		if err != nil {
 			return err
 		}
-		if options.Queries = slices.Collect(source.read(c.Queries, opts)); len(options.Queries) == 0 || source.err != nil {
+		for batch := range source.read(c.Queries, opts) {
+			options.Queries = append(options.Queries, batch...)
+		}
+		if len(options.Queries) == 0 || source.err != nil {
 			return cmp.Or(source.err, errors.New(c.Queries+" holds no query"))
 		}
 		for row, err := range graphio.ReadPairs(c.Truth) {
@@ -62,7 +64,7 @@ func (c evalCommand) Run(j *job) error {
 			options.Truth = append(options.Truth, row.Pair)
 		}
 	}
-	r, err := db.Eval(j.ctx, &options)
+	r, err := first(column(db.do(simdb.Request{Eval: &options}), func(row simdb.Row) *simdb.EvalReport { return row.Eval }))
 	if err != nil {
 		return err
 	}
@@ -79,14 +81,14 @@ func (c evalCommand) Run(j *job) error {
 	return cmp.Or(err, rejections(source.rejections))
 }
 
-func (c evalCommand) recall(j *job, db *simdb.DB) (err error) {
-	options := &simdb.RecallOptions{Queries: int(c.Sample), K: int(c.K), Efforts: c.Effort, Progress: j.bar.update}
+func (c evalCommand) recall(j *job, db *client) (err error) {
+	options := &simdb.RecallOptions{Queries: int(c.Sample), K: int(c.K), Efforts: c.Effort}
 	if c.IDs != "" {
 		if options.IDs, err = graphio.ReadIDs(c.IDs); err != nil {
 			return err
 		}
 	}
-	r, err := db.Recall(j.ctx, options)
+	r, err := first(column(db.do(simdb.Request{Recall: options}), func(row simdb.Row) *simdb.RecallReport { return row.Recall }))
 	if err != nil {
 		return err
 	}

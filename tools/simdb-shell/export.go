@@ -45,12 +45,12 @@ func exportFormat(path, chosen string) (string, error) {
 func ofEmbeddings(format string) bool { return format == "csv" || format == "npy" }
 
 func (c exportCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
 	format, _ := exportFormat(c.File, valueOf(c.As)) // checked by Validate
-	e := &exporter{job: j, db: db, records: db.Scan(j.ctx, &simdb.ScanOptions{Where: c.Where})}
+	e := &exporter{job: j, db: db, records: db.scan(c.Where)}
 	if err := j.checkOutputs("", c.File); err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (c exportCommand) Run(j *job) error {
 // An exporter writes some records of a database.
 type exporter struct {
 	*job
-	db      *simdb.DB
+	db      *client
 	records iter.Seq2[graph.Record, error] // may be read more than once
 	columns []string                       // the properties that follow the id in a SMILES file
 	written int
@@ -190,7 +190,7 @@ func (e *exporter) pairs(w io.Writer, ids map[string]bool) error {
 	if err != nil {
 		return err
 	}
-	for p, err := range e.db.Pairs(e.ctx) {
+	for p, err := range e.db.pairs() {
 		if err == nil && ids[p.A] && ids[p.B] {
 			err = out.WritePair(p)
 		}

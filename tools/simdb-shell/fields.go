@@ -62,21 +62,21 @@ func (j *job) mindStereo(r graph.Record) {
 }
 
 // check returns an error if there are records, and none has one of the fields to show.
-func (f showFlag) check(j *job, db *simdb.DB) error {
-	known := make(map[string]string)
-	missing := func(name string) bool { _, ok := known[name]; return !ok && !slices.Contains(fields.Computed(), name) }
+func (f showFlag) check(db *client) error {
+	var known []string
+	missing := func(name string) bool {
+		return !slices.Contains(known, name) && !slices.Contains(fields.Computed(), name)
+	}
 	if !slices.ContainsFunc(f.Show, missing) {
 		return nil
 	}
-	empty := true
-	for r, err := range db.Scan(j.ctx, nil) {
-		maps.Copy(known, r.Props)
-		if empty = false; err != nil || !slices.ContainsFunc(f.Show, missing) {
+	for name, err := range db.names(simdb.Request{Fields: true}) {
+		if known = append(known, name); err != nil || !slices.ContainsFunc(f.Show, missing) {
 			return err
 		}
 	}
-	if empty {
+	if known == nil {
 		return nil
 	}
-	return errors.New(fields.Unknown(f.Show[slices.IndexFunc(f.Show, missing)], slices.Collect(maps.Keys(known))))
+	return errors.New(fields.Unknown(f.Show[slices.IndexFunc(f.Show, missing)], known))
 }

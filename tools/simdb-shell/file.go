@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -24,13 +25,18 @@ func (j *job) checkOutputs(input string, outputs ...string) error {
 		switch target, err := followLinks(path); {
 		case err != nil:
 			return err
-		case sameFile(filepath.Dir(target), j.path):
+		case j.reads(filepath.Dir(target)):
 			return fmt.Errorf("%s is inside the database", path)
 		case sameFile(path, input):
 			return fmt.Errorf("%s is also the input", path)
 		}
 	}
 	return nil
+}
+
+// reads reports whether a folder is that of one of the command's databases.
+func (j *job) reads(folder string) bool {
+	return sameFile(folder, j.path) || slices.ContainsFunc(j.others, func(other string) bool { return sameFile(folder, other) })
 }
 
 func sameFile(a, b string) bool {

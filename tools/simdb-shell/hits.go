@@ -28,16 +28,22 @@ type foundGraph struct {
 }
 
 // foundGraphs returns each graph of the results once, in the order of first hits.
-func foundGraphs(results []*simdb.Result) (found []foundGraph) {
-	places := make(map[string]int)
-	for _, r := range results {
+func foundGraphs(results []simdb.Row) (found []foundGraph) {
+	type key struct {
+		part int
+		id   string
+	}
+	places := make(map[key]int)
+	for _, row := range results {
+		r := row.Result
 		for i, hit := range r.Hits {
-			place, seen := places[hit.ID]
+			k := key{partOf(row, i), hit.ID}
+			place, seen := places[k]
 			if !seen {
-				place, places[hit.ID] = len(found), len(found)
+				place, places[k] = len(found), len(found)
 				found = append(found, foundGraph{Record: hit.Record})
 			}
-			f := finding{Query: r.Query.ID, Rank: i + 1, Similarity: hit.Similarity, Exact: hit.Exact, Incomplete: r.Incomplete}
+			f := finding{Query: r.Query.ID, Rank: r.Offset + i + 1, Similarity: hit.Similarity, Exact: hit.Exact, Incomplete: r.Incomplete}
 			if r.HasDistance {
 				f.Distance = new(hit.Distance)
 			}
@@ -45,6 +51,14 @@ func foundGraphs(results []*simdb.Result) (found []foundGraph) {
 		}
 	}
 	return found
+}
+
+// partOf returns the place among the merged databases of the one that has a hit.
+func partOf(row simdb.Row, hit int) int {
+	if row.Parts == nil {
+		return 0
+	}
+	return row.Parts[hit]
 }
 
 // oneByOne repeats each graph for each of its findings.
@@ -101,7 +115,7 @@ func hitPrefix(found []foundGraph) string {
 }
 
 // exportHits writes the graphs that were found, with what the search knows of them.
-func (j *job) exportHits(db *simdb.DB, path string, results []*simdb.Result) error {
+func (j *job) exportHits(db *client, path string, results []simdb.Row) error {
 	found := foundGraphs(results)
 	prefix := hitPrefix(found)
 	format, _ := exportFormat(path, "") // checked by Validate

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/tools/internal/libsvm"
 	"example.com/simdb/tools/simdb-shell/internal/table"
@@ -40,14 +39,14 @@ func (c gramCommand) Validate() error {
 }
 
 func (c gramCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
 	var graphs []*graph.Graph
 	var firsts, seconds []table.Cell
 	var classes []string
-	for r, err := range db.Scan(j.ctx, &simdb.ScanOptions{Where: c.Where}) {
+	for r, err := range db.scan(c.Where) {
 		if err != nil {
 			return err
 		}

@@ -197,14 +197,19 @@ func (j *job) warner() func(path string, n graphio.Notes) {
 	}
 }
 
-// entries reads a path, or standard input, and prints its warnings.
+// readPath reads a path, or standard input.
+func (j *job) readPath(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
+	if path == stdinPath {
+		return graphio.ReadStream(j.ctx, j.input(), "stdin", opts)
+	}
+	return graphio.Read(j.ctx, path, opts)
+}
+
+// entries is readPath that prints the warnings.
 func (j *job) entries(path string, opts *graphio.Options) iter.Seq2[graphio.Entry, error] {
 	return func(yield func(graphio.Entry, error) bool) {
-		all, warn := graphio.Read(j.ctx, path, opts), j.warner()
-		if path == stdinPath {
-			all = graphio.ReadStream(j.ctx, j.input(), "stdin", opts)
-		}
-		for e, err := range all {
+		warn := j.warner()
+		for e, err := range j.readPath(path, opts) {
 			if warn(path, e.Notes); !yield(e, err) {
 				return
 			}

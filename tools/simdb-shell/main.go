@@ -31,7 +31,10 @@ type invocation struct {
 
 // run is the program, and returns its exit status.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	sh := newShell(stdin, stdout, stderr)
+	return newShell(stdin, stdout, stderr).run(args)
+}
+
+func (sh *shell) run(args []string) int {
 	err := sh.start(args)
 	if closeErr := sh.close(); closeErr != nil && ignore(err, errRejected) == nil {
 		err = closeErr

@@ -18,15 +18,15 @@ type listCommand struct {
 }
 
 func (c listCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
-	if err := c.check(j, db); err != nil {
+	if err := c.check(db); err != nil {
 		return err
 	}
 	out, listed := j.table(), uint(0)
-	for r, err := range db.Scan(j.ctx, &simdb.ScanOptions{Where: c.Where}) {
+	for r, err := range db.scan(c.Where) {
 		if err != nil || c.Limit != nil && listed == *c.Limit {
 			return cmp.Or(err, out.Flush())
 		}
@@ -48,11 +48,11 @@ type showCommand struct {
 }
 
 func (c showCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
-	r, err := db.Get(j.ctx, c.ID)
+	r, err := db.get(c.ID)
 	if err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ type deleteCommand struct {
 }
 
 func (c deleteCommand) Run(j *job) error {
-	db, err := j.open(writing)
+	db, err := j.connect(writing)
 	if err != nil {
 		return err
 	}
-	if err := db.Delete(j.ctx, c.ID...); err != nil {
+	if err := db.write(simdb.Request{Delete: c.ID}); err != nil {
 		return err
 	}
 	n := len(slices.Compact(slices.Sorted(slices.Values(c.ID))))

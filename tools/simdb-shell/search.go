@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/simdb"
-	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio"
 	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -24,11 +20,17 @@ type searchCommand struct {
 	File    *string `placeholder:"PATH" complete:"path" help:"The queries are the graphs of a file, a folder, or - for standard input."`
 	IDField string  `placeholder:"FIELD" help:"Name the queries of --file by this property."`
 
+	SMILESField string `name:"smiles-field" placeholder:"COLUMN" help:"Take the queries of a table from this column."`
+	WholeNames  bool   `help:"Keep the blanks in a name that follows a SMILES in --file."`
+	As          string `placeholder:"FORMAT" help:"Read --file as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+
 	K       *int          `short:"k" placeholder:"N" help:"The number of hits: by default 10, or all with --within."`
 	Within  *int          `placeholder:"D" help:"Only hits at most D edits away."`
 	Mode    *simdb.Mode   `enum:"wl,fast,refined,exact" placeholder:"MODE" help:"wl, fast, refined (the default) or exact."`
 	Effort  *float64      `placeholder:"X" help:"Spend X times the usual work, for more recall or more speed."`
 	Timeout time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
+	Page    *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
+	With    []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
 	filterFlag
 	showFlag
 
@@ -50,6 +52,10 @@ func (c searchCommand) Validate() error {
 		return errors.New("--effort must be above 0")
 	case c.Within != nil && valueOf(c.Mode) == simdb.WL:
 		return errors.New("--mode wl has no distances for --within to limit")
+	case c.Page != nil && *c.Page == "":
+		return errors.New("--page takes first, or the cursor that the last page gave")
+	case c.File == nil && (c.SMILESField != "" || c.WholeNames || c.As != ""):
+		return errors.New("--smiles-field, --whole-names and --as go with --file")
 	case c.Export != "":
 		_, err := exportFormat(c.Export, "")
 		return err
@@ -65,11 +71,16 @@ func valueOf[T comparable](flag *T) (value T) {
 }
 
 func (c searchCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(c.check(j, db), j.checkOutputs(valueOf(c.File), c.HTML, c.Export)); err != nil {
+	closeOthers, err := db.mergeWith(c.With)
+	defer closeOthers()
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(c.check(db), j.checkOutputs(valueOf(c.File), c.HTML, c.Export)); err != nil {
 		return err
 	}
 	source := &queries{job: j}
@@ -77,26 +88,27 @@ func (c searchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	options := &simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), Within: c.Within, Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
 	out, done := j.table(), 0
 	defer out.Flush()
-	var kept []*simdb.Result
-	for result, err := range db.SearchAll(j.ctx, all, options) {
-		if errors.Is(err, simdb.ErrNotFound) && c.IDs != nil {
-			source.reject(err)
-			continue
-		}
-		if result != nil {
-			err = cmp.Or(err, c.print(j, out, result))
-		}
-		if err != nil {
+	var kept []simdb.Row
+	for row, err := range db.search(all, c.options()) {
+		switch {
+		case err != nil:
 			return err
-		}
-		if c.HTML != "" || c.Export != "" {
-			kept = append(kept, result)
-		}
-		if done++; terminalWidth(j.stdout) == 0 && done > 1 {
-			j.bar.update(simdb.Progress{Stage: "search", Done: done})
+		case row.Skipped != nil && c.IDs == nil:
+			return row.Skipped
+		case row.Skipped != nil:
+			source.reject(row.Skipped)
+		case row.Result != nil:
+			if err := c.print(j, out, row); err != nil {
+				return err
+			}
+			if c.HTML != "" || c.Export != "" {
+				kept = append(kept, row)
+			}
+			if done++; terminalWidth(j.stdout) == 0 && done > 1 {
+				j.bar.update(simdb.Progress{Stage: "search", Done: done})
+			}
 		}
 	}
 	if err := cmp.Or(out.Flush(), source.err, j.ctx.Err()); err != nil {
@@ -108,62 +120,16 @@ func (c searchCommand) Run(j *job) error {
 	return cmp.Or(c.save(j, db, kept), rejections(source.rejections))
 }
 
-func (c searchCommand) queries(source *queries, db *simdb.DB) (iter.Seq[graph.Record], error) {
-	opts, err := db.ReadOptions(source.ctx)
-	if err != nil {
-		return nil, err
+func (c searchCommand) options() simdb.SearchOptions {
+	o := simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), Within: c.Within, Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
+	if page := valueOf(c.Page); page != "first" {
+		o.After = page
 	}
-	var list []graph.Record
-	switch {
-	case c.File != nil:
-		opts.IDField = c.IDField
-		return source.read(*c.File, opts), nil
-	case c.Smiles != nil:
-		r, err := graphio.ParseSMILES(*c.Smiles, opts)
-		if err != nil {
-			return nil, err
-		}
-		r.ID = cmp.Or(r.ID, strings.TrimSpace(*c.Smiles))
-		list = append(list, r)
-	case c.ID != nil:
-		list = append(list, graph.Record{ID: *c.ID})
-	default:
-		ids, err := graphio.ReadIDs(*c.IDs)
-		if err != nil {
-			return nil, err
-		}
-		for _, id := range ids {
-			list = append(list, graph.Record{ID: id})
-		}
-	}
-	return slices.Values(list), nil
+	return o
 }
 
-// queries reads graphs that are not to be stored, and keeps what went wrong.
-type queries struct {
-	*job
-	rejections int
-	err        error
-}
-
-func (q *queries) reject(err error) {
-	q.rejections++
-	q.notef("rejected: %v", err)
-}
-
-func (q *queries) read(path string, opts *graphio.Options) iter.Seq[graph.Record] {
-	return func(yield func(graph.Record) bool) {
-		for e, err := range q.entries(path, opts) {
-			if _, oneRecord := errors.AsType[*graphio.RecordError](err); oneRecord {
-				q.reject(err)
-			} else if q.err = err; err != nil || e.Pair == nil && !yield(e.Record) {
-				return
-			}
-		}
-	}
-}
-
-func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
+func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
+	r := row.Result
 	query := table.Text("query", r.Query.ID)
 	if c.ID != nil || c.Smiles != nil {
 		query = query.In(table.JSON, table.CSV)
@@ -180,18 +146,21 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 				proof = proof.Shown(fmt.Sprintf("≥ %d", hit.Lower))
 			}
 		}
-		out.Row(append([]table.Cell{
-			query, table.Int("rank", i+1), table.Key("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
+		out.Row(slices.Concat([]table.Cell{
+			query, table.Int("rank", r.Offset+i+1), table.Key("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
 			lower.In(table.JSON, table.CSV), upper.In(table.JSON, table.CSV), table.Bool("exact", hit.Exact).In(table.JSON, table.CSV),
 			table.Bool("incomplete", r.Incomplete).In(table.JSON, table.CSV),
-		}, c.cells(j, hit.Record)...)...)
+		}, c.database(j, row, i), c.next(r, i), c.cells(j, hit.Record))...)
 	}
-	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages
+	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages || c.Page != nil
 	err := out.Pace(remarks)
 	if r.Incomplete {
 		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs%s", r.Query.ID, c.remedy(j))
 	} else if len(r.Hits) == 0 && *j.Format == table.Aligned {
 		j.notef("no hits for %s", r.Query.ID)
+	}
+	if c.Page != nil && r.Next != "" && *j.Format == table.Aligned {
+		j.notef("next: --page %s", r.Next)
 	}
 	if c.Stages {
 		for _, s := range r.Stages {
@@ -199,6 +168,26 @@ func (c searchCommand) print(j *job, out *table.Writer, r *simdb.Result) error {
 		}
 	}
 	return err
+}
+
+// database returns the cell, if several were searched, that says which has a hit.
+func (c searchCommand) database(j *job, row simdb.Row, hit int) []table.Cell {
+	if c.With == nil {
+		return nil
+	}
+	return []table.Cell{table.Text("database", append([]string{j.path}, c.With...)[partOf(row, hit)])}
+}
+
+// next returns the cell, if pages were asked for, in which the last hit has the cursor.
+func (c searchCommand) next(r *simdb.Result, hit int) []table.Cell {
+	if c.Page == nil {
+		return nil
+	}
+	cell := table.Absent("next")
+	if hit == len(r.Hits)-1 && r.Next != "" {
+		cell = table.Text("next", r.Next)
+	}
+	return []table.Cell{cell.In(table.JSON, table.CSV)}
 }
 
 // remedy says what would complete a search that its own budget stopped.
@@ -223,7 +212,7 @@ func distanceText(r *simdb.Result, hit simdb.Hit) string {
 }
 
 // save writes the files that --html and --export ask for.
-func (c searchCommand) save(j *job, db *simdb.DB, results []*simdb.Result) error {
+func (c searchCommand) save(j *job, db *client, results []simdb.Row) error {
 	if c.HTML != "" {
 		searches := drawable(j.ctx, results)
 		if err := j.ctx.Err(); err != nil {

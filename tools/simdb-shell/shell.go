@@ -38,10 +38,13 @@ type shell struct {
 	path     string
 	db       *simdb.DB // nil until a command needs it
 	writable bool
+
+	// reach gives the Searcher that the commands ask in place of a database.
+	reach func(*simdb.DB) simdb.Searcher
 }
 
 func newShell(stdin io.Reader, stdout, stderr io.Writer) *shell {
-	return &shell{stdin: stdin, stdout: stdout, stderr: stderr}
+	return &shell{stdin: stdin, stdout: stdout, stderr: stderr, reach: func(db *simdb.DB) simdb.Searcher { return db }}
 }
 
 // A job is one command being run, under its own settings.
@@ -51,7 +54,8 @@ type job struct {
 	ctx context.Context
 	bar progressBar
 
-	saidStereo bool // see mindStereo
+	others     []string // the paths of the databases that are merged with the shell's
+	saidStereo bool     // see mindStereo
 }
 
 // execute runs one command.
@@ -108,8 +112,9 @@ const (
 	creating
 )
 
-// open returns the database. It stays read-only until a command writes, so that
-// any number of shells can search it at once.
+// open returns the database itself, for work that is no request: loading, training and backing up.
+// It stays read-only
+// until a command writes, so that any number of shells can search it at once.
 func (j *job) open(a access) (*simdb.DB, error) {
 	switch {
 	case j.path == "":

@@ -187,11 +187,11 @@ type modelExportCommand struct {
 }
 
 func (c modelExportCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err := cmp.Or(err, j.checkOutputs("", c.File)); err != nil {
 		return err
 	}
-	if err := j.writeFile(c.File, func(w io.Writer) error { return db.ExportModel(j.ctx, w) }); err != nil || c.File == stdinPath {
+	if err := j.writeFile(c.File, db.exportModel); err != nil || c.File == stdinPath {
 		return err
 	}
 	return j.report("Wrote the model to "+c.File+".", table.Text("file", c.File))

@@ -26,20 +26,20 @@ func (c updateCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	db, err := j.open(writing)
+	db, err := j.connect(writing)
 	if err != nil {
 		return err
 	}
-	var changes []simdb.Change
+	changes := make([]simdb.Change, 0, len(rows))
 	for _, row := range rows {
 		if c.File != "" {
-			if err := dropComputed(j, db, row); err != nil {
+			if err := dropComputed(db, row); err != nil {
 				return c.locate(err, rows)
 			}
 		}
 		changes = append(changes, simdb.Change{ID: row.ID, Set: row.Props, Remove: c.Remove})
 	}
-	if err := db.Update(j.ctx, changes...); err != nil {
+	if err := db.write(simdb.Request{Update: changes}); err != nil {
 		return c.locate(err, rows)
 	}
 	return j.report("Updated "+count(len(changes), "graph")+".", table.Int("updated", len(changes)))
@@ -82,11 +82,11 @@ func (c updateCommand) rowsOfFile() ([]graphio.PropertyRow, error) {
 
 // dropComputed leaves out of a row the cells that repeat a computed field, so
 // that the output of list can be edited and given back.
-func dropComputed(j *job, db *simdb.DB, row graphio.PropertyRow) error {
+func dropComputed(db *client, row graphio.PropertyRow) error {
 	if fields.Needs(slices.Collect(maps.Keys(row.Props))...) == 0 {
 		return nil
 	}
-	r, err := db.Get(j.ctx, row.ID)
+	r, err := db.get(row.ID)
 	maps.DeleteFunc(row.Props, func(name, value string) bool {
 		present, ok := simdb.Field(r, name)
 		return ok && value == present

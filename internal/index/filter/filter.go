@@ -32,8 +32,8 @@ func (e *RecordError) Unwrap() error { return e.Err }
 // caller's goroutine, in the order of the records.
 //
 // Its errors are those of the first record that e fails on, as a [RecordError],
-// and then a [where.Error] for a field that no record has.
-func Select(ctx context.Context, s *store.Snapshot, e *where.Expr, keep func(id string, props map[string]string) bool) (bitset.Set, error) {
+// and then a [where.Error] for a field that no record has, unless it is optional.
+func Select(ctx context.Context, s *store.Snapshot, e *where.Expr, keep func(id string, props map[string]string) bool, optional ...string) (bitset.Set, error) {
 	f := newSelection(ctx, s, e)
 	if err := f.onColumns(); err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func Select(ctx context.Context, s *store.Snapshot, e *where.Expr, keep func(id 
 	if err := f.onRecords(keep); err != nil {
 		return nil, err
 	}
-	if err := f.knowsFields(); err != nil {
+	if err := f.knowsFields(optional); err != nil {
 		return nil, err
 	}
 	return f.met, nil

@@ -2,6 +2,8 @@ package filter
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -12,12 +14,12 @@ import (
 )
 
 // knowsFields fails if the condition names a property that no record has, unless
-// there are no records.
-func (f *selection) knowsFields() error {
+// it is optional or there are no records.
+func (f *selection) knowsFields(optional []string) error {
 	if f.expr == nil || f.Meta().Graphs == 0 {
 		return nil
 	}
-	named := slices.DeleteFunc(f.expr.Fields(), fields.IsComputed)
+	named := slices.DeleteFunc(f.expr.Fields(), func(name string) bool { return fields.IsComputed(name) || slices.Contains(optional, name) })
 	known, err := f.properties(named)
 	if err != nil {
 		return err
@@ -26,10 +28,14 @@ func (f *selection) knowsFields() error {
 	if i < 0 {
 		return nil
 	}
-	if known, err = f.allProperties(); err != nil {
-		return err
+	var all []string
+	for name, err := range Properties(f.ctx, f.Snapshot) {
+		if err != nil {
+			return err
+		}
+		all = append(all, name)
 	}
-	return &where.Error{Field: named[i], Reason: fields.Unknown(named[i], slices.Collect(maps.Keys(known)))}
+	return &where.Error{Field: named[i], Reason: fields.Unknown(named[i], all)}
 }
 
 // properties returns those of the names that some record has, and perhaps others.
@@ -46,18 +52,30 @@ func (f *selection) properties(names []string) (map[string]bool, error) {
 	return known, nil
 }
 
-// allProperties returns the name of every property.
-func (f *selection) allProperties() (map[string]bool, error) {
-	known := make(map[string]bool)
-	for page := range f.Meta().Pages() {
-		columns := f.Columns() // anew, since it keeps a cursor for each field
-		names, err := columns.Fields(page)
-		err = cmp.Or(err, f.noteProperties(columns, page, names, known))
-		if columns.Close(); err != nil {
-			return nil, err
+// Properties yields the name of every property once, as the pages come to it.
+func Properties(ctx context.Context, s *store.Snapshot) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		f := &selection{Snapshot: s, ctx: ctx}
+		known, yielded := make(map[string]bool), make(map[string]bool)
+		for page := range f.Meta().Pages() {
+			columns := f.Columns() // anew, since it keeps a cursor for each field
+			names, err := columns.Fields(page)
+			err = cmp.Or(err, f.noteProperties(columns, page, names, known))
+			if columns.Close(); err != nil {
+				yield("", err)
+				return
+			}
+			if len(known) == len(yielded) {
+				continue
+			}
+			for _, name := range slices.Sorted(maps.Keys(known)) {
+				if !yielded[name] && !yield(name, nil) {
+					return
+				}
+				yielded[name] = true
+			}
 		}
 	}
-	return known, nil
 }
 
 // noteProperties adds to known those of the names that a covered row of a page

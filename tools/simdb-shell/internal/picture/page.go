@@ -20,8 +20,9 @@ type Hit struct {
 
 // A Search is a query with its hits, best first.
 type Search struct {
-	Query graph.Record
-	Hits  []Hit
+	Query  graph.Record
+	Hits   []Hit
+	Offset int // the number of hits on earlier pages
 }
 
 //go:embed page.html
@@ -82,7 +83,7 @@ func (search Search) cards() ([]card, error) {
 			}
 			p = newPlate(s, panel{figure: before}, panel{figure: after})
 		}
-		cards = append(cards, card{hit, i + 1, inline(p, hit.ID)})
+		cards = append(cards, card{hit, search.Offset + i + 1, inline(p, hit.ID)})
 	}
 	return cards, nil
 }

@@ -1,0 +1,188 @@
+package simdb
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"reflect"
+	"slices"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+)
+
+// A Searcher answers requests. A [*DB] is one, and [Merge] makes one of several.
+//
+// It will never have a second method: new questions and answers come as new
+// fields of [Request] and [Row]. So an implementation passes on a request of a
+// kind that it does not know, or answers it with [errors.ErrUnsupported], and a
+// caller passes over a row that has none of the fields that it expects.
+type Searcher interface {
+	// Do yields the rows of the answer. The work, a write's too, begins with the
+	// loop, and leaving the loop ends it. An error ends the sequence. Do is safe
+	// for concurrent use, and does not change the request.
+	Do(ctx context.Context, request Request) iter.Seq2[Row, error]
+}
+
+// A Request is a question or a write, as a plain value that can be sent as JSON.
+// Set one of its fields. Each asks for what the method of [DB] with its name does.
+// An empty list counts as set, unless it is nil.
+//
+// A function cannot be sent, so no Searcher takes options that hold one. What
+// Progress and Skipped would be told comes as rows.
+type Request struct {
+	// Search has one row for each query, in order: a Result, or Skipped for an id
+	// that is not stored.
+	Search *SearchRequest
+	// Get has one row for each id, in order: a Record, or Skipped.
+	Get []string
+	// Scan has a Record in each row.
+	Scan *ScanOptions
+	// IDs has the Name of each record whose id has this prefix.
+	IDs *string
+	// Fields has the Name of each stored field once: "id", if there is a record,
+	// and then the properties. Leave the loop on finding those that you need.
+	Fields bool
+	// Pairs has a Pair in each row.
+	Pairs bool
+	// Embed has an Embedding for each graph, in order.
+	Embed []*graph.Graph
+	// Dedupe has Skipped for each record that it cannot judge, then each Group,
+	// and then the Count of the records that it judged.
+	Dedupe *DedupeOptions
+	// Stats and ReadOptions have one row, with the field of that name.
+	Stats, ReadOptions bool
+	// So do Eval, Recall and Check. The row of a Check comes before its ErrCorrupt.
+	Eval   *EvalOptions
+	Recall *RecallOptions
+	Check  *CheckOptions
+	// ExportModel has the file in the Bytes of its rows.
+	ExportModel bool
+
+	// Put, Update and Delete write all or nothing, and have no rows.
+	Put    []graph.Record
+	Update []Change
+	Delete []string
+}
+
+// A SearchRequest holds the arguments of [DB.SearchAll].
+type SearchRequest struct {
+	Queries []graph.Record
+	Options SearchOptions
+}
+
+// A Row is a piece of the answer to a [Request], which says what fields are set.
+// It is the caller's to keep, and can be sent as JSON.
+type Row struct {
+	Result      *Result          `json:",omitzero"`
+	Record      *graph.Record    `json:",omitzero"`
+	Name        string           `json:",omitzero"`
+	Pair        *graph.Pair      `json:",omitzero"`
+	Embedding   []float32        `json:",omitzero"`
+	Group       []string         `json:",omitzero"`
+	Count       *int             `json:",omitzero"`
+	Stats       *Stats           `json:",omitzero"`
+	ReadOptions *graphio.Options `json:",omitzero"`
+	Eval        *EvalReport      `json:",omitzero"`
+	Recall      *RecallReport    `json:",omitzero"`
+	Check       *CheckReport     `json:",omitzero"`
+	Bytes       []byte           `json:",omitzero"`
+
+	// Skipped says why the id in Name has no answer. The request goes on.
+	Skipped *Failure `json:",omitzero"`
+	// Progress is a row of its own, which may come at any point of any answer.
+	Progress *Progress `json:",omitzero"`
+	// Parts says which of the Searchers of a [Merge], counting from 0, has each
+	// hit of the Result, or the Record.
+	Parts []int `json:",omitzero"`
+}
+
+// validate returns an error unless r asks for one thing, and is a plain value.
+func (r Request) validate() error {
+	var kinds []string
+	for field, value := range reflect.ValueOf(r).Fields() {
+		if !value.IsZero() {
+			kinds = append(kinds, field.Name)
+		}
+	}
+	switch {
+	case len(kinds) == 0:
+		return badOption("Request", "the request asks for nothing: set one of its fields")
+	case len(kinds) > 1:
+		return badOption(kinds[1], "the request asks for both %s and %s: send one for each", kinds[0], kinds[1])
+	}
+	return refuseFunctions(reflect.ValueOf(r), "")
+}
+
+func refuseFunctions(v reflect.Value, name string) error {
+	switch v = reflect.Indirect(v); {
+	case v.Kind() == reflect.Func && !v.IsNil():
+		return badOption(name, "a request cannot hold the function %s: leave it nil, or call the database's own method", name)
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if err := refuseFunctions(value, field.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A sender takes the rows of an answer. Its error says that no more are wanted.
+type sender func(Row) error
+
+var errLoopLeft = errors.New("the rest of the answer is not wanted")
+
+// rows makes a sequence of what answer sends for a valid request.
+func rows(r Request, answer func(sender) error) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		left := false
+		err := r.validate()
+		if err == nil {
+			err = answer(func(row Row) error {
+				if left = left || !yield(row, nil); left {
+					return errLoopLeft
+				}
+				return nil
+			})
+		}
+		if err != nil && !left {
+			yield(Row{}, err)
+		}
+	}
+}
+
+// Write sends p as rows, each small enough for any transport.
+func (send sender) Write(p []byte) (n int, _ error) {
+	for piece := range slices.Chunk(p, 256<<10) {
+		if err := send(Row{Bytes: slices.Clone(piece)}); err != nil {
+			return n, err
+		}
+		n += len(piece)
+	}
+	return n, nil
+}
+
+// unless sends a row, or returns the error of the call that was to fill it.
+func (send sender) unless(err error, row Row) error {
+	if err != nil {
+		return err
+	}
+	return send(row)
+}
+
+// forEach calls do with each item, up to the first error of either.
+func forEach[Item any](items iter.Seq2[Item, error], do func(Item) error) error {
+	for item, err := range items {
+		if err == nil {
+			err = do(item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// skipped is the row of an id that has no answer.
+func skipped(id string, reason error) Row { return Row{Name: id, Skipped: FailureOf(reason)} }
