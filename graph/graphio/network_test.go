@@ -221,6 +221,7 @@ func TestJSONLines(t *testing.T) {
 		{"wrong type", `{"nodes":3}`, "bad 0:1: nodes cannot be a JSON number"},
 		{"two on a line", `{"nodes":[]}{"nodes":[]}`, "bad 0:1: expected one object..."},
 		{"Latin-1", "{\"nodes\":[\"\xe9\"]}", "bad 0:1: the line is not UTF-8..."},
+		{"not a number", `{"nodes":[],"props":{"x":NaN}}`, `bad 0:1: the line is not JSON from "NaN}}" on...`},
 		{"document", "[\n" + `{"nodes":[]}` + "\n]", "fatal: f.jsonl: this is a JSON document..."},
 	})
 }

@@ -58,7 +58,7 @@ func parse(data []byte, o format.Options) (r format.Result) {
 	case !utf8.Valid(data):
 		r.Err = errors.New("the line is not UTF-8, as JSON must be: save the file in that encoding")
 	case err != nil:
-		r.Err = explain(err)
+		r.Err = explain(err, data)
 	case l.A != "" || l.B != "":
 		r.Pair, r.Err = l.pair()
 	case l.Nodes != nil && (l.Atoms == nil || !o.Parent && !o.Standardize):
@@ -112,7 +112,10 @@ func checkSize(data []byte) error {
 }
 
 // explain rewords the errors of package json that speak of Go.
-func explain(err error) error {
+func explain(err error, line []byte) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset > 0 && syntax.Offset <= int64(len(line)) {
+		return fmt.Errorf("the line is not JSON from %s on: %w", format.Excerpt(line[syntax.Offset-1:]), err)
+	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "a line"), mismatch.Value)
 	}
