@@ -98,6 +98,9 @@ var stereoisomers = []string{
 	"CC[O] or CCO |^1:2|",
 	"C[CH] |^3:1|",
 	"[NH3]->[Pd](Br)Br or N[Pd](Br)Br |C:0.0| or Br[Pd](Br)<-N",
+	"[NH3]->[PdH]Br",
+	"[NH3]->[BH3]",
+	"[NH3]->[BH2]",
 	"C[N+](=O)[O-] or CN(=O)=O",
 	"Cc1ccccc1C or CC1=CC=CC=C1C or CC1=C(C)C=CC=C1",
 	"CC1=CC=*C=C1 or Cc1cc*cc1",
@@ -215,22 +218,25 @@ func TestStereoOfDrawings(t *testing.T) {
 	zigzag := []string{"C 0 1 0", "C 1 0 0", "C 2 0 0", "C 3 -1 0"}
 	random := graphtest.Rand(3)
 	for name, c := range map[string]struct{ file, want string }{
-		"wedge":             {drawing(plane, star(1)...), r},
-		"hash":              {drawing(plane, star(6)...), s},
-		"wavy":              {drawing(plane, star(4)...), flat},
-		"no wedge":          {drawing(plane, star(0)...), flat},
-		"wide end":          {drawing(plane, [4]int{2, 1, 1, 1}, [4]int{1, 3, 1}, [4]int{1, 4, 1}), flat},
-		"Fischer":           {drawing([]string{"C 0 0 0", "Br 0 1 0", "Cl 1 0 0", "F -1 0 0"}, star(1)...), s},
-		"3D":                {drawing([]string{"C 0 0 0", "Br 0 1 .4", "Cl 1 -1 .4", "F -1 -1 .4"}, star(0)...), r},
-		"3D mirrored":       {drawing([]string{"C 0 0 0", "Br 0 1 -.4", "Cl 1 -1 -.4", "F -1 -1 -.4"}, star(0)...), s},
-		"parity":            {drawing([]string{"C 0 0 0 1", "Br", "Cl", "F"}, star(0)...), r},
-		"parity, drawn":     {drawing([]string{"C 0 0 0 1", "Br 0 1 0", "Cl 1 -1 0", "F -1 -1 0"}, star(0)...), flat},
-		"trans":             {drawing(zigzag, butene(0)...), "C/C=C/C"},
-		"cis":               {drawing([]string{"C 0 1 0", "C 1 0 0", "C 2 0 0", "C 3 1 0"}, butene(0)...), `C/C=C\C`},
-		"crossed":           {drawing(zigzag, butene(3)...), "CC=CC"},
-		"beside a wavy one": {drawing(zigzag, [4]int{2, 1, 1, 4}, [4]int{2, 3, 2}, [4]int{3, 4, 1}), "CC=CC"},
-		"in line":           {drawing([]string{"C 0 0 0", "C 1 0 0", "C 2 0 0", "C 3 1 0"}, butene(0)...), "CC=CC"},
-		"no coordinates":    {drawing([]string{"C", "C", "C", "C"}, butene(0)...), "CC=CC"},
+		"wedge":              {drawing(plane, star(1)...), r},
+		"hash":               {drawing(plane, star(6)...), s},
+		"wavy":               {drawing(plane, star(4)...), flat},
+		"no wedge":           {drawing(plane, star(0)...), flat},
+		"wide end":           {drawing(plane, [4]int{2, 1, 1, 1}, [4]int{1, 3, 1}, [4]int{1, 4, 1}), flat},
+		"wedges that agree":  {drawing(plane, [4]int{1, 2, 1, 1}, [4]int{1, 3, 1, 1}, [4]int{1, 4, 1}), r},
+		"wedges that do not": {drawing(plane, [4]int{1, 2, 1, 1}, [4]int{1, 3, 1, 6}, [4]int{1, 4, 1}), flat},
+		"three wedges":       {drawing(plane, [4]int{1, 2, 1, 1}, [4]int{1, 3, 1, 1}, [4]int{1, 4, 1, 6}), r},
+		"Fischer":            {drawing([]string{"C 0 0 0", "Br 0 1 0", "Cl 1 0 0", "F -1 0 0"}, star(1)...), s},
+		"3D":                 {drawing([]string{"C 0 0 0", "Br 0 1 .4", "Cl 1 -1 .4", "F -1 -1 .4"}, star(0)...), r},
+		"3D mirrored":        {drawing([]string{"C 0 0 0", "Br 0 1 -.4", "Cl 1 -1 -.4", "F -1 -1 -.4"}, star(0)...), s},
+		"parity":             {drawing([]string{"C 0 0 0 1", "Br", "Cl", "F"}, star(0)...), r},
+		"parity, drawn":      {drawing([]string{"C 0 0 0 1", "Br 0 1 0", "Cl 1 -1 0", "F -1 -1 0"}, star(0)...), flat},
+		"trans":              {drawing(zigzag, butene(0)...), "C/C=C/C"},
+		"cis":                {drawing([]string{"C 0 1 0", "C 1 0 0", "C 2 0 0", "C 3 1 0"}, butene(0)...), `C/C=C\C`},
+		"crossed":            {drawing(zigzag, butene(3)...), "CC=CC"},
+		"beside a wavy one":  {drawing(zigzag, [4]int{2, 1, 1, 4}, [4]int{2, 3, 2}, [4]int{3, 4, 1}), "CC=CC"},
+		"in line":            {drawing([]string{"C 0 0 0", "C 1 0 0", "C 2 0 0", "C 3 1 0"}, butene(0)...), "CC=CC"},
+		"no coordinates":     {drawing([]string{"C", "C", "C", "C"}, butene(0)...), "CC=CC"},
 	} {
 		record := collect(t, stream(t, "m.mol", c.file, nil))[0].Record
 		if got, want := canonical(t, record), canonical(t, parse(t, c.want)); got != want {
@@ -296,6 +302,37 @@ M  V30 END BOND
 M  V30 END CTAB
 M  END
 `
+
+func TestADativeBondInAValenceIsNoHydrogen(t *testing.T) {
+	const ammine = "m\n\n\n  0  0  0  0  0  0  0  0  0  0999 V3000\nM  V30 BEGIN CTAB\nM  V30 COUNTS 3 2 0 0 0\nM  V30 BEGIN ATOM\n" +
+		"M  V30 1 N 0 0 0 0\nM  V30 2 Au 0 0 0 0 VAL=%d\nM  V30 3 Cl 0 0 0 0\nM  V30 END ATOM\nM  V30 BEGIN BOND\n" +
+		"M  V30 1 9 1 2\nM  V30 2 1 2 3\nM  V30 END BOND\nM  V30 END CTAB\nM  END\n"
+	for valence, want := range map[int]string{1: "[NH3]->[Au]Cl", 2: "[NH3]->[Au]Cl", 3: "[NH3]->[AuH]Cl"} {
+		r := collect(t, stream(t, "f.mol", fmt.Sprintf(ammine, valence), nil))[0].Record
+		if got := canonical(t, r); got != want {
+			t.Errorf("a valence of %d gives %s, want %s", valence, got, want)
+		}
+		old, _ := source.DecodeMolecule(r.Source)
+		old.Known, old.Atoms[1].Hydrogens = false, uint8(valence-1)
+		if !slices.ContainsFunc(source.InFormat1(r.Source), func(s []byte) bool { return slices.Equal(s, source.EncodeMolecule(old)) }) {
+			t.Errorf("with a valence of %d, a second load would not find what format 1 stored", valence)
+		}
+	}
+}
+
+func TestWhatAMolFileLosesIsNamed(t *testing.T) {
+	plain := drawing([]string{"C", "O"}, [4]int{1, 2, 1})
+	expectWarnings(t, stream(t, "f.mol", plain, nil))
+	for _, text := range []string{
+		strings.Replace(plain, "M  END", "M  STY  1   1 SRU\nM  END", 1),
+		strings.Replace(plain, "M  END", "A    2\nOMe\nM  END", 1),
+		strings.Replace(plain, "O   0  0  0", "O   0  0  0  0  0  0  0  0  0 10", 1),
+		strings.Replace(haptic, "Pt 0 0 0 0", "Pt 0 0 0 7", 1),
+		strings.Replace(haptic, "M  V30 END CTAB", "M  V30 BEGIN SGROUP\nM  V30 1 SRU 0 ATOMS=(1 1)\nM  V30 END SGROUP\nM  V30 END CTAB", 1),
+	} {
+		expectWarnings(t, stream(t, "f.mol", text, &graphio.Options{Standardize: true}), "does not store")
+	}
+}
 
 func TestStandardizeAndParent(t *testing.T) {
 	graphOf := func(text string, o graphio.Options) *graph.Graph {

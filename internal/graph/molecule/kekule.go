@@ -33,6 +33,18 @@ func (m *Molecule) Valence() (valences, hydrogens []int) {
 	return valences, hydrogens
 }
 
+// Accepted returns how many dative bonds point at each atom that has any. They add
+// nothing to its Valence.
+func (m *Molecule) Accepted() map[int]int {
+	accepted := make(map[int]int)
+	for _, b := range m.Bonds {
+		if b.Order == Dative {
+			accepted[int(b.V)]++
+		}
+	}
+	return accepted
+}
+
 // isDonor reports whether v is a nitrogen, chlorine or bromine whose bond to a metal
 // takes it past its lowest valence. That bond is then a dative one drawn as plain,
 // and no reason to fill the next valence with hydrogen.

@@ -239,6 +239,9 @@ func (d drawing) winding(v int32) (clockwise, shown bool) {
 	if d.dimensions == 3 {
 		return volume < 0, math.Abs(volume) > 0.15 // an ideal tetrahedron has 0.77 or more
 	}
+	if contradicts(directions) {
+		return false, false
+	}
 	if len(d.links[v]) == 3 && math.Abs(volume) <= flat {
 		// With two plain bonds in line, as in a Fischer projection, the implicit ligand
 		// lies across from the wedge and leans the same way.
@@ -247,6 +250,24 @@ func (d drawing) winding(v int32) (clockwise, shown bool) {
 		volume = signedVolume(directions)
 	}
 	return volume < 0, math.Abs(volume) > flat
+}
+
+// contradicts reports whether a flat drawing has just two wedges at a centre, and
+// each alone would give it another configuration. More wedges are read together.
+func contradicts(directions [4]r3.Vec) bool {
+	volumes := make([]float64, 0, 4)
+	for i, wedge := range directions {
+		if wedge.Z == 0 {
+			continue
+		}
+		alone := directions
+		for j := range alone {
+			alone[j].Z = 0
+		}
+		alone[i] = wedge
+		volumes = append(volumes, signedVolume(alone))
+	}
+	return len(volumes) == 2 && min(volumes[0], volumes[1]) < -flat && max(volumes[0], volumes[1]) > flat
 }
 
 // flat is the sine of an angle that is too small to have been meant.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"example.com/simdb/internal/base/wire"
 	"example.com/simdb/internal/graph/molecule"
@@ -112,7 +113,8 @@ func MayHaveLostStereo(data []byte) bool {
 
 // InFormat1 returns the sources that format 1 may have stored for the file that
 // gave data, the likeliest first, or none if data would have been the same. There
-// are two if some of the molecule may have come from the extension of a SMILES.
+// are more if some of the molecule may have come from the extension of a SMILES, or
+// if format 1 may have taken a dative bond in a stated valence for a hydrogen.
 func InFormat1(data []byte) (sources [][]byte) {
 	if !IsMolecule(data) || LacksStereo(data) {
 		return nil
@@ -123,6 +125,15 @@ func InFormat1(data []byte) (sources [][]byte) {
 	}
 	m.Known = false
 	sources = append(sources, EncodeMolecule(m))
+	if accepted := m.Accepted(); len(accepted) > 0 {
+		hydrides := &molecule.Molecule{Atoms: slices.Clone(m.Atoms), Bonds: m.Bonds}
+		for v, n := range accepted {
+			if a := &hydrides.Atoms[v]; a.Counted {
+				a.Hydrogens += uint8(n)
+			}
+		}
+		sources = append(sources, EncodeMolecule(hydrides))
+	}
 	for i := range m.Atoms {
 		m.Atoms[i].Radical, m.Atoms[i].Symbol = 0, ""
 	}

@@ -101,6 +101,7 @@ type parser struct {
 	format.Lines
 	mol      molecule.Molecule
 	own      bool      // Append wrote the record, and guarded its text
+	ignored  bool      // the record says something that a molecule cannot hold
 	valences []valence // that the record states
 	parities []parity
 	names    map[string]string // of data fields, which records share
@@ -113,7 +114,7 @@ var parsers = sync.Pool{New: func() any { return &parser{names: make(map[string]
 
 func (p *parser) record(o format.Options) (r format.Result) {
 	p.mol.Reset()
-	p.valences, p.parities = p.valences[:0], p.parities[:0]
+	p.valences, p.parities, p.ignored = p.valences[:0], p.parities[:0], false
 	p.own = isOwn(p.Lines)
 	title, counts, err := p.header()
 	if err == nil {
@@ -124,6 +125,9 @@ func (p *parser) record(o format.Options) (r format.Result) {
 		p.settleParities()
 		if len(p.mol.Attachments) > 0 && (!o.Standardize || slices.ContainsFunc(p.mol.Attachments, func(a molecule.Attachment) bool { return a.Any })) {
 			r.Notes.Warnings = []string{endPointsWarning}
+		}
+		if p.ignored {
+			r.Notes.Warnings = append(r.Notes.Warnings, ignoredWarning)
 		}
 		r.Record, err = format.MoleculeRecord(&p.mol, o)
 	}
@@ -144,6 +148,8 @@ func isOwn(lines format.Lines) bool {
 	lines.Next()
 	return bytes.HasPrefix(bytes.TrimLeft(lines.Next(), " "), []byte("simdb "))
 }
+
+const ignoredWarning = "some molecules have what simdb does not store: S-groups, aliases, atom maps, R-group tables or query features"
 
 const endPointsWarning = "a bond with ENDPTS is stored, but scored as a bond to its dummy atom; --standardize joins it to the listed atoms, if it has ATTACH=ALL"
 
@@ -217,14 +223,19 @@ func isCounts(line []byte) bool {
 }
 
 // countHydrogens turns the valences that the record states into hydrogen counts.
+// A valence counts the dative bonds to its atom, as in RDKit, unless it is too low to.
 func (p *parser) countHydrogens() {
 	if len(p.valences) == 0 {
 		return
 	}
 	total, hydrogens := p.mol.Valence()
+	accepted := p.mol.Accepted()
 	for _, v := range p.valences {
-		a := &p.mol.Atoms[v.atom]
-		a.Counted, a.Hydrogens = true, uint8(max(v.total-total[v.atom]+hydrogens[v.atom], 0))
+		a, rest := &p.mol.Atoms[v.atom], max(v.total-total[v.atom]+hydrogens[v.atom], 0)
+		if rest >= accepted[v.atom] {
+			rest -= accepted[v.atom]
+		}
+		a.Counted, a.Hydrogens = true, uint8(rest)
 	}
 	p.mol.Changed()
 }

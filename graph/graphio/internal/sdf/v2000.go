@@ -80,6 +80,9 @@ func (p *parser) atom(line []byte) bool {
 		symbol = symbol[:len(symbol)-1]
 	}
 	setSymbol(a, symbol)
+	if len(line) >= 63 && (line[62] > '0' || line[61] > '0') { // an atom map
+		p.ignored = true
+	}
 	if len(line) < 51 || string(line[34:51]) != " 0  0  0  0  0  0" {
 		p.atomColumns(a, column(line, 34, 36, 0), column(line, 36, 39, 0), column(line, 39, 42, 0), column(line, 48, 51, 0))
 	}
@@ -278,6 +281,8 @@ func (p *parser) properties() error {
 		case !isProperty:
 		case key == "END":
 			return nil
+		case key == "STY" || key == "ALS" || key == "SUB" || key == "RBC" || key == "UNS" || key == "LIN" || key == "LOG":
+			p.ignored = true
 		case key == "CHG" || key == "RAD" || key == "ISO" || key == "RGP":
 			if (key == "CHG" || key == "RAD") && !superseded {
 				superseded = true // these lines replace all charges of the atom block
@@ -298,6 +303,8 @@ func (p *parser) properties() error {
 func (p *parser) alias(atom int, text []byte) {
 	if p.own && atom >= 0 && atom < len(p.mol.Atoms) && p.mol.Atoms[atom].Element == molecule.Pseudo {
 		p.mol.Atoms[atom].Symbol = unguard(format.Text(text))
+	} else {
+		p.ignored = true
 	}
 }
 

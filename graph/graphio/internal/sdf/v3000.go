@@ -35,6 +35,7 @@ func (p *parser) v3000() error {
 		case len(fields) < 2:
 		case fields[0] == "BEGIN" && len(blocks) < format.MaxDepth:
 			blocks = append(blocks, fields[1])
+			p.ignored = p.ignored || fields[1] == "SGROUP" || fields[1] == "RGROUP"
 		case fields[0] == "END" && len(blocks) > 0:
 			blocks = blocks[:len(blocks)-1]
 			finished = finished || inTable && len(blocks) == 0
@@ -126,6 +127,10 @@ func (p *parser) atom3000(fields []string, places map[int]int) error {
 		places[id] = len(p.mol.Atoms)
 	}
 	setSymbol(&a, []byte(fields[1]))
+	if len(fields) > 5 {
+		atomMap, _ := number([]byte(fields[5]))
+		p.ignored = p.ignored || atomMap > 0
+	}
 	for _, field := range fields[5:] {
 		key, value, _ := strings.Cut(field, "=")
 		switch key {
@@ -138,6 +143,8 @@ func (p *parser) atom3000(fields []string, places map[int]int) error {
 			if n, ok := number([]byte(strings.TrimSuffix(strings.TrimPrefix(value, "(1 "), ")"))); ok {
 				setValue(&a, "RGP", n)
 			}
+		case "SUBST", "RBCNT", "UNSAT":
+			p.ignored = true
 		case "CFG":
 			n, _ := number([]byte(value))
 			p.parity(len(p.mol.Atoms), n)

@@ -88,8 +88,10 @@ func newTable(m *molecule.Molecule) table {
 			lowered[int(b.U)], lowered[int(b.V)] = true, true
 		}
 	}
+	accepted := m.Accepted()
 	for v, a := range m.Atoms {
-		if !a.Counted && !lowered[v] || t.valences[v] >= zeroValence || a.IsUsual(t.valences[v]) {
+		t.valences[v] += accepted[v]
+		if !a.Counted && !lowered[v] || t.valences[v] >= zeroValence || accepted[v] == 0 && a.IsUsual(t.valences[v]) {
 			t.valences[v] = -1
 		}
 	}
