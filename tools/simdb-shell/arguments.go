@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"regexp"
+	"sync"
 
 	"github.com/alecthomas/kong"
 	"github.com/google/shlex"
@@ -13,7 +14,7 @@ import (
 // newParser returns a parser of the grammar that reads values as they were
 // written. Left to itself, kong replaces bytes that are not UTF-8, which gives
 // different paths one name, and takes 010 for 8.
-func newParser[Grammar invocation | commands](grammar *Grammar, options ...kong.Option) *kong.Kong {
+func newParser[Grammar invocation | commands | settings](grammar *Grammar, options ...kong.Option) *kong.Kong {
 	options = append(options, kong.Name("simdb-shell"), kong.NoDefaultHelp(),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.TypeMapper(reflect.TypeFor[[]string](), kong.MapperFunc(decodeStrings)))
@@ -48,7 +49,7 @@ func decodeStrings(ctx *kong.DecodeContext, target reflect.Value) error {
 }
 
 var (
-	standardMappers = kong.NewRegistry().RegisterDefaults()
+	standardMappers = sync.OnceValue(func() *kong.Registry { return kong.NewRegistry().RegisterDefaults() })
 	zeroPadded      = regexp.MustCompile(`^([+-]?)0[0_]*([0-9][0-9_]*)$`)
 )
 
@@ -60,7 +61,7 @@ func decodeInteger(ctx *kong.DecodeContext, target reflect.Value) error {
 		return err
 	}
 	unpadded := kong.ScanAsType(kong.FlagValueToken, zeroPadded.ReplaceAllString(token.String(), "$1$2"))
-	return standardMappers.ForValue(target).Decode(ctx.WithScanner(unpadded), target)
+	return standardMappers().ForValue(target).Decode(ctx.WithScanner(unpadded), target)
 }
 
 // splitWords splits a line whose words are quoted as in a Unix shell.

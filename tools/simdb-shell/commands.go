@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -55,11 +56,24 @@ func isCommand(name string) bool { return subcommand(grammar(), name) != nil }
 
 var errHelp = errors.New("help was asked for")
 
+// parserFor returns a parser of the lines that start with a word. If that names a
+// command, the parser knows no other: the whole grammar takes longer to build than
+// a search does to run.
+func parserFor(line *commands, word string) *kong.Kong {
+	hyphens := kong.WithHyphenPrefixedParameters(true)
+	for field, command := range reflect.ValueOf(line).Elem().Fields() {
+		if field.IsExported() && strings.ToLower(field.Name) == word {
+			return newParser(&line.settings, hyphens, kong.DynamicCommand(word, "", "", command.Addr().Interface()))
+		}
+	}
+	return newParser(line, hyphens)
+}
+
 func parse(line *commands, words []string) (*kong.Context, error) {
 	if slices.Contains(words, "--help") || slices.Contains(words, "-h") {
 		return nil, errHelp
 	}
-	parsed, err := newParser(line, kong.WithHyphenPrefixedParameters(true)).Parse(words)
+	parsed, err := parserFor(line, words[0]).Parse(words)
 	if err == nil {
 		return parsed, nil
 	}

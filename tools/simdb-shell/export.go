@@ -201,16 +201,14 @@ func (e *exporter) pairs(w io.Writer, ids map[string]bool) error {
 	return out.Close()
 }
 
-var (
-	unsafeInName = regexp.MustCompile(`^\.|[\pC/\\:*?"<>|]`)
-	passedOver   = regexp.MustCompile(`(?i)^(readme|~\$|licen[cs]e(\.|$)|__macosx(\.|$))`) // by a load of the folder
-)
-
 // folder writes a GEXF file for each record, since one holds only one graph.
 func (e *exporter) folder(path string) error {
 	if path == stdinPath {
 		return errors.New("a GEXF file holds one graph, so several need a folder; name one, or choose one graph with --where")
 	}
+	unsafeInName := regexp.MustCompile(`^\.|[\pC/\\:*?"<>|]`)
+	passedOver := regexp.MustCompile(`(?i)^(readme|~\$|licen[cs]e(\.|$)|__macosx(\.|$))`) // by a load of the folder
+
 	taken := make(map[string]bool) // whatever the case, which some disks ignore
 	err := e.writeFolder(path, func(add func(output) error) error {
 		return e.each(func(r graph.Record) error {

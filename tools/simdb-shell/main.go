@@ -11,11 +11,24 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	postponeCollection()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeCollection lets the heap reach 32 MiB, and not 4, before the first
+// garbage collection, so that a short command has none. Later ones come as usual.
+func postponeCollection() {
+	if os.Getenv("GOGC") == "" {
+		garbage := new(*byte)
+		runtime.AddCleanup(garbage, func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(800))
+	}
+}
 
 // version is set by the linker in a release.
 var version string
@@ -51,7 +64,7 @@ func parseInvocation(args []string) (in invocation, db string, err error) {
 		return in, "", err
 	}
 	db, rest := in.Command[0], in.Command[1:]
-	if _, absent := os.Stat(db); isCommand(db) && absent != nil && (db == "help" || len(rest) == 0 || !isCommand(rest[0])) {
+	if _, absent := os.Stat(db); absent != nil && isCommand(db) && (db == "help" || len(rest) == 0 || !isCommand(rest[0])) {
 		return in, "", nil
 	}
 	_, err = parser.Parse(slices.Concat(args[:len(args)-len(in.Command)], rest))

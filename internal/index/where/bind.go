@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Params are the values of a filter's placeholders, by name.
@@ -15,7 +16,7 @@ type Params struct {
 	Numbers map[string]float64
 }
 
-var placeholder = regexp.MustCompile(`^:[\pL\pN_]+$`)
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^:[\pL\pN_]+$`) })
 
 // bind puts values in the place of placeholders. It works on tokens, so a value
 // cannot be taken for syntax. Without any values, a word such as :a is text.
@@ -26,7 +27,7 @@ func (params Params) bind(filter string, tokens []token) error {
 	used := make(map[string]bool)
 	for i := range tokens {
 		t := &tokens[i]
-		if t.kind != word || !placeholder.MatchString(t.text) {
+		if t.kind != word || !placeholder().MatchString(t.text) {
 			continue
 		}
 		name := t.text[1:]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"sync"
 
 	"example.com/simdb/graph"
 )
@@ -28,7 +29,9 @@ type Search struct {
 //go:embed page.html
 var pageText string
 
-var page = template.Must(template.New("").Funcs(template.FuncMap{"printable": printable}).Parse(pageText))
+var pageTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"printable": printable}).Parse(pageText))
+})
 
 // A card is what the page shows of a query or a hit.
 type card struct {
@@ -40,7 +43,7 @@ type card struct {
 // Page writes one HTML page that needs no script and no other file. It draws
 // each query, and each hit beside it with the edits between them.
 func Page(w io.Writer, searches []Search) error {
-	out := bufio.NewWriter(w)
+	out, page := bufio.NewWriter(w), pageTemplate()
 	var key canvas
 	key.begin(legendWidth, 24, "legend")
 	legend(&key, complex(legendWidth/2, 12))
