@@ -73,7 +73,8 @@ func IsComputed(name string) bool { _, ok := computed[name]; return ok }
 func IsCheap(name string) bool { return computed[name].needs == Graph || name == "weight" }
 
 // EachCheap calls use with those computed fields of r that cost little beside
-// reading it from a file, whether or not a property hides them.
+// reading it from a file, whether or not a property hides them. They are stored in
+// the columns, so a change to their values needs a step of the disk format.
 func EachCheap(r graph.Record, use func(name, value string)) {
 	if g := r.Graph; g != nil {
 		parts := components(g)
@@ -111,7 +112,7 @@ func count(of func(*graph.Graph) int) field {
 	}}
 }
 
-// molecules keep their scratch memory, whose allocation would double the cost of a weight.
+// molecules keep their scratch memory, so that a load need not allocate it for each weight.
 var molecules = sync.Pool{New: func() any { return new(molecule.Molecule) }}
 
 func ofMolecule(value func(*molecule.Molecule) (string, bool)) field {
@@ -131,9 +132,27 @@ func ofMolecule(value func(*molecule.Molecule) (string, bool)) field {
 // rings returns the cyclomatic number.
 func rings(g *graph.Graph) int { return g.NumEdges() - g.NumNodes() + components(g) }
 
+// growsConnected reports whether each node but the first has an earlier neighbour,
+// as in most connected graphs that were written in the order of a search.
+func growsConnected(g *graph.Graph) bool {
+	for v := 1; v < g.NumNodes(); v++ {
+		least := v
+		for least = range g.Neighbors(v) {
+			break
+		}
+		if least >= v {
+			return false
+		}
+	}
+	return true
+}
+
 // components counts the connected components by union-find with path halving.
 func components(g *graph.Graph) int {
 	n := g.NumNodes()
+	if growsConnected(g) {
+		return min(n, 1)
+	}
 	parent := make([]int, 0, 128) // on the stack, for most graphs
 	for v := range n {
 		parent = append(parent, v)

@@ -55,11 +55,11 @@ func appendCharge(b []byte, charge int) []byte {
 // Weight returns the molecular weight, unless m has a pseudo-atom. An isotope of an
 // element other than hydrogen weighs its mass number, which is right to a tenth.
 func (m *Molecule) Weight() (weight float64, known bool) {
-	_, hydrogens := m.Valence()
 	var counts [NumElements]int // summed by element, so that the order of atoms rounds nothing
+	counts[H] = m.implicitHydrogens()
 	nucleons := 0
-	for v, a := range m.Atoms {
-		counts[H] += hydrogens[v]
+	for v := range m.Atoms {
+		a := &m.Atoms[v]
 		if a.Element == Pseudo {
 			return 0, false
 		}
