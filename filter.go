@@ -3,6 +3,7 @@ package simdb
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 
 	"example.com/simdb/graph"
@@ -49,8 +50,14 @@ func (s *state) filter(ctx context.Context, o ScanOptions) (bitset.Set, error) {
 	if err != nil || expr == nil && o.Filter == nil {
 		return nil, err
 	}
-	passed, err := filter.Select(ctx, s.Snapshot, expr, o.Filter, o.Params.Optional...)
-	return passed, filterError(o.Where, err)
+	evaluate := func() (bitset.Set, error) {
+		passed, err := filter.Select(ctx, s.Snapshot, expr, o.Filter, o.Params.Optional...)
+		return passed, filterError(o.Where, err)
+	}
+	if o.Filter != nil {
+		return evaluate()
+	}
+	return s.filters.Get(fmt.Sprintf("%q %#v", o.Where, o.Params), evaluate)
 }
 
 // parseFilter returns nil for the empty text.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
@@ -145,4 +146,37 @@ func BenchmarkFilter(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAFilterIsAStageWithinTheTimeout(t *testing.T) {
+	records := randomRecords(100)
+	db := openWith(t, records...)
+	o := simdb.SearchOptions{Mode: simdb.WL, Where: "n < 30"}
+	result, err := db.Search(t.Context(), records[0].Graph, &o)
+	must(t, err)
+	if first := result.Stages[0]; first.Name != "filter" || first.In != 100 || first.Out != 30 || result.Incomplete {
+		t.Errorf("got %+v", result)
+	}
+
+	o.Timeout = time.Millisecond
+	o.Filter = func(string, map[string]string) bool { time.Sleep(2 * o.Timeout); return true }
+	result, err = db.Search(t.Context(), records[0].Graph, &o)
+	if err != nil || !result.Incomplete || len(result.Hits) > 0 {
+		t.Errorf("a filter that outlasts the timeout gives %+v, %v", result, err)
+	}
+}
+
+func TestARepeatedFilterSeesItsParamsAndEachWrite(t *testing.T) {
+	db := openWith(t, randomRecords(100)...)
+	below := func(limit float64, want string) {
+		t.Helper()
+		if got := passing(t, db, simdb.ScanOptions{Where: "n < :limit", Params: simdb.Params{Numbers: map[string]float64{"limit": limit}}}); got != want {
+			t.Errorf("below %g are %q, want %q", limit, got, want)
+		}
+	}
+	below(2, "g0 g1")
+	below(3, "g0 g1 g2")
+	below(2, "g0 g1")
+	must(t, db.Delete(t.Context(), "g0"))
+	below(2, "g1")
 }

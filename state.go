@@ -12,6 +12,7 @@ import (
 	"example.com/simdb/index"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/filter"
 	"example.com/simdb/query"
 )
 
@@ -22,6 +23,7 @@ import (
 type state struct {
 	*store.Snapshot
 	holders atomic.Int32
+	filters filter.Cache
 
 	// model returns nil if there is none. A damaged model fails only the calls
 	// that need it, so that the graphs can be read and another model trained.
