@@ -10,13 +10,11 @@ import (
 	"example.com/simdb/tools/internal/measure"
 )
 
-type accuracyCommand struct{}
-
 // A scorer returns the similarity of a query to training graphs, by their ids.
 // Those that it leaves out rank last.
 type scorer func(query *graph.Graph) (map[string]float64, error)
 
-func (accuracyCommand) Run(ctx context.Context, b *bench) error {
+func (b *bench) accuracy(ctx context.Context) error {
 	set, err := b.readSplit(ctx, aids700)
 	if err != nil {
 		return err
@@ -29,13 +27,13 @@ func (accuracyCommand) Run(ctx context.Context, b *bench) error {
 
 	fmt.Println("| Method | mse ×10⁻³ | ρ | τ | p@10 | p@20 | CPU, ms a query |\n|---|--:|--:|--:|--:|--:|--:|")
 	for _, m := range []method{hungarian, beam(10), beam(100)} {
-		if err := b.row("accuracy-"+m.name, func() (string, error) { return set.judge(m.name, set.scan(ctx, m), len(set.train)) }); err != nil {
+		if err := b.Row("accuracy-"+m.name, func() (string, error) { return set.judge(m.name, set.scan(ctx, m), len(set.train)) }); err != nil {
 			return err
 		}
 	}
 	for _, k := range []int{len(set.train), 10} {
 		name := fmt.Sprint("refined, k = ", k)
-		if err := b.row("accuracy-"+name, func() (string, error) { return set.judge(name, refined(ctx, db, k), k) }); err != nil {
+		if err := b.Row("accuracy-"+name, func() (string, error) { return set.judge(name, refined(ctx, db, k), k) }); err != nil {
 			return err
 		}
 	}

@@ -34,9 +34,7 @@ func budgeted(ctx context.Context, budget int) method {
 	}}
 }
 
-type budgetCommand struct{}
-
-func (budgetCommand) Run(ctx context.Context, b *bench) error {
+func (b *bench) budget(ctx context.Context) error {
 	pairs, err := nearPairs(ctx, b)
 	if err != nil {
 		return err
@@ -48,7 +46,7 @@ func (budgetCommand) Run(ctx context.Context, b *bench) error {
 	fmt.Printf("%d pairs, at a mean distance of %.1f.\n\n", len(pairs), float64(sum)/n)
 	fmt.Println("| Method | CPU, µs a pair | Upper bound, mean excess | Lower bound, mean shortfall | Proven, % |\n|---|--:|--:|--:|--:|")
 	for _, m := range []method{hungarian, beam(10), beam(100), budgeted(ctx, 10), budgeted(ctx, 100), budgeted(ctx, 1000), budgeted(ctx, 0)} {
-		err := b.row("budget-"+m.name, func() (string, error) {
+		err := b.Row("budget-"+m.name, func() (string, error) {
 			var lower, upper, proven int
 			cpu, err := measure.CPU(func() error {
 				for _, p := range pairs {

@@ -10,12 +10,17 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
 )
+
+func newBench(t *testing.T) *bench {
+	return &bench{Runner: measure.Runner{Work: t.TempDir(), Scratch: t.TempDir()}}
+}
 
 func TestDistancesEqualThePublishedOnes(t *testing.T) {
 	for s, pairs := range map[source]int{aids700: 78_400, linux: 160_000} {
 		corpus.Path(t, "data/"+s.archive+".tar.gz")
-		set, err := (&bench{work: t.TempDir()}).readSplit(t.Context(), s)
+		set, err := newBench(t).readSplit(t.Context(), s)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -39,7 +44,7 @@ func TestRangeSearchFindsTheKnownNeighbours(t *testing.T) {
 	for _, row := range readTable(t, "data/molecules/aids-neighbours.csv") {
 		truth.add(row[0], row[1], number(t, row[2]))
 	}
-	b := &bench{work: t.TempDir()}
+	b := newBench(t)
 	records, err := b.read(t.Context(), aidsScreen)
 	if err != nil {
 		t.Fatal(err)

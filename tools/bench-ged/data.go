@@ -8,7 +8,6 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/testing/corpus"
 )
 
 // A source is a set of graphs in an archive of the corpus.
@@ -27,18 +26,10 @@ func (s source) at(path string) source {
 	return s
 }
 
-func corpusFile(name string) string {
-	return filepath.Join(corpus.Dir(), "data", filepath.FromSlash(name))
-}
-
 // unpack returns the path of a source, after unpacking its archive if need be.
 func (b *bench) unpack(s source) (string, error) {
-	dir := filepath.Join(b.work, filepath.Base(s.archive))
-	path := filepath.Join(dir, s.path)
-	if _, err := os.Stat(dir); err == nil {
-		return path, nil
-	}
-	return path, corpus.Unpack(corpusFile(s.archive+".tar.gz"), dir)
+	dir, err := b.Unpacked(s.archive + ".tar.gz")
+	return filepath.Join(dir, s.path), err
 }
 
 func (b *bench) read(ctx context.Context, sources ...source) ([]graph.Record, error) {
@@ -58,9 +49,9 @@ func (b *bench) read(ctx context.Context, sources ...source) ([]graph.Record, er
 	return records, nil
 }
 
-// store returns a new database of the records, with its index in memory.
+// store returns a new database of the records, after a first search.
 func (b *bench) store(ctx context.Context, records []graph.Record) (*simdb.DB, error) {
-	dir, err := os.MkdirTemp(b.work, "db")
+	dir, err := os.MkdirTemp(b.Scratch, "db")
 	if err != nil {
 		return nil, err
 	}

@@ -11,15 +11,13 @@ import (
 	"example.com/simdb/graph"
 )
 
-type deadlineCommand struct{}
-
-func (deadlineCommand) Run(ctx context.Context, b *bench) error {
+func (b *bench) deadline(ctx context.Context) error {
 	fmt.Println("| Collection | Nodes of the queries | Searches cut short | Median overshoot, ms | Worst, ms |\n|---|--:|--:|--:|--:|")
-	err := b.row("deadline-imdb", func() (string, error) { return overshoot(ctx, b, "IMDB", imdb.at("train"), imdb.at("test")) })
+	err := b.Row("deadline-imdb", func() (string, error) { return overshoot(ctx, b, "IMDB", imdb.at("train"), imdb.at("test")) })
 	if err != nil {
 		return err
 	}
-	return b.row("deadline-dd", func() (string, error) { return overshoot(ctx, b, "DD", proteins) })
+	return b.Row("deadline-dd", func() (string, error) { return overshoot(ctx, b, "DD", proteins) })
 }
 
 // overshoot searches a collection for its five largest graphs, in both modes that

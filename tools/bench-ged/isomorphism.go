@@ -11,23 +11,14 @@ import (
 	"example.com/simdb/tools/internal/measure"
 )
 
-type isomorphismCommand struct {
-	Nodes    int `default:"1000" help:"The most nodes in a graph; at least 100."`
-	Shuffles int `default:"3" help:"Report the slowest of this many shuffles of each graph."`
-}
-
-func (c isomorphismCommand) Validate() error {
-	if c.Nodes < 100 || c.Shuffles < 1 {
-		return fmt.Errorf("got %d nodes and %d shuffles: give at least 100 and 1", c.Nodes, c.Shuffles)
+func (b *bench) isomorphism(ctx context.Context) error {
+	if b.nodes < 100 || b.shuffles < 1 {
+		return fmt.Errorf("got %d nodes and %d shuffles: give at least 100 and 1", b.nodes, b.shuffles)
 	}
-	return nil
-}
-
-func (c isomorphismCommand) Run(ctx context.Context, b *bench) error {
 	fmt.Println("| Family | Nodes | Edges | `--within 0`, ms: isomorphic | not | `dedupe`, ms: isomorphic | not |\n|---|--:|--:|--:|--:|--:|--:|")
-	for name, pair := range graphtest.Lookalikes(c.Nodes) {
-		err := b.row(fmt.Sprint("isomorphism-", c.Nodes, "-", name), func() (string, error) {
-			ms, err := c.slowest(ctx, b, pair)
+	for name, pair := range graphtest.Lookalikes(b.nodes) {
+		err := b.Row(fmt.Sprint("isomorphism-", b.nodes, "-", b.shuffles, "-", name), func() (string, error) {
+			ms, err := b.slowest(ctx, pair)
 			return fmt.Sprintf("| %s | %d | %d | %.1f | %.1f | %.1f | %.1f |", name, pair[0].NumNodes(), pair[0].NumEdges(), ms[0], ms[1], ms[2], ms[3]), err
 		})
 		if err != nil {
@@ -40,9 +31,9 @@ func (c isomorphismCommand) Run(ctx context.Context, b *bench) error {
 // slowest stores shuffled copies of two lookalikes, and compares each with a copy
 // of itself and with one of the other. It returns the most milliseconds of CPU
 // time for one pair, in the order of the table's columns.
-func (c isomorphismCommand) slowest(ctx context.Context, b *bench, pair [2]*graph.Graph) (ms [4]float64, err error) {
+func (b *bench) slowest(ctx context.Context, pair [2]*graph.Graph) (ms [4]float64, err error) {
 	r := graphtest.Rand(2)
-	records := make([]graph.Record, 2*c.Shuffles+2) // the two in turn
+	records := make([]graph.Record, 2*b.shuffles+2) // the two in turn
 	for i := range records {
 		records[i] = graph.Record{ID: fmt.Sprint(i), Graph: graphtest.Permute(r, pair[i%2])}
 	}
@@ -51,7 +42,7 @@ func (c isomorphismCommand) slowest(ctx context.Context, b *bench, pair [2]*grap
 		return ms, err
 	}
 	defer db.Close()
-	for i, first := range records[:2*c.Shuffles] {
+	for i, first := range records[:2*b.shuffles] {
 		for column := range ms {
 			find, second, want := searchWithin0, records[i+2-column%2], 1-column%2
 			if column >= 2 {
@@ -67,7 +58,7 @@ func (c isomorphismCommand) slowest(ctx context.Context, b *bench, pair [2]*grap
 			if err != nil {
 				return ms, err
 			}
-			ms[column] = max(ms[column], took.Seconds()*1000)
+			ms[column] = max(ms[column], measure.Milliseconds(took))
 		}
 	}
 	return ms, nil

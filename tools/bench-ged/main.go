@@ -1,60 +1,38 @@
 // Bench-ged measures the edit-distance solver and the searches built on it.
 //
-//	go run ./tools/bench-ged range --peer GED
-//	go run ./tools/bench-ged pairs --peer GED
-//	go run ./tools/bench-ged budget
-//	go run ./tools/bench-ged accuracy
-//	go run ./tools/bench-ged deadline
-//	go run ./tools/bench-ged isomorphism
+//	go run ./tools/bench-ged [--work DIR] [--peer GED] [EXPERIMENT...]
 //
-// GED is the program of AStar-BMao (Chang et al., TKDE 2022). Each command prints
-// a Markdown table. All but the last read the public data that package corpus finds.
+// GED is the program of AStar-BMao (Chang et al., TKDE 2022), and --help lists the
+// experiments. All but isomorphism read the public data that package corpus finds.
 package main
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"os/signal"
+	"flag"
 	"runtime"
-
-	"github.com/alecthomas/kong"
 
 	"example.com/simdb/tools/internal/measure"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	var cli struct {
-		Keep string `type:"path" placeholder:"DIR" help:"Keep finished rows here, and reuse those found."`
-
-		Range    rangeCommand    `cmd:"" help:"Time range search beside the peer's."`
-		Pairs    pairsCommand    `cmd:"" help:"Time exact distances beside the peer's."`
-		Budget   budgetCommand   `cmd:"" help:"Show what a budget buys, beside the baselines."`
-		Accuracy accuracyCommand `cmd:"" help:"Rank AIDS700nef with the solver and its baselines."`
-		Deadline deadlineCommand `cmd:"" help:"Measure how late a search of the hardest graphs returns."`
-
-		Isomorphism isomorphismCommand `cmd:"" help:"Time searches within 0, and dedupe, on regular and many-part graphs."`
-	}
-	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)))
-	runtime.GOMAXPROCS(1) // as the peer has one thread
-
-	work, err := os.MkdirTemp("", "bench-ged")
-	command.FatalIfErrorf(err)
-	err = command.Run(&bench{work: work, keep: cli.Keep})
-	os.RemoveAll(work)
-	command.FatalIfErrorf(err)
+type bench struct {
+	measure.Runner
+	peer            peer
+	thresholds      []string
+	nodes, shuffles int
 }
 
-// A bench has a folder to work in, and perhaps one that keeps finished rows.
-type bench struct{ work, keep string }
-
-// row prints the row that take returns, or the one kept under its name.
-func (b *bench) row(name string, take func() (string, error)) error {
-	row, err := measure.Kept(b.keep, name, take)
-	if err == nil {
-		fmt.Println(row)
-	}
-	return err
+func main() {
+	runtime.GOMAXPROCS(1) // as the peer has one thread
+	b := new(bench)
+	flag.StringVar((*string)(&b.peer), "peer", "", "the `program` of AStar-BMao")
+	measure.ListFlag(&b.thresholds, "thresholds", "1,3,5,7", "range: the `radii` to search within")
+	flag.IntVar(&b.nodes, "nodes", 1000, "isomorphism: the most nodes in a graph; at least 100")
+	flag.IntVar(&b.shuffles, "shuffles", 3, "isomorphism: report the slowest of this many shuffles of each graph")
+	b.Main([]measure.Experiment{
+		{Name: "range", Run: b.rangeSearch, Needs: "peer", Help: "range search beside the peer's"},
+		{Name: "pairs", Run: b.pairs, Needs: "peer", Help: "exact distances beside the peer's"},
+		{Name: "budget", Run: b.budget, Help: "what a budget buys, beside the baselines"},
+		{Name: "accuracy", Run: b.accuracy, Help: "AIDS700nef ranked by the solver and its baselines"},
+		{Name: "deadline", Run: b.deadline, Help: "how late a search of the hardest graphs returns"},
+		{Name: "isomorphism", Run: b.isomorphism, Help: "searches within 0, and dedupe, on regular and many-part graphs"},
+	})
 }

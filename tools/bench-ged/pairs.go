@@ -11,11 +11,7 @@ import (
 	"example.com/simdb/tools/internal/measure"
 )
 
-type pairsCommand struct {
-	Peer peer `required:"" placeholder:"GED" help:"The program of AStar-BMao."`
-}
-
-func (c pairsCommand) Run(ctx context.Context, b *bench) error {
+func (b *bench) pairs(ctx context.Context) error {
 	records, err := b.read(ctx, aidsScreen)
 	if err != nil {
 		return err
@@ -29,14 +25,14 @@ func (c pairsCommand) Run(ctx context.Context, b *bench) error {
 			order := random.Perm(len(sized))
 			from, to = append(from, sized[order[0]].Graph), append(to, sized[order[1]].Graph)
 		}
-		if err := b.row(fmt.Sprint("pairs-", set.nodes), func() (string, error) { return c.compare(ctx, b, from, to) }); err != nil {
+		if err := b.Row(fmt.Sprint("pairs-", set.nodes), func() (string, error) { return b.comparePairs(ctx, from, to) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c pairsCommand) compare(ctx context.Context, b *bench, from, to []*graph.Graph) (string, error) {
+func (b *bench) comparePairs(ctx context.Context, from, to []*graph.Graph) (string, error) {
 	found, sum := make([]int, len(from)), 0
 	ours, err := measure.CPU(func() error {
 		for i := range from {
@@ -58,7 +54,7 @@ func (c pairsCommand) compare(ctx context.Context, b *bench, from, to []*graph.G
 		return "", err
 	}
 	args := []string{"-m", "pair", "-g", "-q", left, "-d", right}
-	out, theirs, err := c.Peer.run(ctx, args, slices.Concat(args, []string{"-t", "0"}))
+	out, theirs, err := b.peer.run(ctx, args, slices.Concat(args, []string{"-t", "0"}))
 	if err != nil {
 		return "", err
 	}

@@ -22,18 +22,18 @@ type peer string
 // run returns what the peer prints, and its CPU time less that of reading its
 // input: the median of three runs with the arguments idle, which ask for no work.
 func (p peer) run(ctx context.Context, args, idle []string) (string, time.Duration, error) {
-	var out []byte
+	var out string
 	var times []time.Duration
 	for _, args := range [][]string{idle, idle, idle, args} {
 		cmd := exec.CommandContext(ctx, string(p), args...)
 		var err error
-		if out, err = cmd.Output(); err != nil {
-			return "", 0, fmt.Errorf("%s: %w", p, err)
+		if out, err = measure.Output(cmd); err != nil {
+			return "", 0, err
 		}
 		times = append(times, measure.ProcessCPU(cmd))
 	}
 	slices.Sort(times[:3])
-	return string(out), times[3] - times[1], nil
+	return out, times[3] - times[1], nil
 }
 
 // numbersAfter returns the whole numbers that follow a heading in the peer's output.
@@ -50,12 +50,12 @@ func numbersAfter(heading, output string) []int {
 
 // writeForPeer writes graphs in the peer's format, and returns the file's path.
 func (b *bench) writeForPeer(name string, graphs []*graph.Graph) (string, error) {
-	path := filepath.Join(b.work, name)
+	path := filepath.Join(b.Scratch, name)
 	return path, os.WriteFile(path, measure.PeerText(graphs), 0o644)
 }
 
 // beside formats the peer's time and simdb's for n tasks, and their ratio.
 func beside(theirs, ours time.Duration, n int) string {
-	each := func(d time.Duration) float64 { return d.Seconds() * 1000 / float64(n) }
+	each := func(d time.Duration) float64 { return measure.Milliseconds(d) / float64(n) }
 	return fmt.Sprintf("%.2f | %.3f | %.1f", each(theirs), each(ours), theirs.Seconds()/ours.Seconds())
 }

@@ -12,12 +12,7 @@ import (
 	"example.com/simdb/tools/internal/measure"
 )
 
-type rangeCommand struct {
-	Peer       peer  `required:"" placeholder:"GED" help:"The program of AStar-BMao."`
-	Thresholds []int `default:"1,3,5,7" help:"The radii to search within."`
-}
-
-func (c rangeCommand) Run(ctx context.Context, b *bench) error {
+func (b *bench) rangeSearch(ctx context.Context) error {
 	records, err := b.read(ctx, aidsScreen)
 	if err != nil {
 		return err
@@ -27,7 +22,7 @@ func (c rangeCommand) Run(ctx context.Context, b *bench) error {
 		return err
 	}
 	defer db.Close()
-	ids, err := graphio.ReadIDs(corpusFile("molecules/aids-queries.csv"))
+	ids, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
 	if err != nil {
 		return err
 	}
@@ -41,15 +36,19 @@ func (c rangeCommand) Run(ctx context.Context, b *bench) error {
 	}
 
 	fmt.Println("| Threshold | Hits | AStar-BMao, ms a query | simdb | Times faster |\n|--:|--:|--:|--:|--:|")
-	for _, radius := range c.Thresholds {
-		if err := b.row(fmt.Sprint("range-", radius), func() (string, error) { return c.compare(ctx, b, db, queries, radius) }); err != nil {
+	for _, threshold := range b.thresholds {
+		radius, err := strconv.Atoi(threshold)
+		if err != nil {
+			return fmt.Errorf("--thresholds: %w", err)
+		}
+		if err := b.Row(fmt.Sprint("range-", radius), func() (string, error) { return b.compareRange(ctx, db, queries, radius) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c rangeCommand) compare(ctx context.Context, b *bench, db *simdb.DB, queries []*graph.Graph, radius int) (string, error) {
+func (b *bench) compareRange(ctx context.Context, db *simdb.DB, queries []*graph.Graph, radius int) (string, error) {
 	// Quick searches are repeated, so that they outweigh the peer's loading.
 	repeats := max(1, 30/max(radius*radius, 1))
 	queries = slices.Repeat(queries, repeats)
@@ -81,7 +80,7 @@ func (c rangeCommand) compare(ctx context.Context, b *bench, db *simdb.DB, queri
 	if err != nil {
 		return "", err
 	}
-	out, theirs, err := c.Peer.run(ctx, []string{"-d", stored, "-q", all, "-t", strconv.Itoa(radius)}, []string{"-d", stored, "-q", first, "-t", "0"})
+	out, theirs, err := b.peer.run(ctx, []string{"-d", stored, "-q", all, "-t", strconv.Itoa(radius)}, []string{"-d", stored, "-q", first, "-t", "0"})
 	if err != nil {
 		return "", err
 	}

@@ -15,7 +15,6 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/internal/testing/cputime"
 	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
@@ -29,11 +28,6 @@ const (
 	repeats = 5
 )
 
-type gramCommand struct {
-	Python string `required:"" help:"A Python that has GraKeL."`
-	Graphs int    `default:"4000" help:"The number of molecules."`
-}
-
 // A cost is the median CPU time of a Gram matrix, from graphs in memory, and the
 // peak resident memory of the whole process, which Linux reports.
 type cost struct {
@@ -41,10 +35,10 @@ type cost struct {
 	seconds, megabytes float64
 }
 
-func (c gramCommand) Run(ctx context.Context) error {
+func (b *bench) gram(ctx context.Context) error {
 	// GraKeL ignores edge labels, so the matrices can agree only without them.
-	path := filepath.Join(corpus.Dir(), "data", "molecules", "molecules-100k.sdf.gz")
-	graphs, _, err := read(ctx, path, &graphio.Options{EdgeLabel: "none"}, c.Graphs)
+	path := measure.Data("molecules/molecules-100k.sdf.gz")
+	graphs, _, err := read(ctx, path, &graphio.Options{EdgeLabel: "none"}, b.graphs)
 	if err != nil {
 		return err
 	}
@@ -58,13 +52,8 @@ func (c gramCommand) Run(ctx context.Context) error {
 		return err
 	}
 
-	work, err := os.MkdirTemp("", "bench-kernel")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
-	theirs := filepath.Join(work, "matrix")
-	peer, err := timePeer(ctx, c.Python, graphs, filepath.Join(work, "graphs.json"), theirs)
+	theirs := filepath.Join(b.Scratch, "matrix")
+	peer, err := timePeer(ctx, b.python, graphs, filepath.Join(b.Scratch, "graphs.json"), theirs)
 	if err != nil {
 		return err
 	}

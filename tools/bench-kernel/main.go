@@ -1,8 +1,7 @@
 // Bench-kernel measures the WL subtree kernel: how well an SVM classifies with
 // it, and what a Gram matrix costs beside GraKeL's.
 //
-//	go run ./tools/bench-kernel svm
-//	go run ./tools/bench-kernel gram --python PYTHON
+//	go run ./tools/bench-kernel [--work DIR] [--python PYTHON] [svm] [gram]
 //
 // The first needs LIBSVM's svm-train and svm-predict on the PATH, and the second
 // a Python that has GraKeL. Both read the public data that package corpus finds.
@@ -10,27 +9,30 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
+	"flag"
 	"os/exec"
-	"os/signal"
-	"strings"
-
-	"github.com/alecthomas/kong"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/internal/measure"
 )
 
+type bench struct {
+	measure.Runner
+	sets   []string
+	python string
+	graphs int
+}
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	var commands struct {
-		SVM  svmCommand  `cmd:"" help:"Cross-validate an SVM on the TU data sets."`
-		Gram gramCommand `cmd:"" help:"Time a Gram matrix beside GraKeL's, and compare the two."`
-	}
-	command := kong.Parse(&commands, kong.BindTo(ctx, (*context.Context)(nil)))
-	command.FatalIfErrorf(command.Run())
+	b := new(bench)
+	measure.ListFlag(&b.sets, "sets", "MUTAG,ENZYMES,DD,NCI1,NCI109", "svm: the `names` of the data sets")
+	flag.StringVar(&b.python, "python", "", "gram: a `program` that can import GraKeL")
+	flag.IntVar(&b.graphs, "graphs", 4000, "gram: the number of molecules")
+	b.Main([]measure.Experiment{
+		{Name: "gram", Run: b.gram, Needs: "python", Help: "a Gram matrix beside GraKeL's"}, // first, since it reads the peak memory
+		{Name: "svm", Run: b.svm, Help: "an SVM cross-validated on the TU data sets"},
+	})
 }
 
 // read returns the graphs at path and their classes, up to limit of them.
@@ -48,12 +50,5 @@ func read(ctx context.Context, path string, opts *graphio.Options, limit int) (g
 
 // run returns what a program prints.
 func run(ctx context.Context, program string, args ...string) (string, error) {
-	var complaints strings.Builder
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stderr = &complaints
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", program, err, &complaints)
-	}
-	return string(out), nil
+	return measure.Output(exec.CommandContext(ctx, program, args...))
 }

@@ -14,9 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/tools/internal/libsvm"
-	"example.com/simdb/tools/internal/measure"
 	"example.com/simdb/wl"
 )
 
@@ -29,40 +27,29 @@ const (
 
 var costs = []string{"1", "10", "100"}
 
-type svmCommand struct {
-	Sets []string `default:"MUTAG,ENZYMES,DD,NCI1,NCI109" help:"The data sets."`
-	Keep string   `type:"path" placeholder:"DIR" help:"Keep finished rows here, and reuse those found."`
-}
-
-func (c svmCommand) Run(ctx context.Context) error {
-	work, err := os.MkdirTemp("", "bench-kernel")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
+func (b *bench) svm(ctx context.Context) error {
 	fmt.Println("| Set | Graphs | Accuracy, % | C of each fold |\n|---|--:|--:|---|")
-	for _, set := range c.Sets {
-		row, err := measure.Kept(c.Keep, set, func() ([]byte, error) { return crossValidate(ctx, set, work) })
-		if err != nil {
+	for _, set := range b.sets {
+		if err := b.Row("svm-"+set, func() (string, error) { return b.crossValidate(ctx, set) }); err != nil {
 			return err
 		}
-		fmt.Printf("%s", row)
 	}
 	return nil
 }
 
 // crossValidate returns the row of the table for one set.
-func crossValidate(ctx context.Context, set, work string) ([]byte, error) {
-	if err := corpus.Unpack(filepath.Join(corpus.Dir(), "data", "tu", set+".tar.gz"), work); err != nil {
-		return nil, err
-	}
-	graphs, classes, err := read(ctx, filepath.Join(work, set), nil, math.MaxInt)
+func (b *bench) crossValidate(ctx context.Context, set string) (string, error) {
+	dir, err := b.Unpacked("tu/" + set + ".tar.gz")
 	if err != nil {
-		return nil, err
+		return "", err
+	}
+	graphs, classes, err := read(ctx, filepath.Join(dir, set), nil, math.MaxInt)
+	if err != nil {
+		return "", err
 	}
 	kernel, err := wl.NewKernel(ctx, graphs, &wl.KernelOptions{Normalize: true})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	lines := make([][]byte, len(graphs))
 	var line []byte
@@ -72,7 +59,7 @@ func crossValidate(ctx context.Context, set, work string) ([]byte, error) {
 	}
 
 	foldOf := stratify(classes)
-	train, test := filepath.Join(work, "train"), filepath.Join(work, "test")
+	train, test := filepath.Join(b.Scratch, "train"), filepath.Join(b.Scratch, "test")
 	var accuracies []float64
 	var chosen []string
 	for fold := range folds {
@@ -80,19 +67,19 @@ func crossValidate(ctx context.Context, set, work string) ([]byte, error) {
 			writeLines(train, lines, func(a int) bool { return foldOf[a] != fold }),
 			writeLines(test, lines, func(a int) bool { return foldOf[a] == fold }),
 		); err != nil {
-			return nil, err
+			return "", err
 		}
 		cost, accuracy, err := trainAndTest(ctx, train, test)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		accuracies, chosen = append(accuracies, accuracy), append(chosen, cost)
 	}
 	mean, deviation := stat.MeanStdDev(accuracies, nil)
-	return fmt.Appendf(nil, "| %s | %d | %.1f ± %.1f | %s |\n", set, len(graphs), mean, deviation, strings.Join(chosen, " ")), nil
+	return fmt.Sprintf("| %s | %d | %.1f ± %.1f | %s |", set, len(graphs), mean, deviation, strings.Join(chosen, " ")), nil
 }
 
-// stratify deals the graphs into folds at random, each class evenly.
+// stratify splits the graphs into folds at random, each class evenly.
 func stratify(classes []string) []int {
 	order := rand.New(rand.NewPCG(1, 0)).Perm(len(classes))
 	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(classes[a], classes[b]) })

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"example.com/simdb/encoder"
@@ -32,7 +31,7 @@ func (t trial) key() string {
 	return fmt.Sprintf("%s-%s-seed%d-change%d-%v", t.name, nameOf(t.architecture), t.seed, t.change, t.budget)
 }
 
-func (b *bench) modelPath(t trial) string { return filepath.Join(b.work, t.key()+".model") }
+func (b *bench) modelPath(t trial) string { return b.Path(t.key() + ".model") }
 
 // train does what encoder.Train does, but for the ablation, and returns the model's file.
 func (t trial) train(ctx context.Context, data encoder.Dataset) ([]byte, error) {
@@ -55,7 +54,7 @@ type outcome struct {
 }
 
 func (b *bench) outcome(ctx context.Context, t trial) (outcome, error) {
-	return measure.Kept(b.work, t.key(), func() (o outcome, err error) {
+	return measure.Kept(&b.Runner, t.key(), func() (o outcome, err error) {
 		set, err := b.load(ctx, t.source)
 		if err != nil {
 			return o, err

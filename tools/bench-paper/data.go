@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/similarity"
 	"example.com/simdb/wl"
 )
@@ -41,12 +39,8 @@ func (b *bench) load(ctx context.Context, from source) (*benchmark, error) {
 	if set := b.sets[from.name]; set != nil {
 		return set, nil
 	}
-	dir, err := os.MkdirTemp(b.work, "data")
+	dir, err := b.Unpacked("ged/" + from.name + ".tar.gz")
 	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if err := corpus.Unpack(filepath.Join(corpus.Dir(), "data", "ged", from.name+".tar.gz"), dir); err != nil {
 		return nil, err
 	}
 

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"runtime"
@@ -25,15 +24,15 @@ type timings struct{ Teacher, StudentRaw, StudentStored, GivenWL time.Duration }
 
 // inference prints Table 3.
 func (b *bench) inference(ctx context.Context) error {
-	fmt.Print("\n| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | times faster | the same, given the WL distances | times faster |\n|---|--:|--:|--:|--:|--:|--:|\n")
+	fmt.Print("| 78,400 pairs | teacher | student, raw graphs | student, stored embeddings | times faster | the same, given the WL distances | times faster |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, architecture := range architectures {
-		t, err := measure.Kept(b.work, "inference-"+nameOf(architecture), func() (timings, error) {
+		t, err := measure.Result(&b.Runner, "inference-"+nameOf(architecture), func() (timings, error) {
 			return b.timeInference(ctx, trial{source: aids, architecture: architecture})
 		})
 		if err != nil {
 			return err
 		}
-		ms := func(d time.Duration) float64 { return 1e3 * d.Seconds() }
+		ms := measure.Milliseconds
 		fmt.Printf("| %s | %.0f ms | %.0f ms | %.1f ms | %.0f | %.1f ms | %.0f |\n", nameOf(architecture),
 			ms(t.Teacher), ms(t.StudentRaw), ms(t.StudentStored), ms(t.Teacher)/ms(t.StudentStored), ms(t.GivenWL), ms(t.Teacher)/ms(t.GivenWL))
 	}
@@ -153,17 +152,13 @@ type stepTimes struct {
 // trainingCost prints the CPU time of training beside that of the paper's
 // schedule in PyTorch Geometric.
 func (b *bench) trainingCost(ctx context.Context) error {
-	if b.python == "" {
-		log.Print("leaving out the table cpu, which needs -python")
-		return nil
-	}
-	peer, err := measure.Kept(b.work, "pytorch", func() (stepTimes, error) { return b.timeSteps(ctx) })
+	peer, err := measure.Result(&b.Runner, "pytorch", func() (stepTimes, error) { return b.timeSteps(ctx) })
 	if err != nil {
 		return err
 	}
 	const steps = 30_000 // for each model
 	total := steps * (peer.Teacher + peer.Student)
-	fmt.Print("\n| Training both models | CPU | times less | teacher's mse | student's mse |\n|---|--:|--:|--:|--:|\n")
+	fmt.Print("| Training both models | CPU | times less | teacher's mse | student's mse |\n|---|--:|--:|--:|--:|\n")
 	fmt.Printf("| %s, 30,000 steps each of %.1f ms and %.1f ms | %.0f s | | | |\n", peer.Version, 1e3*peer.Teacher, 1e3*peer.Student, total)
 	for _, row := range []struct {
 		name string
@@ -200,10 +195,6 @@ func (b *bench) timeSteps(ctx context.Context) (times stepTimes, err error) {
 		return times, err
 	}
 	python := exec.CommandContext(ctx, b.python, "-c", stepsScript)
-	python.Stdin, python.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := python.Output()
-	if err != nil {
-		return times, fmt.Errorf("%s: %w", b.python, err)
-	}
-	return times, json.Unmarshal(output, &times)
+	python.Stdin = bytes.NewReader(input)
+	return measure.Answer[stepTimes](python)
 }

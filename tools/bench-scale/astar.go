@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"example.com/simdb"
@@ -15,30 +17,27 @@ import (
 
 const astarCap = 14 * time.Second
 
-// astar times AStar-BMao's search for ten neighbours. The peer has no top-k, and
+// besideAStar times AStar-BMao's search for ten neighbours. The peer has no top-k, and
 // would have to raise its threshold until it has ten. Here it is told the
 // threshold that it would end at, and runs only that one, which favours it.
-func (b *bench) astar() error {
-	if b.Astar == "" {
-		return nil
-	}
-	c, err := aids()
+func (b *bench) besideAStar(ctx context.Context) error {
+	c, err := b.aidsStudy()
 	if err != nil {
 		return err
 	}
-	drawn, err := b.prepare(c)
+	drawn, err := b.prepare(ctx, c)
 	if err != nil {
 		return err
 	}
-	all, err := graphio.ReadIDs(data("molecules/aids-queries.csv"))
+	all, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
 	if err != nil {
 		return err
 	}
 	var ids []string
 	var peer time.Duration
 	capped := 0
-	for i := 0; i < len(all); i += max(b.Every, 1) {
-		cpu, err := measure.Kept(b.Work, "astar-"+all[i], func() (time.Duration, error) { return b.astarQuery(c, all[i]) })
+	for i := 0; i < len(all); i += b.every {
+		cpu, err := measure.Result(&b.Runner, "astar-"+all[i], func() (time.Duration, error) { return b.astarQuery(ctx, c.collection, all[i]) })
 		if err != nil {
 			return err
 		}
@@ -46,15 +45,16 @@ func (b *bench) astar() error {
 			capped++
 		}
 	}
-	if _, err := b.train(c, drawn.Truth); err != nil {
+	trained, err := b.train(ctx, c, drawn.Truth)
+	if err != nil {
 		return err
 	}
-	each := func(cpu time.Duration) float64 { return milliseconds(cpu) / float64(len(ids)) }
+	each := func(cpu time.Duration) float64 { return measure.Milliseconds(cpu) / float64(len(ids)) }
 	fmt.Println("| Ten nearest | CPU, ms a query | Times less |\n|---|--:|--:|")
 	fmt.Printf("| AStar-BMao, stopped on %d of %d queries | %.0f | |\n", capped, len(ids), each(peer))
-	return b.with(c.name+".db", func(db *simdb.DB) error {
-		for _, mode := range []simdb.Mode{simdb.Refined, simdb.Exact} {
-			_, cpu, err := b.searchStored(db, ids, &simdb.SearchOptions{Mode: mode, Timeout: astarCap})
+	return with(trained, readOnly, func(db *simdb.DB) error {
+		for _, mode := range []simdb.Mode{simdb.Exact, simdb.Refined} {
+			_, cpu, err := searchStored(ctx, db, ids, &simdb.SearchOptions{Mode: mode, Timeout: astarCap})
 			if err != nil {
 				return err
 			}
@@ -65,19 +65,27 @@ func (b *bench) astar() error {
 }
 
 // astarQuery returns the peer's CPU time for one query, without its loading.
-func (b *bench) astarQuery(c collection, id string) (time.Duration, error) {
-	threshold := 0
-	err := b.with(c.name+"-plain.db", func(db *simdb.DB) error {
-		r, err := db.Get(b.ctx, id)
+func (b *bench) astarQuery(ctx context.Context, c collection, id string) (time.Duration, error) {
+	source, err := c.source(ctx)
+	if err != nil {
+		return 0, err
+	}
+	d, err := b.database(ctx, &b.now, c)
+	if err != nil {
+		return 0, err
+	}
+	threshold, query := 0, filepath.Join(b.Scratch, "query.txt")
+	err = with(b.Path(d.Name), readOnly, func(db *simdb.DB) error {
+		r, err := db.Get(ctx, id)
 		if err != nil {
 			return err
 		}
-		nearest, err := db.Search(b.ctx, r.Graph, &simdb.SearchOptions{Mode: simdb.Exact, Exclude: []string{id}, Timeout: astarCap})
+		nearest, err := db.Search(ctx, r.Graph, &simdb.SearchOptions{Mode: simdb.Exact, Exclude: []string{id}, Timeout: astarCap})
 		if err != nil {
 			return err
 		}
 		threshold = nearest.Hits[len(nearest.Hits)-1].Upper
-		return os.WriteFile(b.path("query.txt"), measure.PeerText([]*graph.Graph{r.Graph}), 0o644)
+		return os.WriteFile(query, measure.PeerText([]*graph.Graph{r.Graph}), 0o644)
 	})
 	if err != nil {
 		return 0, err
@@ -85,10 +93,10 @@ func (b *bench) astarQuery(c collection, id string) (time.Duration, error) {
 	var times [2]time.Duration
 	for i, t := range []int{0, threshold} {
 		limit := fmt.Sprintf(`ulimit -t %.0f; exec "$@"`, (astarCap + times[0] + time.Second).Seconds())
-		cmd := exec.CommandContext(b.ctx, "sh", "-c", limit, "sh", b.Astar, "-d", b.path(c.source), "-q", b.path("query.txt"), "-t", fmt.Sprint(t))
+		cmd := exec.CommandContext(ctx, "sh", "-c", limit, "sh", b.astar, "-d", source, "-q", query, "-t", fmt.Sprint(t))
 		err := cmd.Run()
 		if _, ended := errors.AsType[*exec.ExitError](err); err != nil && (!ended || measure.ProcessCPU(cmd) < astarCap) {
-			return 0, fmt.Errorf("%s: %w", b.Astar, err)
+			return 0, fmt.Errorf("%s: %w", b.astar, err)
 		}
 		times[i] = measure.ProcessCPU(cmd)
 	}

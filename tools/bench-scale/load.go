@@ -1,116 +1,92 @@
 package main
 
 import (
-	"fmt"
+	"context"
 	"os"
-	"time"
 
-	"example.com/simdb"
-	"example.com/simdb/tools/internal/measure"
+	"example.com/simdb/tools/bench-scale/internal/job"
 )
 
-const mebibyte = 1 << 20
-
-// loaded makes a database, and returns the cost of that.
-func (b *bench) loaded(name, source, model string) (cost, error) {
-	return measure.Kept(b.Work, "load-"+name, func() (cost, error) {
-		if err := os.RemoveAll(b.path(name)); err != nil {
-			return cost{}, err
-		}
-		c, err := b.spawn(task{DB: b.path(name), Model: model, Load: source})
-		if err != nil {
-			return c, err
-		}
-		size, err := b.spawn(task{DB: b.path(name), Queries: b.path("queries.smi")})
-		c.Graphs, c.Disk = size.Graphs, size.Disk
-		return c, err
-	})
+func (b *bench) loadBoth(ctx context.Context, c collection) (pair[database], error) {
+	return both(b, c.size, func(v *version) (database, error) { return b.loaded(ctx, v, c) })
 }
 
-func (b *bench) load() error {
-	name, withModel, err := b.embedded(million)
-	if err != nil {
-		return err
+func loadCPU(d database) float64     { return d.Load.CPU.Seconds() * 1e6 / float64(d.Load.Stored) }
+func bytesAGraph(d database) float64 { return float64(d.Bytes) / float64(d.Load.Stored) }
+
+func (b *bench) disk(ctx context.Context) error {
+	c := b.molecules(b.size)
+	loads, err := b.loadBoth(ctx, c)
+	if err == nil {
+		b.cost("Loading "+c.title+": CPU a graph, µs", each(loads, loadCPU))
+		b.cost("… disk a graph, bytes", each(loads, bytesAGraph))
 	}
-	sdf := data("molecules/molecules-100k.sdf.gz")
-	costs := make(map[string]cost)
-	fmt.Println("| Load | Graphs | Wall, s | CPU, s | Peak, MiB | Disk bytes a graph |\n|---|--:|--:|--:|--:|--:|")
-	row := func(title string, c cost) {
-		fmt.Printf("| %s | %d | %.2f | %.2f | %.0f | %d |\n", title, c.Graphs, c.Wall.Seconds(), c.CPU.Seconds(), c.Peak/mebibyte, c.Disk/c.Graphs)
-	}
-	for _, l := range []struct{ name, source, title string }{
-		{"sdf.db", sdf, "SDF, gzipped"},
-		{"tenth.db", b.path("tenth.smi.gz"), "SMILES, gzipped, first tenth"},
-		{"all.db", b.path("all.smi.gz"), "SMILES, gzipped, all"},
-	} {
-		if costs[l.name], err = b.loaded(l.name, l.source, ""); err != nil {
-			return err
-		}
-		row(l.title, costs[l.name])
-	}
-	row("SMILES, with a model", withModel)
-	fmt.Printf("\nAll the SMILES take %.1f times the CPU of their first tenth.\n", costs["all.db"].CPU.Seconds()/costs["tenth.db"].CPU.Seconds())
-	if b.Python != "" {
-		rdkit, err := measure.Kept(b.Work, "rdkit", func() (float64, error) { return b.python("parse", sdf) })
+	return err
+}
+
+func (b *bench) load(ctx context.Context) error {
+	var times [2]pair[float64]
+	for size, c := range b.libraries() {
+		loads, err := b.loadBoth(ctx, c)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("RDKit parses the SDF in %.2f s of CPU, %.1f times the load's.\n", rdkit, rdkit/costs["sdf.db"].CPU.Seconds())
+		reports := pair[job.Report]{now: &loads.now.Load}
+		if loads.release != nil {
+			reports.release = &loads.release.Load
+		}
+		if err := b.memoryRows("Loading "+c.title, reports); err != nil {
+			return err
+		}
+		times[size] = each(loads, loadCPU)
+		b.cost("… disk a graph, bytes", each(loads, bytesAGraph))
+		b.cost("… CPU a graph, µs", times[size])
 	}
-
-	fmt.Println("\n| A million molecules | Open and first query, s | CPU, s | Share of the load | By CPU | Peak after 200 queries, MiB |\n|---|--:|--:|--:|--:|--:|")
-	if err := b.opening("without a model", "all.db", costs["all.db"]); err != nil {
-		return err
-	}
-	return b.opening("with a model", name, withModel)
+	b.figure("… that against "+count(b.size), ratio(times[1], times[0]))
+	return nil
 }
 
-func (b *bench) opening(title, name string, load cost) error {
-	costs, err := measure.Kept(b.Work, "open-"+name, func() (costs [2]cost, err error) {
-		// The long run comes first, so the short one finds the files in the page cache.
-		for i, limit := range []int{searchCount, 1} {
-			if costs[i], err = b.spawn(task{DB: b.path(name), Queries: b.path("queries.smi"), Limit: limit}); err != nil {
-				break
-			}
+// deletion deletes all but every hundredth molecule in one call, and measures the
+// folder as soon as the database is closed.
+func (b *bench) deletion(ctx context.Context) error {
+	c := b.molecules(b.deleted)
+	after, err := both(b, c.size, func(v *version) (int64, error) {
+		d, err := b.database(ctx, v, c)
+		if err != nil {
+			return 0, err
 		}
-		return costs, err
+		return timed(ctx, b, v, driverPackage, c.name+"-delete", d.Name, func() (int64, error) { return b.afterDeleting(ctx, v, d) })
 	})
 	if err != nil {
 		return err
 	}
-	many, first := costs[0], costs[1]
-	fmt.Printf("| %s | %.2f | %.2f | 1/%.0f | 1/%.0f | %.0f |\n", title, first.Wall.Seconds(), first.CPU.Seconds(),
-		load.Wall.Seconds()/first.Wall.Seconds(), load.CPU.Seconds()/first.CPU.Seconds(), many.Peak/mebibyte)
+	rest, err := b.loadBoth(ctx, b.hundredth(b.deleted))
+	if err != nil {
+		return err
+	}
+	left := each(after, func(bytes int64) float64 { return float64(bytes) / 1e6 })
+	b.cost("Disk after deleting 99% of "+c.title+", MB", left)
+	b.figure("… against a new database of the rest", ratio(left, each(rest, func(d database) float64 { return float64(d.Bytes) / 1e6 })))
 	return nil
 }
 
-func (b *bench) dedupe() error {
-	if err := b.splitMolecules(); err != nil {
-		return err
+func (b *bench) afterDeleting(ctx context.Context, v *version, d database) (int64, error) {
+	lines, err := realRows(0, b.deleted)
+	if err != nil {
+		return 0, err
 	}
-	if _, err := b.loaded("all.db", b.path("all.smi.gz"), ""); err != nil {
-		return err
-	}
-	fmt.Println("| Within | Groups | Graphs in them | Wall, s | CPU, s |\n|--:|--:|--:|--:|--:|")
-	for within := range 2 {
-		row, err := measure.Kept(b.Work, fmt.Sprint("dedupe-", within), func() (string, error) {
-			var groups [][]string
-			start, members := time.Now(), 0
-			cpu, err := measure.CPU(func() error {
-				return b.with("all.db", func(db *simdb.DB) (err error) {
-					groups, err = db.Dedupe(b.ctx, &simdb.DedupeOptions{Within: within})
-					return err
-				})
-			})
-			for _, ids := range groups {
-				members += len(ids)
-			}
-			return fmt.Sprintf("| %d | %d | %d | %.1f | %.1f |", within, len(groups), members, time.Since(start).Seconds(), cpu.Seconds()), err
-		})
-		if err != nil {
-			return err
+	var j job.Job
+	for row, line := range lines {
+		if _, id := splitRow(line); row%100 != 0 {
+			j.Delete = append(j.Delete, id)
 		}
-		fmt.Println(row)
 	}
-	return nil
+	if j.DB, err = b.copyOf(d); err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(j.DB)
+	if _, err := b.drive(ctx, v, j); err != nil {
+		return 0, err
+	}
+	return diskBytes(j.DB)
 }

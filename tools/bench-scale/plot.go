@@ -11,7 +11,7 @@ import (
 	"example.com/simdb"
 )
 
-// plotRecall draws recall on the drawn queries against time, a line for each pipeline.
+// plotRecall draws recall on the drawn queries against time, a line for each mode.
 func plotRecall(points []point, path string) error {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = "CPU a query, ms", "recall@10"

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"time"
 
@@ -11,16 +13,15 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/learn/recall"
-	"example.com/simdb/internal/testing/corpus"
 	"example.com/simdb/tools/internal/measure"
 )
 
-// A collection is a set of graphs, stored once with a model and once without.
-type collection struct {
-	name, archive, source string
-	given                 truth // queries that come with the data
-	drawn                 int   // the number of further queries to draw
-	spent                 int   // the first of the draw, which served to choose settings and are skipped
+// A study is a collection, stored once with a model and once without, and its queries.
+type study struct {
+	collection
+	given truth // queries that come with the data
+	drawn int   // the number of further queries to draw
+	spent int   // the first of the draw, which served to choose settings and are skipped
 }
 
 // A truth holds, for each query, the distances of its known neighbours.
@@ -36,16 +37,16 @@ type point struct {
 	Milliseconds float64
 }
 
-func aids() (collection, error) {
-	c := collection{name: "aids", archive: "molecules/aids-full.tar.gz", source: "aids.txt", given: make(truth), drawn: 1000, spent: 300}
-	ids, err := graphio.ReadIDs(data("molecules/aids-queries.csv"))
+func (b *bench) aidsStudy() (study, error) {
+	c := study{collection: b.aids(), given: make(truth), drawn: 1000, spent: 300}
+	ids, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
 	if err != nil {
 		return c, err
 	}
 	for _, id := range ids {
 		c.given[id] = make(map[string]int)
 	}
-	for p, err := range graphio.ReadPairs(data("molecules/aids-neighbours.csv")) {
+	for p, err := range graphio.ReadPairs(measure.Data("molecules/aids-neighbours.csv")) {
 		if err != nil {
 			return c, err
 		}
@@ -54,21 +55,21 @@ func aids() (collection, error) {
 	return c, nil
 }
 
-func (b *bench) recall() error {
-	c, err := aids()
+func (b *bench) recall(ctx context.Context) error {
+	c, err := b.aidsStudy()
 	if err != nil {
 		return err
 	}
-	points, err := b.tradeOff(c, []float64{0.03, 0.1, 0.3, 1, 3})
+	points, err := b.tradeOff(ctx, c, []float64{0.03, 0.1, 0.3, 1, 3})
 	if err != nil {
 		return err
 	}
-	fmt.Println("\nThe plot is", b.path("recall.svg"))
-	return plotRecall(points, b.path("recall.svg"))
+	fmt.Println("\nThe plot is", b.Path("recall.svg"))
+	return plotRecall(points, b.Path("recall.svg"))
 }
 
-func (b *bench) proteins() error {
-	_, err := b.tradeOff(collection{name: "enzymes", archive: "tu/ENZYMES.tar.gz", source: "ENZYMES", drawn: 40}, []float64{1})
+func (b *bench) proteins(ctx context.Context) error {
+	_, err := b.tradeOff(ctx, study{collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 40}, []float64{1})
 	return err
 }
 
@@ -78,15 +79,16 @@ type drawing struct {
 	Proven int
 }
 
-// prepare makes the database without a model, and draws queries from it.
-func (b *bench) prepare(c collection) (drawing, error) {
-	return measure.Kept(b.Work, c.name+"-truth", func() (d drawing, err error) {
-		if err := corpus.Unpack(data(c.archive), b.Work); err != nil {
+// prepare draws queries from the database without a model.
+func (b *bench) prepare(ctx context.Context, c study) (drawing, error) {
+	return measure.Kept(&b.Runner, c.name+"-truth", func() (d drawing, err error) {
+		plain, err := b.database(ctx, &b.now, c.collection)
+		if err != nil {
 			return d, err
 		}
-		err = b.withNew(c.name+"-plain.db", b.path(c.source), func(db *simdb.DB) error {
+		err = with(b.Path(plain.Name), readOnly, func(db *simdb.DB) error {
 			var ids []string
-			for id, err := range db.IDs(b.ctx, "") {
+			for id, err := range db.IDs(ctx, "") {
 				if err != nil {
 					return err
 				}
@@ -95,7 +97,7 @@ func (b *bench) prepare(c collection) (drawing, error) {
 				}
 			}
 			rand.New(rand.NewPCG(2026, 0)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-			d, err = b.solve(db, ids[c.spent:][:c.drawn])
+			d, err = solve(ctx, db, ids[c.spent:][:c.drawn])
 			return err
 		})
 		return d, err
@@ -104,21 +106,21 @@ func (b *bench) prepare(c collection) (drawing, error) {
 
 // solve finds the neighbours of stored graphs up to the distance of the tenth.
 // Where the proof takes too long, the best that exact search has found stands.
-func (b *bench) solve(db *simdb.DB, ids []string) (drawing, error) {
+func solve(ctx context.Context, db *simdb.DB, ids []string) (drawing, error) {
 	const patience = 2 * time.Second
 	d := drawing{Truth: make(truth)}
 	for _, id := range ids {
-		r, err := db.Get(b.ctx, id)
+		r, err := db.Get(ctx, id)
 		if err != nil {
 			return d, err
 		}
 		opts := &simdb.SearchOptions{Mode: simdb.Exact, Exclude: []string{id}, Timeout: patience}
-		nearest, err := db.Search(b.ctx, r.Graph, opts)
+		nearest, err := db.Search(ctx, r.Graph, opts)
 		if err != nil {
 			return d, err
 		}
 		opts.Within = &nearest.Hits[len(nearest.Hits)-1].Upper
-		ties, err := db.Search(b.ctx, r.Graph, opts)
+		ties, err := db.Search(ctx, r.Graph, opts)
 		if err != nil {
 			return d, err
 		}
@@ -135,35 +137,45 @@ func (b *bench) solve(db *simdb.DB, ids []string) (drawing, error) {
 	return d, nil
 }
 
-// train makes the database with a model, by a plain training without the queries.
-func (b *bench) train(c collection, drawn truth) (summary string, err error) {
-	return measure.Kept(b.Work, c.name+"-train", func() (summary string, err error) {
-		err = b.withNew(c.name+".db", b.path(c.source), func(db *simdb.DB) error {
+// train returns the database with a model, from a plain training without the queries.
+func (b *bench) train(ctx context.Context, c study, drawn truth) (path string, err error) {
+	return b.Made("now-"+c.name+"-trained.db", func(path string) error {
+		source, err := c.source(ctx)
+		if err != nil {
+			return err
+		}
+		return with(path, nil, func(db *simdb.DB) error {
+			if _, err := db.Load(ctx, source, nil); err != nil {
+				return err
+			}
 			var report *simdb.TrainReport
 			start := time.Now()
 			cpu, err := measure.CPU(func() (err error) {
-				report, err = db.Train(b.ctx, &simdb.TrainOptions{Exclude: append(c.given.ids(), drawn.ids()...)})
+				report, err = db.Train(ctx, &simdb.TrainOptions{Exclude: append(c.given.ids(), drawn.ids()...)})
 				return err
 			})
 			if err == nil {
-				summary = fmt.Sprintf("Training labelled %d pairs, and took %.0f s, or %.0f s of CPU.", report.Labelled, time.Since(start).Seconds(), cpu.Seconds())
+				fmt.Printf("Training labelled %d pairs, and took %.0f s, or %.0f s of CPU.\n", report.Labelled, time.Since(start).Seconds(), cpu.Seconds())
 			}
 			return err
 		})
-		return summary, err
 	})
 }
 
-func (b *bench) tradeOff(c collection, efforts []float64) ([]point, error) {
-	drawn, err := b.prepare(c)
+func (b *bench) tradeOff(ctx context.Context, c study, efforts []float64) ([]point, error) {
+	drawn, err := b.prepare(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	summary, err := b.train(c, drawn.Truth)
+	trained, err := b.train(ctx, c, drawn.Truth)
 	if err != nil {
 		return nil, err
 	}
-	fmt.Printf("%s The neighbours of %d of the %d drawn queries are proven.\n\n", summary, drawn.Proven, c.drawn)
+	plain, err := b.database(ctx, &b.now, c.collection)
+	if err != nil {
+		return nil, err
+	}
+	fmt.Printf("The neighbours of %d of the %d drawn queries are proven.\n\n", drawn.Proven, c.drawn)
 	fmt.Println("| Mode | Student | Effort | Recall@10, given queries | Drawn queries | CPU, ms a query |\n|---|---|--:|--:|--:|--:|")
 	points := []point{{Mode: simdb.WL, Effort: 1}}
 	for _, p := range []point{{Mode: simdb.Fast, Student: true}, {Mode: simdb.Refined}, {Mode: simdb.Refined, Student: true}} {
@@ -172,9 +184,11 @@ func (b *bench) tradeOff(c collection, efforts []float64) ([]point, error) {
 		}
 	}
 	for i, p := range points {
-		p, err := measure.Kept(b.Work, fmt.Sprint(c.name, "-point-", p.Mode, "-", p.Student, "-", p.Effort), func() (point, error) {
-			return b.place(p, c, drawn.Truth)
-		})
+		path := b.Path(plain.Name)
+		if p.Student {
+			path = trained
+		}
+		p, err := timed(ctx, b, &b.now, driverPackage, c.name+"-point", p, func() (point, error) { return p.measured(ctx, path, c, drawn.Truth) })
 		if err != nil {
 			return nil, err
 		}
@@ -188,23 +202,19 @@ func (b *bench) tradeOff(c collection, efforts []float64) ([]point, error) {
 	return points, nil
 }
 
-// place measures a point.
-func (b *bench) place(p point, c collection, drawn truth) (point, error) {
-	name := c.name + "-plain.db"
-	if p.Student {
-		name = c.name + ".db"
-	}
-	err := b.with(name, func(db *simdb.DB) error {
-		found, cpu, err := b.searchStored(db, append(c.given.ids(), drawn.ids()...), &simdb.SearchOptions{Mode: p.Mode, Effort: p.Effort})
-		p.Given, p.Drawn, p.Milliseconds = c.given.recall(found), drawn.recall(found), milliseconds(cpu)/float64(len(c.given)+len(drawn))
+// measured returns the point with its figures, from the database at path.
+func (p point) measured(ctx context.Context, path string, c study, drawn truth) (point, error) {
+	err := with(path, readOnly, func(db *simdb.DB) error {
+		found, cpu, err := searchStored(ctx, db, append(c.given.ids(), drawn.ids()...), &simdb.SearchOptions{Mode: p.Mode, Effort: p.Effort})
+		p.Given, p.Drawn, p.Milliseconds = c.given.recall(found), drawn.recall(found), measure.Milliseconds(cpu)/float64(len(c.given)+len(drawn))
 		return err
 	})
 	return p, err
 }
 
 // searchStored returns the hits of stored graphs, and their CPU time on one core.
-func (b *bench) searchStored(db *simdb.DB, ids []string, opts *simdb.SearchOptions) (found map[string][]string, cpu time.Duration, err error) {
-	if _, err := db.Search(b.ctx, new(graph.Graph), opts); err != nil { // reads the index
+func searchStored(ctx context.Context, db *simdb.DB, ids []string, opts *simdb.SearchOptions) (found map[string][]string, cpu time.Duration, err error) {
+	if _, err := db.Search(ctx, new(graph.Graph), opts); err != nil { // warms up
 		return nil, 0, err
 	}
 	queries := make([]graph.Record, len(ids))
@@ -212,18 +222,17 @@ func (b *bench) searchStored(db *simdb.DB, ids []string, opts *simdb.SearchOptio
 		queries[i].ID = id
 	}
 	found = make(map[string][]string)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	cpu, err = measure.CPU(func() error {
-		return onCores(1, func() error {
-			for result, err := range db.SearchAll(b.ctx, slices.Values(queries), opts) {
-				if err != nil {
-					return err
-				}
-				for _, hit := range result.Hits {
-					found[result.Query.ID] = append(found[result.Query.ID], hit.ID)
-				}
+		for result, err := range db.SearchAll(ctx, slices.Values(queries), opts) {
+			if err != nil {
+				return err
 			}
-			return nil
-		})
+			for _, hit := range result.Hits {
+				found[result.Query.ID] = append(found[result.Query.ID], hit.ID)
+			}
+		}
+		return nil
 	})
 	return found, cpu, err
 }

@@ -1,40 +1,17 @@
-// Package measure holds what the benchmarks share: times, memory, and a folder
-// of finished results from which a long run resumes.
+// Package measure is the runner that the benchmarks share, with their measures of
+// time and memory. A benchmark is a list of experiments that print Markdown, and a
+// work folder that keeps what is finished, so that a long run resumes.
 package measure
 
 import (
-	"encoding/json"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"example.com/simdb/internal/testing/cputime"
 )
-
-// Kept returns the result that dir keeps under a name, or else takes it and
-// keeps it there. With an empty dir nothing is kept.
-func Kept[Result any](dir, name string, take func() (Result, error)) (result Result, err error) {
-	path := filepath.Join(dir, name+".json")
-	if data, err := os.ReadFile(path); dir != "" && err == nil && json.Unmarshal(data, &result) == nil {
-		return result, nil
-	}
-	log.Print("measuring ", name)
-	if result, err = take(); err != nil {
-		return result, fmt.Errorf("%s: %w", name, err)
-	}
-	data, err := json.Marshal(result)
-	if err != nil || dir == "" {
-		return result, err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return result, err
-	}
-	return result, os.WriteFile(path, data, 0o644)
-}
 
 // CPU returns the user and system time that the process spends during f.
 func CPU(f func() error) (time.Duration, error) {
@@ -42,6 +19,9 @@ func CPU(f func() error) (time.Duration, error) {
 	err := f()
 	return cputime.Now() - start, err
 }
+
+// Milliseconds returns d as the tables give it.
+func Milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // ProcessCPU returns the user and system time of a command that has ended.
 func ProcessCPU(cmd *exec.Cmd) time.Duration {
