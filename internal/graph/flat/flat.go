@@ -16,6 +16,13 @@ type Graph struct {
 	Edges                  []Edge  // with U < V, ordered by U and then V
 	NodeLabels, EdgeLabels []string
 
+	// Directed makes Edges arcs from U to V, ordered by U, V and label. An arc
+	// may then have U == V, and several may join one pair of nodes.
+	Directed bool
+
+	Dim     int       // the length of each node's vector, or 0
+	Vectors []float64 // Dim numbers for each node
+
 	numbers map[string]int32 // scratch of Set
 	bits    []byte           // scratch of Unpack
 }
