@@ -106,6 +106,8 @@ var stereoisomers = []string{
 	"CC1=CC=*C=C1 or Cc1cc*cc1",
 	"CC* |$;;R1$| or *CC |$_R1;;$|",
 	"CC(=O)[O-].[Na+] or [Na+].[O-]C(C)=O",
+	"c1ccc[nH]c1",
+	"C[C@H](F)C1=CC=CC=CC=C1C or C[C@H](F)C1=C(C)C=CC=CC=C1",
 	"[13CH4]",
 	"[HH] or [H][H]",
 	"[HH+] or [H][H+] or [H+][H]",

@@ -51,6 +51,17 @@ func (s *structure) isDelocalized(bond int32) bool {
 	return s.delocalized != nil && s.delocalized[bond] && s.Bonds[bond].Order <= Double
 }
 
+// shiftingDoubles returns the delocalized double bonds that a drawing would pin by
+// giving them a geometry, as in cyclooctatetraene.
+func (s *structure) shiftingDoubles() (bonds []int32) {
+	for i, b := range s.Bonds {
+		if s.isDelocalized(int32(i)) && s.canBeCis(b) && !s.closesHuckelCircuit([]int32{b.U, b.V}) {
+			bonds = append(bonds, int32(i))
+		}
+	}
+	return bonds
+}
+
 // closesHuckelCircuit reports whether a path that ends in a double bond can go on
 // to a ring of 4n + 2 atoms whose bonds alternate (Randić, 1976).
 func (s *structure) closesHuckelCircuit(path []int32) bool {

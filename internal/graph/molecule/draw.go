@@ -32,7 +32,7 @@ func (m *Molecule) Drawn() (*Molecule, error) {
 			drawn.Bonds[i].Order = b.Order
 		}
 	}
-	for _, bond := range s.openDoubles() {
+	for _, bond := range slices.Concat(s.openDoubles(), s.shiftingDoubles()) {
 		drawn.Marks = append(drawn.Marks, BondMark{bond, Either})
 	}
 	if !m.Known {

@@ -22,6 +22,7 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	if m, err = m.Drawn(); err != nil {
 		return nil, err
 	}
+	drawAromaticHydrogens(m)
 	t := newTable(m)
 	b = fmt.Appendf(b, "%s\n     simdb          %dD\n\n", guard(oneLine.Replace(r.ID)), max(m.Dimensions(), 2))
 	if t.fitsV2000() {
@@ -38,6 +39,23 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 		b = append(b, '\n')
 	}
 	return append(b, terminator+"\n"...), nil
+}
+
+// drawAromaticHydrogens makes atoms of the hydrogens on the heteroatoms of rings that
+// have no Kekulé form. Among aromatic bonds, no valence tells N–H from N.
+func drawAromaticHydrogens(m *molecule.Molecule) {
+	for i, order := range m.Kekule() {
+		if order != molecule.Aromatic {
+			continue
+		}
+		for _, v := range [2]int32{m.Bonds[i].U, m.Bonds[i].V} {
+			for ; m.Atoms[v].Element != molecule.C && m.Atoms[v].Hydrogens > 0; m.Atoms[v].Hydrogens-- {
+				h := molecule.Atom{Element: molecule.H, Position: m.Atoms[v].Position}
+				m.Atoms, m.Bonds = append(m.Atoms, h), append(m.Bonds, molecule.Bond{U: v, V: int32(len(m.Atoms))})
+				m.Changed()
+			}
+		}
+	}
 }
 
 var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
@@ -79,23 +97,32 @@ func newTable(m *molecule.Molecule) table {
 	for _, order := range m.Kekule() {
 		t.types = append(t.types, bondTypes[order])
 	}
-	t.valences, _ = m.Valence()
-	lowered := make(map[int]bool) // the ends of quadruple bonds, which are written as triple
-	for _, b := range m.Bonds {
-		if b.Order == molecule.Quadruple {
-			t.valences[b.U]--
-			t.valences[b.V]--
-			lowered[int(b.U)], lowered[int(b.V)] = true, true
+	t.stateValences()
+	return t
+}
+
+// stateValences leaves out those that any reader would work out from the bonds as
+// they are written.
+func (t *table) stateValences() {
+	t.valences, _ = t.Valence()
+	unclear := make([]bool, len(t.Atoms))
+	for _, b := range t.Bonds {
+		for _, v := range [2]int32{b.U, b.V} {
+			switch {
+			case b.Order == molecule.Quadruple: // which is written as triple
+				t.valences[v]--
+				unclear[v] = true
+			case b.Order == molecule.Dative && v == b.V:
+				t.valences[v]++
+				unclear[v] = unclear[v] || t.Atoms[v].Counted
+			}
 		}
 	}
-	accepted := m.Accepted()
-	for v, a := range m.Atoms {
-		t.valences[v] += accepted[v]
-		if !a.Counted && !lowered[v] || t.valences[v] >= zeroValence || accepted[v] == 0 && a.IsUsual(t.valences[v]) {
+	for v, a := range t.Atoms {
+		if t.valences[v] >= zeroValence || !unclear[v] && (!a.Counted || a.IsUsual(t.valences[v])) {
 			t.valences[v] = -1
 		}
 	}
-	return t
 }
 
 func (t table) fitsV2000() bool {
