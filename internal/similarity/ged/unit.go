@@ -17,7 +17,7 @@ import (
 // Unit is the edit distance in which every edit costs 1.
 type Unit struct{}
 
-func (Unit) Cost(distance float64) int { return int(min(distance, measure.Unknown-1)) }
+func (Unit) Cost(distance float64) int { return measure.Whole(distance) }
 
 func (Unit) Distance(cost int) float64 { return float64(cost) }
 

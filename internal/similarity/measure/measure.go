@@ -42,7 +42,7 @@ type Difference struct {
 	// the edges with the labels of their ends; and of the nodes with their neighbours.
 	NodeLabels, EdgeLabels, LabelledEdges, Stars int
 
-	Distinct bool // it is known not to be isomorphic
+	Distinct bool // it is known not to be isomorphic, even if vectors are ignored
 }
 
 // A Solver bounds the distances from its query.
@@ -56,8 +56,17 @@ type Solver interface {
 	Narrow(ctx context.Context, g *flat.Graph, known *Bounds, below, budget int)
 }
 
-// Unknown is the upper bound of a pair that has no mapping yet.
-const Unknown = math.MaxInt32
+// Unknown is the upper bound of a pair that has no mapping yet. Costs in a fine
+// unit need all of a 64-bit int.
+const Unknown = math.MaxInt / 2
+
+// Whole returns the greatest cost that is at most x, and below [Unknown].
+func Whole(x float64) int {
+	if x < Unknown {
+		return int(math.Floor(x))
+	}
+	return Unknown - 1
+}
 
 // Bounds hold what is proven of a distance: Lower ≤ it ≤ Upper. Where Lower has
 // reached the cost that mattered, Upper may still be [Unknown].
