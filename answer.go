@@ -109,7 +109,7 @@ func (d *DB) answerGet(ctx context.Context, ids []string, send sender) error {
 }
 
 func (d *DB) answerFields(ctx context.Context, send sender) error {
-	return d.read(ctx, func(s *state) error {
+	return d.read(ctx, func(ctx context.Context, s *state) error {
 		if s.Meta().Graphs == 0 {
 			return nil
 		}

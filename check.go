@@ -7,8 +7,7 @@ import (
 	"math"
 
 	"example.com/simdb/encoder"
-	"example.com/simdb/index"
-	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/lsm"
 )
 
 // CheckOptions say how to check a database.
@@ -35,7 +34,7 @@ func (d *DB) Check(ctx context.Context, opts *CheckOptions) (*CheckReport, error
 			report.Problems = append(report.Problems, text)
 		}
 	}
-	err := d.call(ctx, func() error {
+	err := d.call(ctx, func(ctx context.Context) error {
 		if o.Rebuild {
 			if err := d.rebuildColumns(ctx); err != nil {
 				return err
@@ -58,58 +57,16 @@ func (d *DB) Check(ctx context.Context, opts *CheckOptions) (*CheckReport, error
 	return report, err
 }
 
-// A recomputed page has the index entries and embeddings that its records
-// should have. Together, the pages cover all serial numbers.
-type recomputed struct {
-	from, to   uint64
-	records    []store.Stored
-	embeddings [][]byte
-}
-
-const lastSerial = math.MaxUint64
-
-func (s *state) recompute(ctx context.Context, from uint64) (p recomputed, model *encoder.Model, err error) {
-	if model, err = s.model(); err != nil {
-		return p, nil, err
-	}
-	records, more, err := s.page(ctx, from)
-	if err != nil {
-		return p, nil, err
-	}
-	p = recomputed{from: from, to: lastSerial, records: records}
-	if more {
-		p.to = records[len(records)-1].Serial + 1
-	}
-	p.embeddings, err = embedAll(ctx, model, records)
-	return p, model, err
-}
-
 func (s *state) checkIndexes(ctx context.Context, problem func(string), progress reporter) error {
-	for from, done := uint64(0), 0; from != lastSerial; {
-		page, model, err := s.recompute(ctx, from)
-		if err != nil {
-			return err
-		}
-		stored := make(map[uint64][2][]byte)
-		err = s.Entries(page.from, page.to, func(serial uint64, entry, embedding []byte) error {
-			stored[serial] = [2][]byte{bytes.Clone(entry), bytes.Clone(embedding)}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		for i, r := range page.records {
-			switch got := stored[r.Serial]; {
-			case !bytes.Equal(got[0], index.NewEntry(r.ID, r.Graph)):
-				problem(fmt.Sprintf("the WL index entry of %q is missing or wrong", r.ID))
-			case !sameEmbedding(model, got[1], page.embeddings[i]):
-				problem(fmt.Sprintf("the embedding of %q is missing or wrong", r.ID))
-			}
-		}
-		from, done = page.to, done+len(page.records)
-		progress.step("check", done, s.Meta().Graphs)
+	model, err := s.model()
+	if err != nil {
+		return err
 	}
-	return nil
+	c := lsm.Checker{
+		Embed: embedder(model), Same: func(stored, computed []byte) bool { return sameEmbedding(model, stored, computed) },
+		Problem: problem, Progress: func(done int) { progress.step("check", done, s.Meta().Graphs) },
+	}
+	return c.Check(ctx, s.Snapshot)
 }
 
 // sameEmbedding allows for the rounding of another kind of processor.
@@ -126,32 +83,19 @@ func sameEmbedding(model *encoder.Model, got, want []byte) bool {
 	return difference <= size/100
 }
 
-// rebuild replaces the indexes a page at a time, so that a sound database is
-// sound between any two commits.
+// rebuild replaces the indexes. It holds d.trainer so that the model stays the same.
 func (d *DB) rebuild(ctx context.Context, progress reporter) error {
-	var done, total int
-	for from := uint64(0); from != lastSerial; progress.step("embed", min(done, total), total) {
-		err := d.write(ctx, func(t *transaction) error {
-			page, _, err := t.base.recompute(ctx, from)
-			if err != nil {
-				return err
-			}
-			t.DeleteEntries(page.from, page.to)
-			for i, r := range page.records {
-				t.PutEntry(r.Serial, index.NewEntry(r.ID, r.Graph), page.embeddings[i])
-			}
-			from, done, total = page.to, done+len(page.records), t.Meta().Graphs
-			t.reload = from == lastSerial
-			return nil
-		})
-		if err != nil {
+	return d.trainer.with(ctx, func() error {
+		var model *encoder.Model
+		if err := d.view(func(s *state) (err error) { model, err = s.model(); return err }); err != nil {
 			return err
 		}
-	}
-	return nil
+		return d.reindex(ctx, model, progress, func(*transaction) {})
+	})
 }
 
-// rebuildColumns replaces the columns, also a page at a time.
+// rebuildColumns replaces the columns a page at a time, so that a sound database
+// is sound between any two commits.
 func (d *DB) rebuildColumns(ctx context.Context) error {
 	for page, more := uint64(0), true; more; page++ {
 		err := d.write(ctx, func(t *transaction) error {
@@ -173,7 +117,7 @@ func (d *DB) rebuildColumns(ctx context.Context) error {
 // a folder that is absent or empty. Reads and writes go on meanwhile. The copy
 // is a database like any other, but only once Backup has returned nil.
 func (d *DB) Backup(ctx context.Context, path string) error {
-	return d.read(ctx, func(s *state) error {
+	return d.read(ctx, func(ctx context.Context, s *state) error {
 		if err := s.Backup(ctx, path); err != nil {
 			return fmt.Errorf("back up to %s: %w", path, err)
 		}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"example.com/simdb/query"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/query/plan"
 )
 
 // DedupeOptions say what counts as a duplicate.
@@ -35,7 +36,7 @@ type DedupeOptions struct {
 func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string, err error) {
 	o := orZero(opts)
 	var mu sync.Mutex
-	err = d.call(ctx, func() error {
+	err = d.call(ctx, func(ctx context.Context) error {
 		chosen := ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter}
 		switch {
 		case o.Within < 0:
@@ -54,12 +55,12 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 				return err
 			})
 		}
-		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+		return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error {
 			passed, err := s.filter(ctx, chosen)
 			if err != nil {
 				return err
 			}
-			groups, err = engine.GroupsAmong(ctx, accepting(passed), o.Within, func(done, total int) {
+			groups, err = engine.Groups(ctx, scan.Selection{Only: passed}, float64(o.Within), func(done, total int) {
 				mu.Lock()
 				defer mu.Unlock()
 				reporter(o.Progress).step("dedupe", done, total)

@@ -29,7 +29,7 @@ type EvalReport struct {
 // with no prefilter and no solver, and compares the scores with the labels.
 func (d *DB) Eval(ctx context.Context, opts *EvalOptions) (report *EvalReport, err error) {
 	o := orZero(opts)
-	err = d.read(ctx, func(s *state) error {
+	err = d.read(ctx, func(ctx context.Context, s *state) error {
 		model, err := s.trainedModel()
 		if err != nil {
 			return err

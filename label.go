@@ -29,7 +29,7 @@ type LabelReport struct {
 func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport, error) {
 	o := orZero(opts)
 	var report learn.LabelReport
-	err := d.callToWrite(ctx, func() (err error) {
+	err := d.callToWrite(ctx, func(ctx context.Context) (err error) {
 		report, err = learn.Label(ctx, learnDB{d}, n, learn.LabelOptions{Exclude: o.Exclude, Seed: o.Seed, Progress: learnReporter(o.Progress)})
 		return learnError(err)
 	})

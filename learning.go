@@ -8,17 +8,17 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/learn/labelling"
-	"example.com/simdb/internal/similarity/ged"
-	"example.com/simdb/query"
+	"example.com/simdb/internal/query/plan"
 )
 
 // learnDB is a DB as a [learn.Database].
 type learnDB struct{ *DB }
 
 func (d learnDB) View(ctx context.Context, body func(learn.Collection) error) error {
-	return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error { return body(collection{s, engine}) })
+	return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error { return body(collection{s, engine}) })
 }
 
 func (d learnDB) SetOwnPairs(ctx context.Context, own bool) error {
@@ -28,9 +28,9 @@ func (d learnDB) SetOwnPairs(ctx context.Context, own bool) error {
 func (d learnDB) PutLabels(ctx context.Context, labels []labelling.Label) (stored []labelling.Label, err error) {
 	err = d.write(ctx, func(t *transaction) error {
 		for _, l := range labels {
-			pair := store.Pair{A: t.Find(l.A.ID()).Serial, B: t.Find(l.B.ID()).Serial,
+			pair := store.Pair{A: t.Find(l.A.ID).Serial, B: t.Find(l.B.ID).Serial,
 				Kind: graph.Distance, Lower: float64(l.Lower), Upper: float64(l.Upper), Computed: true}
-			if pair.A == l.A.Serial() && pair.B == l.B.Serial() && t.PutPair(pair) {
+			if pair.A == l.A.Serial && pair.B == l.B.Serial && t.PutPair(pair) {
 				stored = append(stored, l)
 			}
 		}
@@ -46,34 +46,35 @@ func (d learnDB) Install(ctx context.Context, model *encoder.Model, heldOut []ui
 // collection is a state as a [learn.Collection]. An evaluation needs no engine.
 type collection struct {
 	*state
-	engine *query.Engine
+	engine *plan.Engine
 }
 
 func (c collection) Graph(serial uint64) (*graph.Graph, error) { return c.graph(serial) }
 
-func (c collection) Serials(context.Context) (serials bitset.Set, _ error) {
-	for row := range c.engine.Index.Rows() {
+func (c collection) Serials(ctx context.Context) (serials bitset.Set, err error) {
+	err = c.engine.Index.Each(ctx, scan.Selection{}, func(row scan.Candidate) error {
 		serials.Add(row.Serial())
-	}
-	return serials, nil
+		return nil
+	})
+	return serials, err
 }
 
 func (c collection) Search(ctx context.Context, g *graph.Graph, how learn.Setting, k int, self uint64) ([]learn.Hit, error) {
-	result, err := c.engine.Search(ctx, g, query.Options{Mode: Mode(how.Mode), K: k, Effort: how.Effort, Accept: except(nil, self)})
+	result, err := c.engine.Search(ctx, g, plan.Options{Mode: plan.Mode(how.Mode), K: k, Effort: how.Effort, Selection: scan.Selection{Accept: except(nil, self)}})
 	hits := make([]learn.Hit, len(result.Hits))
 	for i, h := range result.Hits {
-		hits[i] = learn.Hit{Serial: h.Serial, HasBounds: result.Mode == Refined || result.Mode == Exact, Upper: h.Upper}
+		hits[i] = learn.Hit{Serial: h.Serial, HasBounds: result.Mode == plan.Refined || result.Mode == plan.Exact, Upper: h.Upper}
 	}
 	return hits, err
 }
 
-func (c collection) Labeller(accept func(uint64) bool, seed uint64) *labelling.Labeller {
-	return labelling.New(c.engine.Index, ged.Unit{}, accept, seed)
+func (c collection) Labeller(ctx context.Context, accept func(uint64) bool, seed uint64) (*labelling.Labeller, error) {
+	return labelling.New(ctx, c.engine.Index, c.engine.Measure, accept, seed)
 }
 
 // checkSetting returns the OptionError that a search under a setting would get.
 func checkSetting(model *encoder.Model, how learn.Setting) error {
-	return checkQuery(model, query.Options{Mode: Mode(how.Mode), Effort: how.Effort})
+	return planError((&plan.Options{Mode: plan.Mode(how.Mode), Effort: how.Effort}).Complete(model))
 }
 
 func learnReporter(progress func(Progress)) learn.Reporter {

@@ -84,7 +84,7 @@ func (d *DB) LoadRecords(ctx context.Context, records iter.Seq2[graph.Record, er
 
 func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) iter.Seq2[graphio.Entry, error]) (*LoadReport, error) {
 	l.DB = d
-	err := d.callToWrite(ctx, func() error {
+	err := d.callToWrite(ctx, func(ctx context.Context) error {
 		err := d.view(func(s *state) error {
 			if stored := s.Meta(); stored.Graphs > 0 {
 				l.NodeLabel = cmp.Or(l.NodeLabel, stored.Settings.NodeLabel)
@@ -139,7 +139,7 @@ func describe(s store.Settings) string {
 // queries with them, so that equal things get equal labels.
 func (d *DB) ReadOptions(ctx context.Context) (*graphio.Options, error) {
 	var o graphio.Options
-	err := d.read(ctx, func(s *state) error {
+	err := d.read(ctx, func(ctx context.Context, s *state) error {
 		settings := s.Meta().Settings
 		o.NodeLabel, o.EdgeLabel, o.AsDrawn = settings.NodeLabel, settings.EdgeLabel, settings.AsDrawn
 		o.Parent, o.Standardize, o.SelfLoops = settings.Parent, settings.Standardize, settings.SelfLoops

@@ -9,7 +9,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/index"
+	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/graph/source"
 )
@@ -21,7 +21,7 @@ type loader struct {
 	LoadOptions
 	handmade bool // the records come from the caller, who may have changed their graphs
 	report   LoadReport
-	own      serialSet         // the records that this load stored or found, which it never replaces
+	own      bitset.Set        // the records that this load stored or found, which it never replaces
 	renames  map[string]string // a pair follows the last record that had its id
 }
 
@@ -57,10 +57,17 @@ func (l *loader) run(ctx context.Context, entries iter.Seq2[graphio.Entry, error
 		if err := l.commit(ctx, pending); err != nil {
 			return err
 		}
+		l.keepUp(ctx)
 		clear(pending)
 		pending, count, weight = pending[:0], 0, 0
 	}
-	return cmp.Or(ctx.Err(), l.commit(ctx, pending))
+	if err := cmp.Or(ctx.Err(), l.commit(ctx, pending)); err != nil {
+		return err
+	}
+	if l.report.Stored >= int(l.policy.LeastRows) {
+		l.maintain(ctx, true)
+	}
+	return nil
 }
 
 // chunks groups the entries, up to the first error that ends the load.
@@ -222,13 +229,13 @@ func (l *loader) storeRecord(t *transaction, r graph.Record, p *prepared, out *o
 		err = t.replace(r, p)
 	default:
 		if out.Stored++; id != r.ID {
-			p.id, p.entry = id, index.NewEntry(id, p.graph)
+			p.id = id
 			out.Renamed++
 			out.renamed = append(out.renamed, [2]string{r.ID, id})
 		}
 		_, err = t.put(p)
 	}
-	l.own.add(t.Find(id).Serial)
+	l.own.Add(t.Find(id).Serial)
 	return err
 }
 

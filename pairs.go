@@ -17,7 +17,7 @@ import (
 // computed pair never replaces a user's. A graph's pair with itself is checked
 // and not stored.
 func (d *DB) PutPairs(ctx context.Context, pairs ...graph.Pair) error {
-	return d.callToWrite(ctx, func() error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
 		return d.write(ctx, func(t *transaction) error {
 			for _, p := range pairs {
 				if _, err := t.putPair(p); err != nil {
@@ -63,7 +63,7 @@ type PairOptions struct {
 // counted and the rest are loaded. It commits and reports as [DB.Load] does.
 func (d *DB) LoadPairs(ctx context.Context, path string, opts *PairOptions) (*LoadReport, error) {
 	l := pairLoader{DB: d, PairOptions: orZero(opts)}
-	err := d.callToWrite(ctx, func() error {
+	err := d.callToWrite(ctx, func(ctx context.Context) error {
 		for row, err := range graphio.ReadPairs(path) {
 			bad, oneRow := errors.AsType[*graphio.RecordError](err)
 			if err != nil && !oneRow {
@@ -139,7 +139,7 @@ func (l *pairLoader) commit(ctx context.Context) error {
 // ends the sequence.
 func (d *DB) Pairs(ctx context.Context) iter.Seq2[graph.Pair, error] {
 	return func(yield func(graph.Pair, error) bool) {
-		err := d.read(ctx, func(s *state) error {
+		err := d.read(ctx, func(ctx context.Context, s *state) error {
 			ids := make(map[uint64]string)
 			for p, err := range s.Pairs() {
 				if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -168,7 +168,7 @@ func (d *DB) Pairs(ctx context.Context) iter.Seq2[graph.Pair, error] {
 
 // ClearPairs removes every labelled pair. The model stays as it is.
 func (d *DB) ClearPairs(ctx context.Context) error {
-	return d.callToWrite(ctx, func() error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
 		return d.write(ctx, func(t *transaction) error {
 			t.ClearPairs()
 			return nil

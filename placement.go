@@ -50,7 +50,7 @@ func (l *loader) place(t *transaction, r graph.Record, p *prepared) (string, occ
 		}
 		return different
 	}
-	if found := look(id); found != different || l.Replace && !l.own.has(ref.Serial) {
+	if found := look(id); found != different || l.Replace && !l.own.Has(ref.Serial) {
 		return id, found
 	}
 	digests := append(slices.Clip(earlier), p.content.Digest())

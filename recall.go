@@ -49,7 +49,7 @@ type RecallRow struct {
 // at four times the highest effort, from 8 to 1,000. A neighbour that all of them
 // miss goes unnoticed, so the figures are upper estimates.
 func (d *DB) Recall(ctx context.Context, opts *RecallOptions) (report *RecallReport, err error) {
-	err = d.call(ctx, func() (err error) {
+	err = d.call(ctx, func(ctx context.Context) (err error) {
 		report, err = d.recall(ctx, orZero(opts), nil)
 		return err
 	})

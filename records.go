@@ -32,7 +32,7 @@ func (d *DB) Put(ctx context.Context, records ...graph.Record) error {
 // If one has another, it stores nothing and returns [ErrConflict]. The version
 // [Absent] stores a record only if its id is free.
 func (d *DB) PutIf(ctx context.Context, versions map[string]Version, records ...graph.Record) error {
-	return d.callToWrite(ctx, func() error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
 		for _, r := range records {
 			if err := validate(r); err != nil {
 				return err
@@ -92,7 +92,7 @@ func holds(ref store.Ref, p *prepared) bool {
 // Get returns the record with the given id, or [ErrNotFound].
 func (d *DB) Get(ctx context.Context, id string) (graph.Record, error) {
 	var r store.Stored
-	err := d.read(ctx, func(s *state) (err error) {
+	err := d.read(ctx, func(ctx context.Context, s *state) (err error) {
 		r, err = s.byID(id, store.AllFields)
 		return err
 	})
@@ -102,7 +102,7 @@ func (d *DB) Get(ctx context.Context, id string) (graph.Record, error) {
 // Delete removes the records with the given ids, and their labelled pairs. If
 // any is absent it removes none, and returns [ErrNotFound].
 func (d *DB) Delete(ctx context.Context, ids ...string) error {
-	return d.callToWrite(ctx, func() error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
 		return d.write(ctx, func(t *transaction) error {
 			for _, id := range ids {
 				if t.Find(id).Serial == 0 {
@@ -110,7 +110,7 @@ func (d *DB) Delete(ctx context.Context, ids ...string) error {
 				}
 			}
 			for _, id := range ids {
-				t.delete(id)
+				t.Delete(id)
 			}
 			return nil
 		})
@@ -130,7 +130,7 @@ type ScanOptions struct {
 func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record, error] {
 	o := orZero(opts)
 	return func(yield func(graph.Record, error) bool) {
-		err := d.read(ctx, func(s *state) error {
+		err := d.read(ctx, func(ctx context.Context, s *state) error {
 			passed, err := s.filter(ctx, o)
 			if err != nil {
 				return err
@@ -155,7 +155,7 @@ func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record
 // without reading their records. An error ends the sequence.
 func (d *DB) IDs(ctx context.Context, prefix string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		err := d.read(ctx, func(s *state) error {
+		err := d.read(ctx, func(ctx context.Context, s *state) error {
 			for id, err := range s.IDs(prefix) {
 				if err := cmp.Or(err, ctx.Err()); err != nil {
 					return err

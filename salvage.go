@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 
 	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/index"
+	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/sketch"
 )
 
 // SalvageOptions say how to salvage a database.
@@ -58,8 +60,15 @@ func Salvage(ctx context.Context, from, to string, opts *SalvageOptions) (*Salva
 	if isWithin(to, from) {
 		return nil, fmt.Errorf("salvage %s: %s is inside it; name a folder elsewhere", from, to)
 	}
-	known := store.Options{NormalForm: graphio.NormalForm, WLFormat: index.Format}
-	report, err := store.Salvage(ctx, from, to, known, &reindexer{progress: orZero(opts).Progress})
+	known := store.Options{NormalForm: graphio.NormalForm, WLFormat: sketch.Format}
+	report, err := store.Salvage(ctx, from, to, known, &salvageEmbedder{progress: orZero(opts).Progress})
+	var saved *DB
+	if err == nil {
+		saved, err = Open(to, nil)
+	}
+	if err == nil {
+		err = saved.Shutdown(ctx) // which seals its records
+	}
 	if err != nil {
 		return nil, fmt.Errorf("salvage %s to %s: %w", from, to, err)
 	}
@@ -81,24 +90,29 @@ func isWithin(path, folder string) bool {
 	return false
 }
 
-// A reindexer is the [store.Indexer] of a salvage.
-type reindexer struct {
+// A salvageEmbedder is the [store.Embedder] of a salvage.
+type salvageEmbedder struct {
 	model    *encoder.Model
 	done     int
 	progress reporter
 }
 
-func (x *reindexer) UseModel(data []byte) (err error) {
+func (x *salvageEmbedder) UseModel(data []byte) (err error) {
 	x.model, err = decodeModel(data)
 	return err
 }
 
-func (x *reindexer) Index(ctx context.Context, records []store.Stored) (entries, embeddings [][]byte, err error) {
-	for _, r := range records {
-		entries = append(entries, index.NewEntry(r.ID, r.Graph))
-	}
-	embeddings, err = embedAll(ctx, x.model, records)
+func (x *salvageEmbedder) Embed(ctx context.Context, records []store.Stored) ([][]byte, error) {
+	embeddings := make([][]byte, len(records))
+	err := parallel.For(ctx, (len(records)+chunkSize-1)/chunkSize, func(_, i int) error {
+		var graphs []*graph.Graph
+		for _, r := range records[i*chunkSize : min((i+1)*chunkSize, len(records))] {
+			graphs = append(graphs, r.Graph)
+		}
+		copy(embeddings[i*chunkSize:], embed(x.model, graphs))
+		return nil
+	})
 	x.done += len(records)
 	x.progress.step("salvage", x.done, 0)
-	return entries, embeddings, err
+	return embeddings, err
 }

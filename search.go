@@ -160,7 +160,7 @@ func (d *DB) paging(ctx context.Context, o SearchOptions, body func(pageSearch) 
 	if err != nil {
 		return err
 	}
-	return d.searching(ctx, place.options(o, 0), func(s *searcher) error {
+	return d.searching(ctx, place.options(o, 0), func(ctx context.Context, s *searcher) error {
 		return body(func(q sizedQuery) (*Result, error) {
 			result, err := s.search(ctx, q.Record, q.cores)
 			if result != nil {

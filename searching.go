@@ -1,7 +1,6 @@
 package simdb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,26 +9,29 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/lsm"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/query/plan"
 	"example.com/simdb/query"
 )
 
 // A searcher answers queries on one state, under one set of options.
 type searcher struct {
 	*state
-	engine  *query.Engine
-	options query.Options
+	engine  *plan.Engine
+	options plan.Options
 	timeout time.Duration // what the filter has left of it
 
 	filtered []query.Stage // the stage of the filter, if there is one
 	late     bool          // time ran out in it
 }
 
-func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher) error) error {
-	return d.call(ctx, func() error {
+func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.Context, *searcher) error) error {
+	return d.call(ctx, func(ctx context.Context) error {
 		if o.Timeout < 0 {
 			return badOption("Timeout", "the timeout %v is negative", o.Timeout)
 		}
-		return d.viewIndexed(ctx, func(s *state, engine *query.Engine) error {
+		return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error {
 			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
 				return err // even the default mode depends on the model
 			}
@@ -42,8 +44,14 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(*searcher
 			if err != nil {
 				return err
 			}
-			searcher.options = query.Options{Mode: o.Mode, K: o.K, Within: o.Within, Effort: o.Effort, Accept: except(accepting(passed), excluded...)}
-			return body(searcher)
+			searcher.options = plan.Options{Mode: plan.Mode(o.Mode), K: o.K, Effort: o.Effort, Selection: scan.Selection{Only: passed, Accept: except(nil, excluded...)}}
+			if o.Within != nil {
+				searcher.options.Within = new(float64(*o.Within))
+			}
+			if err := searcher.narrow(passed); err != nil {
+				return err
+			}
+			return body(ctx, searcher)
 		})
 	})
 }
@@ -67,6 +75,15 @@ func (s *searcher) runFilter(ctx context.Context, o ScanOptions) (bitset.Set, er
 		s.timeout = max(s.timeout-took, 1)
 	}
 	return passed, nil
+}
+
+// narrow makes an index of just the records that have passed the filter, if reading
+// them is less work than finding their rows among all.
+func (s *searcher) narrow(passed bitset.Set) (err error) {
+	if graphs := s.Meta().Graphs; passed != nil && passed.Count() <= graphs/4000 {
+		s.engine.Index, err = lsm.Subset(s.Snapshot, passed, embedder(s.engine.Model))
+	}
+	return err
 }
 
 // limit returns a context that ends with the timeout, if there is one.
@@ -122,12 +139,15 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	defer cancel()
 	found, err := s.engine.Search(limited, q.Graph, options)
 	if err != nil && !errors.Is(err, limited.Err()) {
-		return nil, cmp.Or(checkQuery(s.engine.Model, options), err)
+		return nil, planError(err)
 	}
 
 	result := &Result{
-		Query: q, Mode: found.Mode, Hits: make([]Hit, len(found.Hits)), Stages: slices.Concat(s.filtered, found.Stages),
-		HasDistance: found.HasDistance, HasBounds: found.Mode == Refined || found.Mode == Exact, Incomplete: s.late || err != nil || found.Undecided > 0,
+		Query: q, Mode: Mode(found.Mode), Hits: make([]Hit, len(found.Hits)), Stages: slices.Clone(s.filtered),
+		HasDistance: found.HasDistance, HasBounds: found.Mode == plan.Refined || found.Mode == plan.Exact, Incomplete: s.late || err != nil || found.Undecided > 0,
+	}
+	for _, stage := range found.Stages {
+		result.Stages = append(result.Stages, query.Stage(stage))
 	}
 	for i, h := range found.Hits {
 		r, err := s.Record(h.Serial, store.AllFields)
@@ -140,4 +160,12 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		return result, ctx.Err()
 	}
 	return result, nil
+}
+
+// planError gives an error of a plan its public type.
+func planError(err error) error {
+	if bad, ok := errors.AsType[*plan.OptionError](err); ok {
+		return &OptionError{bad.Option, bad.Err}
+	}
+	return lsm.Classify(err)
 }

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/index"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/lsm"
+	"example.com/simdb/internal/index/segment"
+	"example.com/simdb/internal/index/sketch"
 )
 
 // Options say how to open a database.
@@ -23,7 +26,12 @@ type Options struct {
 	MustExist bool
 	// Logger, if not nil, is told of work and trouble in the background.
 	Logger *slog.Logger
+	// CacheSize is about how many bytes of the indexes stay in memory between
+	// searches, by default 112 MiB. A million molecules have 130 MB of them.
+	CacheSize int64
 }
+
+const defaultCacheSize = 112 << 20
 
 // A DB is an open database.
 type DB struct {
@@ -31,18 +39,32 @@ type DB struct {
 	readOnly bool
 	log      *slog.Logger
 
-	trainer turn // held while the next generation of embeddings is built
-	writer  turn // held while a batch is open, or the index is being read
+	trainer turn // held while a model is trained or imported
+	indexer turn // held while the tree is used
+	writer  turn // held while a batch is open
+
+	tree    *lsm.Tree // nil if it is open for reading
+	policy  lsm.Policy
+	cache   *segment.Cache
+	indexed atomic.Pointer[state] // the latest that has an index, of which nothing else is used
+
+	background   sync.WaitGroup
+	awake, stuck atomic.Bool // maintenance is running in the background; it has failed
+	reindexing   atomic.Bool // which takes the place of maintenance
+
+	life    context.Context // ends when Shutdown runs out of time
+	abandon context.CancelFunc
 
 	mu      sync.Mutex
 	current *state
+	earlier []*state // that may still be held
 	closed  bool
 	calls   sync.WaitGroup
 	close   func() error
 }
 
 // Open opens the database in the folder at path, and creates it if the folder
-// is absent or empty. The indexes are read into memory by the first search.
+// is absent or empty. That costs the same at any size: searches read what they need.
 //
 // Opening for writing upgrades a database of an earlier format, after which
 // earlier versions refuse it. A database that has lost acknowledged writes gets
@@ -52,8 +74,11 @@ func Open(path string, opts *Options) (*DB, error) {
 	if path == "" {
 		return nil, errors.New("the path of the database is empty")
 	}
+	if o.CacheSize < 0 {
+		return nil, badOption("CacheSize", "the cache size %d is negative", o.CacheSize)
+	}
 	opened, err := store.Open(path, store.Options{
-		ReadOnly: o.ReadOnly, MustExist: o.MustExist, Logger: o.Logger, NormalForm: graphio.NormalForm, WLFormat: index.Format,
+		ReadOnly: o.ReadOnly, MustExist: o.MustExist, Logger: o.Logger, NormalForm: graphio.NormalForm, WLFormat: sketch.Format,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
@@ -62,23 +87,26 @@ func Open(path string, opts *Options) (*DB, error) {
 	model, err := storedModel(snapshot)
 	d := &DB{
 		store: opened, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
-		trainer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, model),
+		trainer: make(turn, 1), indexer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, 0, model),
+		policy: lsm.DefaultPolicy(), cache: segment.NewCache(cmp.Or(o.CacheSize, defaultCacheSize)),
 	}
-	d.close = sync.OnceValue(func() error {
-		d.calls.Wait()
-		d.current.release()
-		d.current = nil
-		return opened.Close()
-	})
+	d.life, d.abandon = context.WithCancel(context.Background())
+	d.close = sync.OnceValue(d.finish)
+	if err == nil && !o.ReadOnly {
+		d.tree, err = lsm.Open(treeDB{d}, d.policy)
+	}
 	if err != nil {
+		d.abandon()
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), d.Close())
 	}
+	d.wake()
 	return d, nil
 }
 
-// Close waits for the calls in flight and closes the database; later calls get
-// [ErrClosed]. A loop over one of the database's iterators is a call in flight,
-// so Close must not be called from inside one. Closing again does nothing more.
+// Close waits for the calls in flight, brings the indexes into their best shape,
+// and closes the database; later calls get [ErrClosed]. A loop over one of the
+// database's iterators is a call in flight, so Close must not be called from inside
+// one. Closing again does nothing more.
 func (d *DB) Close() error {
 	d.mu.Lock()
 	d.closed = true
@@ -86,8 +114,35 @@ func (d *DB) Close() error {
 	return d.close()
 }
 
+// Shutdown is [DB.Close] with a limit on its patience. If ctx ends first, the calls
+// in flight are cancelled, and work on the indexes is left to the next writer. No
+// acknowledged write is lost by that, and it is no error.
+//
+// It still waits for those calls to return, and so for the caller's own code in them:
+// the body of a loop, a callback, or the reader of a load.
+func (d *DB) Shutdown(ctx context.Context) error {
+	if ctx.Err() != nil {
+		d.abandon()
+	}
+	defer context.AfterFunc(ctx, d.abandon)()
+	return d.Close()
+}
+
+func (d *DB) finish() error {
+	d.calls.Wait()
+	d.background.Wait()
+	if d.tree != nil && d.life.Err() == nil {
+		d.maintain(d.life, true)
+	}
+	d.abandon()
+	d.current.release()
+	d.current, d.earlier, d.cache = nil, nil, nil
+	d.indexed.Store(nil)
+	return d.store.Close()
+}
+
 // call runs the body of an exported method, unless the database is closed.
-func (d *DB) call(ctx context.Context, body func() error) error {
+func (d *DB) call(ctx context.Context, body func(context.Context) error) error {
 	d.mu.Lock()
 	if d.closed {
 		d.mu.Unlock()
@@ -99,17 +154,20 @@ func (d *DB) call(ctx context.Context, body func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return body()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(d.life, cancel)()
+	return body(ctx)
 }
 
 // callToWrite is call for a method that would fail only after long work on a
 // database opened for reading.
-func (d *DB) callToWrite(ctx context.Context, body func() error) error {
-	return d.call(ctx, func() error {
+func (d *DB) callToWrite(ctx context.Context, body func(context.Context) error) error {
+	return d.call(ctx, func(ctx context.Context) error {
 		if d.readOnly {
 			return ErrReadOnly
 		}
-		return body()
+		return body(ctx)
 	})
 }
 
@@ -117,6 +175,9 @@ func (d *DB) callToWrite(ctx context.Context, body func() error) error {
 type turn chan struct{}
 
 func (t turn) with(ctx context.Context, body func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	select {
 	case t <- struct{}{}:
 		defer func() { <-t }()

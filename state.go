@@ -3,17 +3,18 @@ package simdb
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
-	"example.com/simdb/index"
-	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/index/filter"
-	"example.com/simdb/query"
+	"example.com/simdb/internal/index/lsm"
+	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/internal/similarity/ged"
 )
 
 // A state is the database between two commits: a snapshot of the store, with
@@ -22,20 +23,21 @@ import (
 // publishes a new state; the last holder of an old one closes its snapshot.
 type state struct {
 	*store.Snapshot
+	number  uint64 // counts the states of one DB
 	holders atomic.Int32
 	filters filter.Cache
+	closed  chan struct{}
 
 	// model returns nil if there is none. A damaged model fails only the calls
 	// that need it, so that the graphs can be read and another model trained.
 	model func() (*encoder.Model, error)
 
-	// index is nil until a search needs it. From then on every commit derives
-	// the next state's index from it. It is set only by the holder of DB.writer.
-	index atomic.Pointer[index.Index]
+	index    atomic.Pointer[lsm.View] // nil until it is needed
+	indexing turn
 }
 
-func newState(snapshot *store.Snapshot, model func() (*encoder.Model, error)) *state {
-	s := &state{Snapshot: snapshot, model: model}
+func newState(snapshot *store.Snapshot, number uint64, model func() (*encoder.Model, error)) *state {
+	s := &state{Snapshot: snapshot, number: number, closed: make(chan struct{}), model: model, indexing: make(turn, 1)}
 	s.holders.Store(1)
 	return s
 }
@@ -65,6 +67,7 @@ func (d *DB) acquire() *state {
 func (s *state) release() {
 	if s.holders.Add(-1) == 0 {
 		s.Close()
+		close(s.closed)
 	}
 }
 
@@ -72,8 +75,24 @@ func (d *DB) publish(next *state) {
 	d.mu.Lock()
 	last := d.current
 	d.current = next
+	d.earlier = append(slices.DeleteFunc(d.earlier, func(s *state) bool { return s.holders.Load() == 0 }), last)
 	d.mu.Unlock()
 	last.release()
+}
+
+// awaitReaders waits, though not for long, until the states before the current one are closed.
+func (d *DB) awaitReaders(ctx context.Context) {
+	d.mu.Lock()
+	earlier := slices.Clone(d.earlier)
+	d.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for _, s := range earlier {
+		select {
+		case <-s.closed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // view runs body on the current state.
@@ -84,65 +103,46 @@ func (d *DB) view(body func(*state) error) error {
 }
 
 // read is the whole of an exported method that needs only one state.
-func (d *DB) read(ctx context.Context, body func(*state) error) error {
-	return d.call(ctx, func() error { return d.view(body) })
+func (d *DB) read(ctx context.Context, body func(context.Context, *state) error) error {
+	return d.call(ctx, func(ctx context.Context) error { return d.view(func(s *state) error { return body(ctx, s) }) })
 }
 
 // viewIndexed runs body on the current state and an engine that searches it,
 // without the model if that is damaged.
-func (d *DB) viewIndexed(ctx context.Context, body func(*state, *query.Engine) error) error {
-	s := d.acquire()
-	defer func() { s.release() }()
-	if s.index.Load() == nil {
-		err := d.writer.with(ctx, func() error {
-			s.release()
-			s = d.acquire()
-			return s.loadIndex(ctx)
-		})
-		if err != nil {
+func (d *DB) viewIndexed(ctx context.Context, body func(*state, *plan.Engine) error) error {
+	return d.view(func(s *state) error {
+		if err := d.index(ctx, s); err != nil {
 			return err
 		}
-	}
-	model, _ := s.model()
-	return body(s, &query.Engine{Index: s.index.Load(), Model: model})
+		model, _ := s.model()
+		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: ged.Unit{}}))
+	})
 }
 
-// loadIndex reads the stored indexes into memory, a range on each core.
-func (s *state) loadIndex(ctx context.Context) error {
+// index gives a state its index, unless it has one, starting from that of the last state to get one.
+func (d *DB) index(ctx context.Context, s *state) error {
 	if s.index.Load() != nil {
 		return nil
 	}
-	meta, width := s.Meta(), 0
-	if model, _ := s.model(); model != nil {
-		width = model.EmbeddingSize()
-	}
-	parts := make([]*index.Index, min(parallel.Workers(), 1+meta.Graphs/50_000))
-	err := parallel.For(ctx, len(parts), func(_, i int) error {
-		b := index.NewBuilder()
-		defer func() { parts[i] = b.Index() }()
-		start := func(part int) uint64 { return meta.NextSerial * uint64(part) / uint64(len(parts)) }
-		return s.Entries(start(i), start(i+1), func(serial uint64, entry, embedding []byte) error {
-			if width > 0 && len(embedding) != width || b.Add(serial, entry, embedding[:width]) != nil {
-				return errIndexes
-			}
-			if serial%4096 == 0 {
-				return ctx.Err()
-			}
+	return s.indexing.with(ctx, func() error {
+		if s.index.Load() != nil {
 			return nil
-		})
+		}
+		var earlier *lsm.View
+		last := d.indexed.Load()
+		if last != nil && last.number < s.number {
+			earlier = last.index.Load()
+		}
+		v, err := lsm.NewView(ctx, s.Snapshot, d.cache, earlier)
+		if err != nil {
+			return err
+		}
+		if s.index.Store(v); last == nil || earlier != nil {
+			d.indexed.CompareAndSwap(last, s)
+		}
+		return nil
 	})
-	if err != nil {
-		return err
-	}
-	x := index.NewBuilder(parts...).Index()
-	if x.Len() != meta.Graphs {
-		return errIndexes
-	}
-	s.index.Store(x)
-	return nil
 }
-
-var errIndexes = fmt.Errorf("%w: its indexes disagree with its graphs; run check with rebuild", ErrCorrupt)
 
 func (s *state) graph(serial uint64) (*graph.Graph, error) {
 	r, err := s.Record(serial, store.GraphField)
@@ -166,18 +166,4 @@ func (s *state) byID(id string, fields store.Fields) (store.Stored, error) {
 	}
 	r, err := s.Record(ref.Serial, fields)
 	return store.Stored{Serial: ref.Serial, Record: r}, err
-}
-
-// A serialSet is a set of serial numbers, a bit for each.
-type serialSet []uint64
-
-func (s *serialSet) add(serial uint64) {
-	for uint64(len(*s)) <= serial/64 {
-		*s = append(*s, 0)
-	}
-	(*s)[serial/64] |= 1 << (serial % 64)
-}
-
-func (s serialSet) has(serial uint64) bool {
-	return serial/64 < uint64(len(s)) && s[serial/64]>>(serial%64)&1 != 0
 }

@@ -26,7 +26,7 @@ type ModelStats struct {
 // Stats returns the counts of the database, without reading its graphs.
 func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 	var stats *Stats
-	err := d.read(ctx, func(s *state) error {
+	err := d.read(ctx, func(ctx context.Context, s *state) error {
 		model, err := s.model()
 		if err != nil {
 			return err

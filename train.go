@@ -53,7 +53,7 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 	options := learn.TrainOptions{
 		Architecture: o.Architecture, Kind: o.Kind, Exclude: o.Exclude, Seed: o.Seed, Budget: o.Budget, Progress: learnReporter(o.Progress),
 	}
-	err = d.callToWrite(ctx, func() error {
+	err = d.callToWrite(ctx, func(ctx context.Context) error {
 		if err := options.Check(); err != nil {
 			return err
 		}

@@ -53,7 +53,7 @@ func TestOwnPairsGrowWithTheCollection(t *testing.T) {
 }
 
 func TestInterruptedTrainingLeavesThePreviousModel(t *testing.T) {
-	db := openWith(t, randomRecords(5000)...) // more than one commit of embeddings
+	db := openWith(t, randomRecords(5000)...)
 	_, err := db.Label(t.Context(), 300, nil)
 	must(t, err)
 	exported := func() string {

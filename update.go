@@ -67,7 +67,7 @@ func (c Change) validate() error {
 // An unknown id is [ErrNotFound]. Versions are compared with the records as they
 // were before the call, and one that differs is [ErrConflict].
 func (d *DB) Update(ctx context.Context, changes ...Change) error {
-	return d.callToWrite(ctx, func() error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
 		return d.write(ctx, func(t *transaction) error {
 			for _, c := range changes {
 				if err := t.admit(c); err != nil {

@@ -8,33 +8,31 @@ import (
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/index"
 	"example.com/simdb/internal/db/column"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/lsm"
+	"example.com/simdb/internal/index/sketch"
 )
 
-// A transaction is a batch of the store together with the same changes to the
-// index in memory. The index is touched only after the batch is durable.
+// A transaction is a batch of the store, with the state that it follows.
 type transaction struct {
 	*store.Batch
-	base    *state
-	changes []indexChange
-
-	// reload says that the indexes change wholesale, and are to be read anew.
-	reload bool
-	model  func() (*encoder.Model, error) // of the next state
+	base  *state
+	model func() (*encoder.Model, error) // of the next state
 }
 
-// An indexChange adds a row, or removes one if it has no entry.
-type indexChange struct {
-	serial           uint64
-	nodes            int
-	entry, embedding []byte
-}
-
-// write runs body as the only writer, commits its changes unless it fails, and
-// publishes the new state. Every change to the database goes through here.
+// write is commit for a change that may make work for the indexes.
 func (d *DB) write(ctx context.Context, body func(*transaction) error) error {
+	err := d.commit(ctx, body)
+	if err == nil {
+		d.wake()
+	}
+	return err
+}
+
+// commit runs body as the only writer, commits its changes unless it fails, and
+// publishes the new state. Every change to the database goes through here.
+func (d *DB) commit(ctx context.Context, body func(*transaction) error) error {
 	return d.writer.with(ctx, func() error {
 		base := d.acquire()
 		defer base.release()
@@ -49,31 +47,13 @@ func (d *DB) write(ctx context.Context, body func(*transaction) error) error {
 		if err := t.Commit(); err != nil {
 			return err
 		}
-		next := newState(d.store.Snapshot(), t.model)
-		// If the index cannot follow, the next search reads it and tells why.
-		if x := base.index.Load(); x != nil && t.reload {
-			_ = next.loadIndex(ctx)
-		} else if x != nil {
-			next.index.Store(t.applyTo(x))
+		next := newState(d.store.Snapshot(), base.number+1, t.model)
+		if d.indexed.Load() != nil { // once there have been searches, spare the next one this work
+			_ = d.index(ctx, next) // if it fails, that search tells why
 		}
 		d.publish(next)
 		return nil
 	})
-}
-
-func (t *transaction) applyTo(x *index.Index) *index.Index {
-	if len(t.changes) == 0 {
-		return x
-	}
-	b := index.NewBuilder(x)
-	for _, c := range t.changes {
-		if c.entry == nil {
-			b.Remove(c.serial, c.nodes)
-		} else if b.Add(c.serial, c.entry, c.embedding) != nil {
-			return nil
-		}
-	}
-	return b.Index()
 }
 
 // A prepared record has had all the work of a put done that needs no lock.
@@ -82,7 +62,6 @@ type prepared struct {
 	graph     *graph.Graph
 	content   store.Content
 	row       column.Row
-	entry     []byte
 	embedding []byte
 	model     *encoder.Model // that made the embedding
 }
@@ -102,7 +81,7 @@ func prepare(records []graph.Record, model *encoder.Model) []prepared {
 	list := make([]prepared, len(records))
 	graphs := make([]*graph.Graph, len(records))
 	for i, r := range records {
-		list[i] = prepared{id: r.ID, graph: r.Graph, content: store.NewContent(r), row: column.RowOf(r), entry: index.NewEntry(r.ID, r.Graph), model: model}
+		list[i] = prepared{id: r.ID, graph: r.Graph, content: store.NewContent(r), row: column.RowOf(r), model: model}
 		graphs[i] = r.Graph
 	}
 	for i, embedding := range embed(model, graphs) {
@@ -124,6 +103,11 @@ func embed(model *encoder.Model, graphs []*graph.Graph) [][]byte {
 	return embeddings
 }
 
+// embedder returns embed for one model.
+func embedder(model *encoder.Model) lsm.Embedder {
+	return func(graphs []*graph.Graph) [][]byte { return embed(model, graphs) }
+}
+
 // currentModel returns the model that the next write will probably use. That
 // write reports it if the model is damaged.
 func (d *DB) currentModel() *encoder.Model {
@@ -143,20 +127,10 @@ func (t *transaction) put(p *prepared) (uint64, error) {
 		p.embedding = embed(model, []*graph.Graph{p.graph})[0]
 	}
 	if settings := t.Meta().Settings; settings.WLFormat == 0 {
-		settings.NormalForm, settings.WLFormat = graphio.NormalForm, index.Format
+		settings.NormalForm, settings.WLFormat = graphio.NormalForm, sketch.Format
 		t.SetSettings(settings)
 	}
-	t.delete(p.id)
-	serial := t.Put(p.id, p.content, p.entry, p.embedding)
+	serial := t.Put(p.id, p.content, p.embedding)
 	t.SetRow(serial, &p.row)
-	t.changes = append(t.changes, indexChange{serial: serial, entry: p.entry, embedding: p.embedding})
 	return serial, nil
-}
-
-// delete removes the record with an id, if there is one.
-func (t *transaction) delete(id string) {
-	if ref := t.Find(id); ref.Serial != 0 {
-		t.Delete(id)
-		t.changes = append(t.changes, indexChange{serial: ref.Serial, nodes: ref.Nodes})
-	}
 }

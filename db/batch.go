@@ -28,7 +28,10 @@ func (b *Batch) Find(id string) Ref { return Ref(b.batch.Find(id)) }
 // Put stores a record in place of any with its id, with its index entry and, if
 // the store has a model, its embedding. It returns the new serial number.
 func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
-	return b.batch.Put(id, c.content, entry, embedding)
+	b.Delete(id)
+	serial := b.batch.Put(id, c.content, embedding)
+	b.batch.PutEntry(serial, entry, embedding)
+	return serial
 }
 
 // PutEntry sets what the indexes hold of a stored graph.
@@ -37,10 +40,18 @@ func (b *Batch) PutEntry(serial uint64, entry, embedding []byte) {
 }
 
 // DeleteEntries removes the entries of the serial numbers that are at least from and below to.
-func (b *Batch) DeleteEntries(from, to uint64) { b.batch.DeleteEntries(from, to) }
+func (b *Batch) DeleteEntries(from, to uint64) {
+	b.batch.DropEntries(from, to)
+	b.batch.DropEmbeddings(from, to)
+}
 
 // Delete removes the record under id, if any, with its index entries and pairs.
-func (b *Batch) Delete(id string) { b.batch.Delete(id) }
+func (b *Batch) Delete(id string) {
+	if serial := b.batch.Find(id).Serial; serial != 0 {
+		b.batch.DropEntry(serial)
+		b.batch.Delete(id)
+	}
+}
 
 // PutPair stores a pair of two stored graphs, except that a computed pair never
 // replaces a user's. It reports whether that changed anything.
@@ -50,7 +61,7 @@ func (b *Batch) PutPair(p Pair) bool { return b.batch.PutPair(store.Pair(p)) }
 func (b *Batch) ClearPairs() { b.batch.ClearPairs() }
 
 // BeginModel starts the next generation of embeddings, beside the live one.
-func (b *Batch) BeginModel() { b.batch.BeginModel() }
+func (b *Batch) BeginModel() { b.batch.DropNextEmbeddings() }
 
 // PutNextEmbedding sets a graph's embedding in the next generation.
 func (b *Batch) PutNextEmbedding(serial uint64, embedding []byte) {

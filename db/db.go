@@ -5,6 +5,7 @@ package db
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"example.com/simdb/graph"
@@ -39,6 +40,11 @@ func Open(path string, opts Options) (*Store, error) {
 	s, err := store.Open(path, store.Options{ReadOnly: opts.ReadOnly, MustExist: opts.MustExist, Logger: opts.Logger})
 	if err != nil {
 		return nil, err
+	}
+	if !opts.ReadOnly {
+		if err := unseal(s); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
 	}
 	return &Store{s}, nil
 }

@@ -43,6 +43,13 @@ func (s *Snapshot) Records(from uint64, fields Fields) iter.Seq2[Stored, error] 
 // model, of each graph whose serial number is at least from and below to. The
 // slices last only for the call. It stops at the first error.
 func (s *Snapshot) Entries(from, to uint64, use func(serial uint64, entry, embedding []byte) error) error {
+	_, sealed, err := s.snapshot.Manifest()
+	if err != nil {
+		return err
+	}
+	if sealed {
+		return computeEntries(s.snapshot, from, to, use)
+	}
 	return s.snapshot.Entries(from, to, use)
 }
 

@@ -5,12 +5,15 @@ import (
 	"errors"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
+	"example.com/simdb/internal/graph/colour"
+	"example.com/simdb/internal/index/sketch"
 	"example.com/simdb/wl"
 )
 
 // Format numbers the WL settings of an entry: the hash, the parts and the
 // sketch. Entries of different formats cannot be compared.
-const Format = 1
+const Format = sketch.Format
 
 var errEntry = errors.New("malformed index entry")
 
@@ -21,12 +24,11 @@ var errEntry = errors.New("malformed index entry")
 //	the graph                                              see graph.Graph.MarshalBinary
 //	the sketch                                             128 bytes
 //	the bins of the histogram                              4 bytes each, little-endian
-//
-// The graph is there because the solver rejects most candidates in less time
-// than a store takes to find one.
 func NewEntry(id string, g *graph.Graph) []byte {
 	h := wl.NewHistogram(g)
-	s := newSketch(h)
+	var c colour.Colouring
+	c.Set(g)
+	s := sketch.Of(&c)
 	encoded, _ := g.MarshalBinary() // never fails
 	b := make([]byte, 0, 8+len(id)+len(encoded)+len(s)+4*len(h))
 	for _, n := range [...]int{g.NumNodes(), g.NumEdges(), len(id), len(encoded)} {
@@ -39,24 +41,14 @@ func NewEntry(id string, g *graph.Graph) []byte {
 	return b
 }
 
-// An entry is the stored form taken apart, without a copy.
-type entry struct {
-	nodes, edges, idLength int
-	text, sketch, bins     []byte // text is the id followed by the graph
-}
-
-func parseEntry(b []byte) (entry, error) {
-	var counts [4]int
-	for i := range counts {
-		n, size := binary.Uvarint(b)
-		if size <= 0 || n >= 1<<31 {
-			return entry{}, errEntry
-		}
-		counts[i], b = int(n), b[size:]
+// parseEntry returns the id and the graph of an entry. The rest follows from them.
+func parseEntry(entry []byte) (id string, g *graph.Graph, err error) {
+	r := wire.NewReader(entry)
+	_, _, idLength, graphLength := r.Uvarint(), r.Uvarint(), r.Count(), r.Count()
+	id, encoded := string(r.Bytes(idLength)), r.Bytes(graphLength)
+	r.Bytes(sketch.Size)
+	if g, err = graph.Decode(encoded); err != nil || r.Failed() || r.Len()%4 != 0 {
+		return "", nil, errEntry
 	}
-	text := counts[2] + counts[3]
-	if binBytes := len(b) - text - sketchSize; binBytes < 0 || binBytes%4 != 0 {
-		return entry{}, errEntry
-	}
-	return entry{counts[0], counts[1], counts[2], b[:text], b[text:][:sketchSize], b[text+sketchSize:]}, nil
+	return id, g, nil
 }

@@ -1,139 +1,132 @@
-// Package index holds a collection of graphs in memory, with their WL histograms
-// and embeddings, and finds the candidates of a search among them. Of the public
-// packages it imports wl and graph.
-//
-// Rows are shelved by their number of nodes, so that a scan can skip whole
-// sizes. A shelf is a list of blocks of flat arrays. Beside its histogram, each
-// row has a sketch of fixed width, which vector instructions compare in a
-// nanosecond or two; only rows that pass have their histograms read.
+// Package index is plumbing: the index of simdb, held in memory by the caller and
+// scanned whole. It stays for the programs that use it, and gains nothing new. Use
+// package simdb.
 package index
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"iter"
 	"slices"
-	"sync/atomic"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/index/segment"
 	"example.com/simdb/wl"
 )
 
 // An Index is an immutable set of rows, safe for concurrent use. A [Builder]
 // makes the next one from it, sharing all the blocks that did not change. The
 // zero value is empty.
-type Index struct {
-	shelves []shelf // by rising size
-	rows    int
-}
+type Index scan.Index
 
-// A shelf holds the rows of one size, by rising serial number.
-type shelf struct {
-	nodes  int
-	blocks []*block
-}
-
-const blockRows = 256
-
-// A block holds up to blockRows rows, column by column.
-type block struct {
-	nodes      int
-	serials    []uint64
-	extents    []extent
-	sketches   []byte
-	bins       wl.Histogram
-	texts      []byte // of each row, its id followed by its graph
-	embeddings []byte // all of one width, which may be 0
-	width      int
-	claimed    *atomic.Int32 // rows in use by any block that shares these columns
-}
-
-// An extent places the parts of a row that vary in length.
-type extent struct{ binsFrom, binsTo, textFrom, idTo, textTo, edges uint32 }
+// Its pages are in memory, and its context never ends, so no scan of an Index can fail.
+func (x *Index) scan() *scan.Index { return (*scan.Index)(x) }
 
 // Len returns the number of rows.
-func (x *Index) Len() int { return x.rows }
+func (x *Index) Len() int { return x.scan().Len() }
 
 // Rows yields every row, by rising size and then serial number.
 func (x *Index) Rows() iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		for _, s := range x.shelves {
-			for _, b := range s.blocks {
-				for i := range b.serials {
-					if !yield(Row{b, i}) {
-						return
-					}
-				}
-			}
-		}
-	}
+	var rows []Row
+	_ = x.scan().Each(context.Background(), scan.Selection{}, func(c scan.Candidate) error {
+		rows = append(rows, Row{c})
+		return nil
+	})
+	slices.SortFunc(rows, bySize)
+	return slices.Values(rows)
 }
 
-// outward yields the shelves by rising distance from a size, with that distance.
-func (x *Index) outward(nodes int) iter.Seq2[shelf, int] {
-	return func(yield func(shelf, int) bool) {
-		up, _ := findShelf(x.shelves, nodes)
-		for down := up - 1; down >= 0 || up < len(x.shelves); {
-			var s shelf
-			if down < 0 || up < len(x.shelves) && x.shelves[up].nodes-nodes <= nodes-x.shelves[down].nodes {
-				s, up = x.shelves[up], up+1
-			} else {
-				s, down = x.shelves[down], down-1
-			}
-			if !yield(s, abs(s.nodes-nodes)) {
-				return
-			}
-		}
-	}
-}
-
-func findShelf(shelves []shelf, nodes int) (int, bool) {
-	return slices.BinarySearchFunc(shelves, nodes, func(s shelf, nodes int) int { return cmp.Compare(s.nodes, nodes) })
-}
-
-func abs(x int) int { return max(x, -x) }
+func bySize(a, b Row) int { return cmp.Or(a.Nodes()-b.Nodes(), cmp.Compare(a.Serial(), b.Serial())) }
 
 // A Row is what an index knows of one graph. The slices that its methods return
 // belong to the index, and must not be changed.
-type Row struct {
-	block *block
-	i     int
+type Row struct{ candidate scan.Candidate }
+
+func (r Row) read() *segment.Row {
+	row, _ := new(scan.Index).Row(r.candidate)
+	return &row
 }
 
 // Serial returns the number under which the row was added.
-func (r Row) Serial() uint64 { return r.block.serials[r.i] }
+func (r Row) Serial() uint64 { return r.candidate.Serial() }
 
 // ID returns the graph's id.
-func (r Row) ID() string { return string(r.id()) }
+func (r Row) ID() string { return r.read().ID }
 
 // Nodes returns the graph's number of nodes.
-func (r Row) Nodes() int { return r.block.nodes }
+func (r Row) Nodes() int { return r.candidate.Nodes() }
 
 // Histogram returns the graph's histogram.
 func (r Row) Histogram() wl.Histogram {
-	e := r.block.extents[r.i]
-	return r.block.bins[e.binsFrom:e.binsTo:e.binsTo]
+	g, _ := r.Graph()
+	return wl.NewHistogram(g)
 }
 
 // Graph decodes the graph.
-func (r Row) Graph() (*graph.Graph, error) {
-	e := r.block.extents[r.i]
-	return graph.Decode(r.block.texts[e.idTo:e.textTo])
-}
+func (r Row) Graph() (*graph.Graph, error) { return r.read().Graph() }
 
 // Embedding returns the graph's embedding, which is empty without a model.
 func (r Row) Embedding() []byte {
-	from, to := r.i*r.block.width, (r.i+1)*r.block.width
-	return r.block.embeddings[from:to:to]
+	embedding, _ := new(scan.Index).Embedding(r.candidate)
+	return embedding
 }
 
 // Compare orders rows by id.
-func (r Row) Compare(other Row) int { return slices.Compare(r.id(), other.id()) }
+func (r Row) Compare(other Row) int { return cmp.Compare(r.ID(), other.ID()) }
 
-func (r Row) edges() int { return int(r.block.extents[r.i].edges) }
-
-func (r Row) sketch() []byte { return r.block.sketches[r.i*sketchSize:][:sketchSize] }
-
-func (r Row) id() []byte {
-	e := r.block.extents[r.i]
-	return r.block.texts[e.textFrom:e.idTo]
+// A Builder makes an [Index] by changing a copy of others.
+type Builder struct {
+	tail    segment.Tail
+	added   segment.Run
+	removed map[uint64]int // sizes, by serial number
+	indexer segment.Indexer
+	width   int // of the embeddings, plus 1 once there is a row
 }
+
+// NewBuilder returns a Builder that starts with the rows of the given indexes.
+// Every serial number of one must be below all those of the next.
+func NewBuilder(from ...*Index) *Builder {
+	b := &Builder{removed: make(map[uint64]int)}
+	for _, x := range from {
+		b.tail = append(b.tail, x.scan().Tail()...)
+	}
+	if len(b.tail) > 0 {
+		embedding, _ := segment.Reader{}.Embedding(b.tail[0], 0)
+		b.width = len(embedding) + 1
+	}
+	return b
+}
+
+// Index returns the rows as they are now.
+func (b *Builder) Index() *Index {
+	b.tail, b.added = b.tail.With(&b.added), segment.Run{}
+	if len(b.removed) > 0 {
+		b.tail = b.tail.Only(func(serial uint64, nodes int) bool {
+			size, removed := b.removed[serial]
+			return !removed || size != nodes
+		})
+		clear(b.removed)
+	}
+	return (*Index)(scan.InMemory(b.tail))
+}
+
+// Add copies in a row from the result of [NewEntry] and an embedding. Serial
+// numbers must rise from call to call, and embeddings be all of one length.
+func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
+	id, g, err := parseEntry(stored)
+	if err != nil {
+		return err
+	}
+	if b.width = cmp.Or(b.width, len(embedding)+1); b.width != len(embedding)+1 {
+		return fmt.Errorf("an embedding of %d bytes among ones of %d", len(embedding), b.width-1)
+	}
+	row, sketch := b.indexer.Index(serial, id, g)
+	row.Embedding = slices.Clone(embedding)
+	b.added.Add(row, &sketch)
+	return nil
+}
+
+// Remove takes out the row with the given serial number and size, if any.
+func (b *Builder) Remove(serial uint64, nodes int) { b.removed[serial] = nodes }

@@ -93,16 +93,3 @@ func TestRefinedCountsWhatItLeavesUndecided(t *testing.T) {
 	}
 }
 
-func TestGroupsAmongLeavesOutRowsAndTheirLinks(t *testing.T) {
-	var graphs []*graph.Graph
-	for _, labels := range []string{"C C", "C C", "C N", "N N", "N N", "C C"} {
-		graphs = append(graphs, graphtest.Parse(labels, "0-1"))
-	}
-	accept := func(serial uint64) bool { return serial != 1 && serial != 3 }
-	for within := range 2 {
-		got, err := engineOver(t, graphs).GroupsAmong(t.Context(), accept, within, nil)
-		if want := [][]string{{"1", "5"}, {"3", "4"}}; err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("within %d: got %v, %v; want %v", within, got, err, want)
-		}
-	}
-}

@@ -1,20 +1,19 @@
-// Package query runs the stages of a search over an index: the WL prefilter,
-// the student's reranking, and the solver's proof. It knows nothing of storage.
-// It imports index, encoder, similarity, wl and graph.
+// Package query is plumbing: the search of simdb, over an index that the caller
+// keeps in memory. It stays for the programs that use it, and gains nothing new,
+// though package simdb shares its [Mode] and [Stage]. Use package simdb.
 package query
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/index"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/internal/similarity/ged"
 )
 
 // A Mode chooses the stages of a search, and so what its hits can claim.
@@ -29,7 +28,7 @@ const (
 )
 
 // ErrNoModel is returned by work that needs a trained model when there is none.
-var ErrNoModel = errors.New("no model has been trained")
+var ErrNoModel = plan.ErrNoModel
 
 // An Engine searches one unchanging collection. It is safe for concurrent use.
 type Engine struct {
@@ -67,7 +66,7 @@ type Hit struct {
 
 // A Stage reports one step of a search.
 type Stage struct {
-	Name    string // "wl", "student" or "solver"
+	Name    string // "filter", "wl", "student" or "solver"
 	In, Out int    // numbers of candidates
 	Time    time.Duration
 }
@@ -88,91 +87,29 @@ type Result struct {
 // Search returns the graphs nearest to g. If ctx ends first, it returns the
 // best hits that it has together with the context's error.
 func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Result, error) {
-	e = &Engine{cmp.Or(e.Index, new(index.Index)), e.Model}
-	if err := e.complete(&opts); err != nil {
-		return Result{}, err
-	}
-	if g == nil {
-		return Result{}, errors.New("the query graph is nil")
-	}
-	s := &search{Engine: e, Options: opts, graph: g, radius: math.MaxInt32, lap: time.Now()}
+	o := plan.Options{Mode: plan.Mode(opts.Mode), K: opts.K, Effort: opts.Effort, Selection: scan.Selection{Accept: opts.Accept}, Workers: opts.Workers}
 	if opts.Within != nil {
-		s.radius = min(*opts.Within, s.radius)
+		o.Within = new(float64(*opts.Within))
 	}
-	s.probe = index.NewProbe(g, opts.Accept)
-
-	result := Result{Mode: s.Mode, HasDistance: true}
-	var err error
-	switch s.Mode {
-	case WL:
-		result.Hits, result.HasDistance = s.wl(), false
-	case Fast:
-		result.Hits, result.HasDistance = s.fast(), e.estimatesDistance()
-	case Refined:
-		result.Hits, result.Undecided, err = s.refined(ctx)
-	case Exact:
-		result.Hits, err = s.exact(ctx)
+	found, err := e.engine().Search(ctx, g, o)
+	result := Result{Mode: Mode(found.Mode), HasDistance: found.HasDistance, Undecided: found.Undecided}
+	for _, hit := range found.Hits {
+		result.Hits = append(result.Hits, Hit(hit))
 	}
-	result.Stages = s.stages
+	for _, stage := range found.Stages {
+		result.Stages = append(result.Stages, Stage(stage))
+	}
 	return result, err
 }
 
-// complete checks opts and fills in the defaults.
-func (e *Engine) complete(opts *Options) error {
-	if opts.Mode == "" {
-		opts.Mode = Refined
-		if e.Model != nil && !e.estimatesDistance() && opts.Within == nil {
-			opts.Mode = Fast
-		}
-	}
-	switch {
-	case !slices.Contains([]Mode{WL, Fast, Refined, Exact}, opts.Mode):
-		return fmt.Errorf("unknown mode %q: use wl, fast, refined or exact", opts.Mode)
-	case opts.K < 0:
-		return fmt.Errorf("k is %d: ask for at least 1 hit", opts.K)
-	case !(opts.Effort >= 0 && opts.Effort <= maxEffort):
-		return fmt.Errorf("the effort is %g: it must be above 0 and at most %d", opts.Effort, maxEffort)
-	case opts.Within != nil && *opts.Within < 0:
-		return fmt.Errorf("the distance %d is negative", *opts.Within)
-	case opts.Mode == Fast && e.Model == nil:
-		return fmt.Errorf("%w: run train before a fast search, or use another mode", ErrNoModel)
-	case opts.Within != nil && (opts.Mode == WL || opts.Mode == Fast && !e.estimatesDistance()):
-		return fmt.Errorf("a %s search has no distances to limit here: use refined or exact", opts.Mode)
-	}
-	if opts.K == 0 {
-		opts.K = 10
-		if opts.Within != nil {
-			opts.K = math.MaxInt32
-		}
-	}
-	opts.K = min(opts.K, max(e.Index.Len(), 1))
-	opts.Effort = cmp.Or(opts.Effort, 1)
-	opts.Workers = max(opts.Workers, 1)
-	return nil
+// Groups returns the ids of the graphs that have another within the given edit
+// distance, grouped by chains of such neighbours. Every link is proven. Ids and
+// groups come by rising serial number. It uses all cores, and calls progress,
+// unless that is nil, from any of them.
+func (e *Engine) Groups(ctx context.Context, within int, progress func(done, total int)) ([][]string, error) {
+	return e.engine().Groups(ctx, scan.Selection{}, float64(within), progress)
 }
 
-const maxEffort = 10000
-
-func (e *Engine) estimatesDistance() bool { return e.Model != nil && e.Model.Kind() == graph.Distance }
-
-// A search is one query on its way through the stages. Its options are
-// complete, and K is no more than the size of the index.
-type search struct {
-	*Engine
-	Options
-	graph  *graph.Graph
-	probe  *index.Probe
-	radius int // Within, or a number beyond every distance
-	stages []Stage
-	lap    time.Time
+func (e *Engine) engine() *plan.Engine {
+	return &plan.Engine{Index: (*scan.Index)(cmp.Or(e.Index, new(index.Index))), Model: e.Model, Measure: ged.Unit{}}
 }
-
-// endStage records a stage that has run since the last one ended.
-func (s *search) endStage(name string, in, out int) {
-	now := time.Now()
-	s.stages = append(s.stages, Stage{name, in, out, now.Sub(s.lap)})
-	s.lap = now
-}
-
-// scaled returns an amount of work, multiplied by the effort.
-func (s *search) scaled(work int) int { return int(math.Ceil(float64(work) * s.Effort)) }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/colour"
 )
 
 // A Part is one family of features in a [Histogram].
@@ -30,8 +31,8 @@ type Bin uint32
 
 const (
 	countBits = 5
-	hashBits  = 24
-	maxCount  = 1<<countBits - 1
+	hashBits  = colour.HashBits
+	maxCount  = colour.MaxCount
 	hashMask  = 1<<hashBits - 1
 )
 
@@ -54,53 +55,35 @@ type Histogram []Bin
 func NewHistogram(g *graph.Graph) Histogram {
 	c := counters.Get().(*counter)
 	defer counters.Put(c)
-	c.reset(g)
+	c.Set(g)
 	c.bins = c.bins[:0]
-
-	c.count(NodeLabels, c.colours)
-	c.keys = c.keys[:0]
-	for _, e := range c.edges {
-		c.keys = append(c.keys, e.label)
-	}
-	c.count(EdgeLabels, c.keys)
-	for i, e := range c.edges {
-		c.keys[i] = mix(mix(c.colours[e.u]+e.label) + mix(c.colours[e.v]+e.label))
-	}
-	c.count(LabelledEdges, c.keys)
-	for part := Round1; part <= Round3; part++ {
-		c.refine()
-		c.count(part, c.colours)
+	for part := range Part(NumParts) {
+		c.count(part, c.Features(int(part)))
 	}
 	return slices.Clone(c.bins)
 }
 
 // A counter is the working memory of NewHistogram.
 type counter struct {
-	colouring
-	keys   []uint64
-	hashes []uint32
-	table  []Bin
-	bins   Histogram
+	colour.Colouring
+	table []Bin
+	bins  Histogram
 }
 
 var counters = sync.Pool{New: func() any { return new(counter) }}
 
 // count appends the bins of one part. It counts in a hash table addressed by
 // the top bits of the hash and kept in order, so that no sort is needed.
-func (c *counter) count(part Part, keys []uint64) {
-	slots := 2 * len(keys)
-	c.table = slices.Grow(c.table[:0], slots+len(keys))[:slots+len(keys)]
+func (c *counter) count(part Part, hashes []uint32) {
+	slots := 2 * len(hashes)
+	c.table = slices.Grow(c.table[:0], slots+len(hashes))[:slots+len(hashes)]
 	clear(c.table)
-	c.hashes = c.hashes[:0]
-	for _, key := range keys {
-		c.hashes = append(c.hashes, uint32(key>>(64-hashBits)))
+	if len(hashes) > 4*maxCount {
+		colour.Spread(hashes) // which keeps large graphs from walking long chains
 	}
-	if len(keys) > 4*maxCount {
-		spread(c.hashes)
-	}
-	for _, hash := range c.hashes {
+	for _, hash := range hashes {
 		for !c.add(part, hash, slots) {
-			hash = overflow(hash)
+			hash = colour.Overflow(hash)
 		}
 	}
 	n := 0
@@ -131,25 +114,4 @@ func (c *counter) add(part Part, hash uint32, slots int) bool {
 		c.table[i], bin = bin, c.table[i]
 	}
 	return true
-}
-
-// overflow returns the hash of the bin that takes over from a full one. The
-// step is odd, so a chain visits every hash before it repeats. As the step
-// depends on the hash alone, the order of counting cannot matter, and a
-// collision can only lower a distance.
-func overflow(hash uint32) uint32 { return (hash + 0x9e3779) & hashMask }
-
-// spread moves each run of maxCount equal hashes on to the bin that it would
-// overflow into, which keeps large graphs from walking long chains.
-func spread(hashes []uint32) {
-	slices.Sort(hashes)
-	for i := 0; i < len(hashes); {
-		first, derived := hashes[i], hashes[i]
-		for run := 1; i < len(hashes) && hashes[i] == first; i, run = i+1, run+1 {
-			hashes[i] = derived
-			if run%maxCount == 0 {
-				derived = overflow(derived)
-			}
-		}
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/graph/colour"
 )
 
 // LabelsOnly is the value of [KernelOptions.Rounds] that asks for no round of
@@ -98,7 +99,7 @@ func NewKernel(ctx context.Context, graphs []*graph.Graph, opts *KernelOptions) 
 
 // countColours returns Φ and its width. It numbers colours as they appear.
 func countColours(ctx context.Context, graphs []*graph.Graph, rounds int) (sparse, int, error) {
-	var c colouring
+	var c colour.Colouring
 	var latest []int // of each colour, the place of its last entry
 	numbers := make(map[uint64]int32)
 	rows := sparse{start: make([]int, 1, len(graphs)+1)}
@@ -106,15 +107,15 @@ func countColours(ctx context.Context, graphs []*graph.Graph, rounds int) (spars
 		if g == nil {
 			return sparse{}, 0, fmt.Errorf("graph %d of the kernel is nil", a)
 		}
-		c.reset(g)
+		c.Set(g)
 		for round := range rounds + 1 {
 			if err := ctx.Err(); err != nil {
 				return sparse{}, 0, err
 			}
 			if round > 0 {
-				c.refine()
+				c.Refine()
 			}
-			for _, colour := range c.colours {
+			for _, colour := range c.Colours {
 				number, known := numbers[colour]
 				if !known {
 					number = int32(len(latest))

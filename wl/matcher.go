@@ -1,5 +1,7 @@
 package wl
 
+import "example.com/simdb/internal/graph/colour"
+
 // A Matcher compares one histogram with many others, several times faster than
 // [Histogram.Distances]. It is safe for concurrent use.
 type Matcher struct {
@@ -25,7 +27,7 @@ func NewMatcher(query Histogram) *Matcher {
 	}
 	m.table = new(binTable)
 	for try := range uint64(1 << 10) {
-		if m.multiplier = uint32(mix(try)) | 1; m.fill() {
+		if m.multiplier = uint32(colour.Mix(try)) | 1; m.fill() {
 			return m
 		}
 	}

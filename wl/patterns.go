@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/colour"
 )
 
 // A Pattern is a colour in readable form: what a node sees within Round steps.
@@ -71,7 +72,7 @@ const maxText = 120
 // An unfolding writes out the trees that the colours of a graph stand for.
 type unfolding struct {
 	g        *graph.Graph
-	last     colouring
+	last     colour.Colouring
 	colours  [][]uint64   // by round and node
 	branches [][][]branch // by round and node: its neighbours, grouped by their colour in that round
 }
@@ -85,8 +86,8 @@ type branch struct {
 // unfold returns round 0 of g.
 func unfold(g *graph.Graph) *unfolding {
 	u := &unfolding{g: g}
-	u.last.reset(g)
-	u.colours = append(u.colours, slices.Clone(u.last.colours))
+	u.last.Set(g)
+	u.colours = append(u.colours, slices.Clone(u.last.Colours))
 	return u
 }
 
@@ -94,10 +95,10 @@ func unfold(g *graph.Graph) *unfolding {
 func (u *unfolding) deepen() {
 	branches := make([][]branch, u.g.NumNodes())
 	for v := range branches {
-		branches[v] = groupNeighbours(u.g, v, u.last.colours)
+		branches[v] = groupNeighbours(u.g, v, u.last.Colours)
 	}
-	u.last.refine()
-	u.colours, u.branches = append(u.colours, slices.Clone(u.last.colours)), append(u.branches, branches)
+	u.last.Refine()
+	u.colours, u.branches = append(u.colours, slices.Clone(u.last.Colours)), append(u.branches, branches)
 }
 
 // groupNeighbours returns the branches of v, in an order that does not depend

@@ -45,7 +45,10 @@ type labelGoal struct {
 }
 
 func label(ctx context.Context, db Database, c Collection, goal labelGoal, progress Reporter) (report LabelReport, _ error) {
-	labeller := c.Labeller(func(serial uint64) bool { return !goal.excluded.Has(serial) }, goal.seed)
+	labeller, err := c.Labeller(ctx, func(serial uint64) bool { return !goal.excluded.Has(serial) }, goal.seed)
+	if err != nil {
+		return report, err
+	}
 	for p, err := range c.Pairs() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return report, err

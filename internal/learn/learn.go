@@ -47,7 +47,7 @@ type Collection interface {
 	// Search returns, on one core, the k graphs nearest to g apart from one.
 	Search(ctx context.Context, g *graph.Graph, how Setting, k int, except uint64) ([]Hit, error)
 	// Labeller returns a labeller of the graphs that accept passes.
-	Labeller(accept func(serial uint64) bool, seed uint64) *labelling.Labeller
+	Labeller(ctx context.Context, accept func(serial uint64) bool, seed uint64) (*labelling.Labeller, error)
 }
 
 // A Setting is a mode of search, by its name, at an effort.

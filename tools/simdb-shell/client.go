@@ -39,7 +39,7 @@ func (c *client) mergeWith(paths []string) (closeAll func(), err error) {
 		if c.job.reads(path) {
 			return closeAll, usagef("the database %s is named twice", path)
 		}
-		db, err := simdb.Open(path, &simdb.Options{ReadOnly: true})
+		db, err := simdb.Open(path, &simdb.Options{ReadOnly: true, CacheSize: int64(c.job.Cache) << 20})
 		if err != nil {
 			return closeAll, err
 		}

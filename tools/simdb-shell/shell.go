@@ -22,6 +22,7 @@ import (
 type settings struct {
 	Format   *table.Format `enum:"table,csv,json" placeholder:"table|csv|json" help:"How to print results; json is one object a line."`
 	Threads  int           `placeholder:"N" help:"Use at most N cores."`
+	Cache    uint32        `placeholder:"MIB" help:"Keep at most so many MiB of the indexes in memory; 112 by default."`
 	Readonly bool          `help:"Refuse every command that writes."`
 	Timer    bool          `help:"Print how long each command takes."`
 	RawCSV   bool          `name:"raw-csv" help:"Put no ' before CSV cells that a spreadsheet would take for formulas."`
@@ -38,6 +39,7 @@ type shell struct {
 	path     string
 	db       *simdb.DB // nil until a command needs it
 	writable bool
+	hurried  bool // the last command was interrupted
 
 	// reach gives the Searcher that the commands ask in place of a database.
 	reach func(*simdb.DB) simdb.Searcher
@@ -68,7 +70,7 @@ func (sh *shell) execute(ctx context.Context, words []string) error {
 		return err
 	}
 	j := &job{shell: sh, bar: progressBar{out: sh.stderr}, settings: settings{
-		Format: cmp.Or(line.Format, sh.Format, new(table.Aligned)), Threads: cmp.Or(line.Threads, sh.Threads),
+		Format: cmp.Or(line.Format, sh.Format, new(table.Aligned)), Threads: cmp.Or(line.Threads, sh.Threads), Cache: cmp.Or(line.Cache, sh.Cache),
 		Readonly: line.Readonly || sh.Readonly, Timer: line.Timer || sh.Timer, RawCSV: line.RawCSV || sh.RawCSV,
 	}}
 	if j.Threads < 0 {
@@ -89,7 +91,7 @@ func (sh *shell) execute(ctx context.Context, words []string) error {
 	if errors.Is(err, simdb.ErrIO) {
 		_ = sh.close() // returns the same error; the next command opens the database anew
 	}
-	if err != nil && ctx.Err() != nil {
+	if sh.hurried = ctx.Err() != nil; err != nil && sh.hurried {
 		return errInterrupted
 	}
 	return err
@@ -113,8 +115,7 @@ const (
 )
 
 // open returns the database itself, for work that is no request: loading, training and backing up.
-// It stays read-only
-// until a command writes, so that any number of shells can search it at once.
+// It stays read-only until a command writes, so that any number of shells can search it at once.
 func (j *job) open(a access) (*simdb.DB, error) {
 	switch {
 	case j.path == "":
@@ -126,15 +127,21 @@ func (j *job) open(a access) (*simdb.DB, error) {
 	}
 	err := j.close()
 	if err == nil {
-		j.db, err = simdb.Open(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating})
+		j.db, err = simdb.Open(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating, CacheSize: int64(j.Cache) << 20})
 		j.writable = a != reading
 	}
 	return j.db, err
 }
 
+// close closes the database. After Ctrl-C it leaves work on the indexes to the next writer.
 func (sh *shell) close() (err error) {
+	ctx, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	if sh.hurried {
+		giveUp()
+	}
 	if sh.db != nil {
-		err, sh.db = sh.db.Close(), nil
+		err, sh.db = sh.db.Shutdown(ctx), nil
 	}
 	return err
 }

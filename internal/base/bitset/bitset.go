@@ -51,6 +51,14 @@ func (s Set) Count() (n int) {
 	return n
 }
 
+// CountBelow returns the number of members that are less than n.
+func (s Set) CountBelow(n uint64) int {
+	if n/64 >= uint64(len(s)) {
+		return s.Count()
+	}
+	return s[:n/64].Count() + bits.OnesCount64(s[n/64]&(1<<(n%64)-1))
+}
+
 // All yields the members, rising. The loop may remove the one that it is given.
 func (s Set) All() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {

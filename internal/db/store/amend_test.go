@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/index"
 	"example.com/simdb/internal/db/store"
 )
 
@@ -33,7 +32,7 @@ func TestAmend(t *testing.T) {
 	for i, r := range versions {
 		b := s.NewBatch()
 		if i == 0 {
-			b.Put("a", store.NewContent(r), index.NewEntry("a", water), nil)
+			b.Put("a", store.NewContent(r), nil)
 		} else {
 			sees(b, versions[i-1])
 			b.Amend("a", store.NewContent(r))

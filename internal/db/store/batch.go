@@ -25,6 +25,8 @@ type Batch struct {
 	finder   *pebble.Iterator     // cheaper than a Get for each look-up
 	partners map[uint64][]uint64  // of each graph, in the pairs that were put
 	pairs    map[[2]uint64]*Pair  // those changed, lesser serial number first; nil if deleted
+
+	tombstones map[uint64][]byte // the pages that changed
 }
 
 // NewBatch starts a batch.
@@ -102,9 +104,9 @@ func (b *Batch) lookUp(key []byte) (value []byte, found bool) {
 	return value, found
 }
 
-// Put stores a record in place of any with its id, with its index entry and, if
-// the store has a model, its embedding. It returns the new serial number.
-func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
+// Put stores a record in place of any with its id, with its embedding if the store
+// has a model. It returns the new serial number.
+func (b *Batch) Put(id string, c Content, embedding []byte) uint64 {
 	b.Delete(id)
 	ref := Ref{b.meta.NextSerial, c.nodes, c.edges, c.digest}
 	b.meta.NextSerial++
@@ -116,26 +118,11 @@ func (b *Batch) Put(id string, c Content, entry, embedding []byte) uint64 {
 	if len(c.source) > 0 {
 		b.set(key(sourceFamily, ref.Serial), c.source)
 	}
-	b.PutEntry(ref.Serial, entry, embedding)
+	b.PutEmbedding(ref.Serial, embedding)
 	return ref.Serial
 }
 
-// PutEntry sets what the indexes hold of a stored graph.
-func (b *Batch) PutEntry(serial uint64, entry, embedding []byte) {
-	b.set(key(entryFamily, serial), entry)
-	if b.meta.Generation > 0 {
-		b.set(key(embeddingFamily, b.meta.Generation, serial), embedding)
-	}
-}
-
-// DeleteEntries removes what the indexes hold for the serial numbers that are
-// at least from and below to.
-func (b *Batch) DeleteEntries(from, to uint64) {
-	b.clear(key(entryFamily, from), key(entryFamily, to))
-	b.clear(key(embeddingFamily, b.meta.Generation, from), key(embeddingFamily, b.meta.Generation, to))
-}
-
-// Delete removes the record under id, if any, with its index entries and pairs.
+// Delete removes the record under id, if any, with its pairs, and leaves a tombstone.
 func (b *Batch) Delete(id string) {
 	ref := b.Find(id)
 	if ref.Serial == 0 {
@@ -145,11 +132,12 @@ func (b *Batch) Delete(id string) {
 	b.ids[id] = Ref{}
 	b.change(ref.Serial, rowChange{deleted: true})
 	b.delete(idKey(id))
-	for _, family := range []byte{recordFamily, sourceFamily, entryFamily} {
-		b.delete(key(family, ref.Serial))
+	b.delete(key(recordFamily, ref.Serial))
+	b.delete(key(sourceFamily, ref.Serial))
+	if b.meta.Generation > 0 {
+		b.delete(key(embeddingFamily, b.meta.Generation, ref.Serial))
 	}
-	b.delete(key(embeddingFamily, b.meta.Generation, ref.Serial))
-	b.delete(key(embeddingFamily, b.meta.Generation+1, ref.Serial))
+	b.SetTombstone(ref.Serial, true)
 	b.deletePairsOf(ref.Serial)
 }
 
@@ -157,17 +145,6 @@ func (b *Batch) count(ref Ref, sign int) {
 	b.meta.Graphs += sign
 	b.meta.Nodes += sign * ref.Nodes
 	b.meta.Edges += sign * ref.Edges
-}
-
-// BeginModel starts the next generation of embeddings, beside the live one, by
-// dropping what an interrupted attempt left of it.
-func (b *Batch) BeginModel() {
-	b.clear(key(embeddingFamily, b.meta.Generation+1), key(embeddingFamily+1))
-}
-
-// PutNextEmbedding sets a graph's embedding in the next generation.
-func (b *Batch) PutNextEmbedding(serial uint64, embedding []byte) {
-	b.set(key(embeddingFamily, b.meta.Generation+1, serial), embedding)
 }
 
 // SwitchModel makes the next generation live, with the model that embedded it
@@ -193,10 +170,11 @@ func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
 // it returns [ErrIO], they may or may not be there when the store is next opened.
 func (b *Batch) Commit() error {
 	defer b.Close()
-	if b.err != nil || b.pebble.Empty() && b.meta == b.store.meta {
+	if b.err != nil || b.pebble.Empty() && b.tombstones == nil && b.meta == b.store.meta {
 		return b.err
 	}
 	b.updateColumns()
+	b.writeTombstones()
 	if b.set(key(metaFamily), b.meta.encode()); b.err != nil {
 		return b.err
 	}

@@ -29,7 +29,7 @@ func named(t *testing.T, n, step int) *Store {
 	t.Cleanup(func() { s.Close() })
 	commitTo(t, s, func(b *Batch, _ *Snapshot) {
 		for i := 0; i < n; i += step {
-			b.Put(fmt.Sprint("g", i), NewContent(graph.Record{Graph: new(graph.Graph), Props: map[string]string{"name": fmt.Sprint("compound ", i)}}), nil, nil)
+			b.Put(fmt.Sprint("g", i), NewContent(graph.Record{Graph: new(graph.Graph), Props: map[string]string{"name": fmt.Sprint("compound ", i)}}), nil)
 		}
 	})
 	return s

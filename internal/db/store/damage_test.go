@@ -159,8 +159,7 @@ func TestCheckFindsDisagreements(t *testing.T) {
 		family   byte
 		numbers  []uint64
 	}{
-		{`WL index entry of "b"`, true, nil, 'w', []uint64{2}},
-		{`WL index entry of "c"`, true, []byte("junk"), 'w', []uint64{3}},
+		{`WL index entry of "b"`, true, append([]byte{1 << 2}, make([]byte, 4095)...), 't', []uint64{0}},
 		{"WL index entry 9 has no record", true, []byte("junk"), 'w', []uint64{9}},
 		{`embedding of "a"`, true, nil, 'e', []uint64{1, 1}},
 		{`embedding of "a"`, true, bytes.Repeat([]byte{9}, stats.Model.EmbeddingBytes), 'e', []uint64{1, 1}},

@@ -21,7 +21,7 @@ import "encoding/binary"
 //	"c" 0 page              which rows of the page are in its columns: see column.Header
 //	"c" 1 page field        nothing: says that the page has a chunk of the field
 //	"c" 2 length field page the field's values in the page: see column.Chunk
-//	"e" generation serial   the graph's embedding: see encoder.Model.Embed
+//	"e" generation serial   the embedding of a graph that is in no segment: see encoder.Model.Embed
 //	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
 //	"m"                     [next serial, graphs, nodes, edges, pairs, generation, own pairs,
@@ -33,7 +33,11 @@ import "encoding/binary"
 //	                        in a computed pair, the second was picked as a neighbour of the first
 //	"r" serial              [id, graph, map of properties]: see graph.Graph.MarshalBinary
 //	"s" serial              graph.Record.Source, unless it is empty
-//	"w" serial              the WL index entry: see index.NewEntry
+//	"t" number              a bit for each of 32768 serial numbers, lowest first: set if its
+//	                        record was deleted, until a segment is written without it
+//	"x"                     varints: sealed, next id, builds, vacuumed, the number of segments, and the
+//	                        id, end and rows of each: see Manifest
+//	"x" id number           a page of a segment: see package segment
 //
 // Page n has the serial numbers from 4096 n to 4096 n + 4095. In the keys of the
 // columns, 0, 1 and 2 are single bytes, and the length of a field is a varint.
@@ -42,8 +46,11 @@ import "encoding/binary"
 // stand in the record, followed by the source. Embeddings of any generation but
 // the one in "m" are leftovers of an interrupted training, and are ignored.
 //
-// Version 1 has no HIGHWATER, numbered commits or columns. In place of the map,
-// its header ends in: normal form, WL format, node label, edge label, as drawn.
+// Version 1 has no HIGHWATER, numbered commits, columns or segments. In place of the map,
+// its header ends in: normal form, WL format, node label, edge label, as drawn. Like any
+// store without the key "x", it has an embedding for every record, and also:
+//
+//	"w" serial              the WL index entry: see index.NewEntry
 const (
 	columnFamily    = 'c'
 	embeddingFamily = 'e'
@@ -54,7 +61,9 @@ const (
 	pairFamily      = 'p'
 	recordFamily    = 'r'
 	sourceFamily    = 's'
+	tombstoneFamily = 't'
 	entryFamily     = 'w'
+	segmentFamily   = 'x'
 )
 
 // key returns a family's letter followed by numbers.

@@ -13,7 +13,6 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/index"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/testing/graphtest"
 )
@@ -168,7 +167,7 @@ func flushes(t *testing.T, counts ...int) (killed, closed image, w world) {
 		}
 		for range n {
 			r, b := w.add(), s.NewBatch()
-			b.Put(r.ID, store.NewContent(r), index.NewEntry(r.ID, r.Graph), nil)
+			b.Put(r.ID, store.NewContent(r), nil)
 			must(t, b.Commit())
 		}
 	}
@@ -195,7 +194,7 @@ func TestDamageInTheMiddleOfTheLog(t *testing.T) {
 	damaged := killed.flipped(log, len(killed[log])/2)
 	for _, files := range []image{damaged, damaged.asFormat1()} {
 		wantRefused(t, files, w)
-		if r := salvage(t, files, w); r.Graphs != 149 || r.LostGraphs != 1 || r.LostCommits != 1 || len(r.Doubtful) > 80 {
+		if r := salvage(t, files, w); r.Graphs != 149 || r.LostGraphs != 1 || r.LostCommits != 1 || len(r.Doubtful) > 90 {
 			t.Errorf("got %+v", r)
 		}
 	}

@@ -24,19 +24,19 @@ type SalvageReport struct {
 	Problems                []string
 }
 
-// An Indexer computes the indexes of salvaged records.
-type Indexer interface {
+// An Embedder computes the embeddings of salvaged records.
+type Embedder interface {
 	// UseModel is given the stored model, if there is one, before any records.
 	// It returns [ErrCorrupt] if the model is damaged, to go on without one.
 	UseModel(model []byte) error
-	// Index returns the index entry and the embedding of each record.
-	Index(ctx context.Context, records []Stored) (entries, embeddings [][]byte, err error)
+	// Embed returns the embedding of each record.
+	Embed(ctx context.Context, records []Stored) ([][]byte, error)
 }
 
 // Salvage copies what can be read of the store at from into a new one at to,
 // which must be absent or an empty folder. It reads the files themselves, and so
 // works where Open does not. It changes nothing at from.
-func Salvage(ctx context.Context, from, to string, opts Options, indexer Indexer) (*SalvageReport, error) {
+func Salvage(ctx context.Context, from, to string, opts Options, embedder Embedder) (*SalvageReport, error) {
 	f, err := locate(from)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func Salvage(ctx context.Context, from, to string, opts Options, indexer Indexer
 		}
 		defer lock.Close()
 	}
-	s := &salvager{ctx: ctx, opts: opts, indexer: indexer}
+	s := &salvager{ctx: ctx, opts: opts, embedder: embedder}
 	if err := s.open(f); err != nil {
 		return nil, err
 	}
@@ -67,9 +67,9 @@ func Salvage(ctx context.Context, from, to string, opts Options, indexer Indexer
 // A salvager is one run of Salvage.
 type salvager struct {
 	SalvageReport
-	ctx     context.Context
-	opts    Options
-	indexer Indexer
+	ctx      context.Context
+	opts     Options
+	embedder Embedder
 
 	files   *scavenge.Folder
 	sound   bool  // the store opens
@@ -188,6 +188,7 @@ func (s *salvager) fill(to *Store) error {
 	defer func() { s.batch.Close() }()
 	s.batch.meta.Settings, s.batch.meta.OwnPairs = s.header.Settings, s.header.OwnPairs
 	s.batch.meta.NextSerial = 1
+	s.batch.SetManifest(Manifest{})
 	for _, step := range []func() error{s.copyModel, s.copyRecords, s.copyPairs} {
 		if err := step(); err != nil {
 			return err
@@ -227,7 +228,7 @@ func (s *salvager) copyModel() error {
 	if err != nil || model == nil && s.final.generation == 0 {
 		return err
 	}
-	if err := s.indexer.UseModel(model); errors.Is(err, ErrCorrupt) {
+	if err := s.embedder.UseModel(model); errors.Is(err, ErrCorrupt) {
 		s.LostModel = true
 		s.problem("the model cannot be read; train or import another")
 		return nil

@@ -110,14 +110,14 @@ func (s *salvager) judge(record, source scavenge.Version) (Stored, bool) {
 
 // put writes records to the copy, each in place of any earlier one with its id.
 func (s *salvager) put(records []Stored) error {
-	entries, embeddings, err := s.indexer.Index(s.ctx, records)
+	embeddings, err := s.embedder.Embed(s.ctx, records)
 	if err != nil {
 		return err
 	}
 	for i, r := range records {
 		delete(s.saved, s.batch.Find(r.ID).Serial)
 		s.saved[r.Serial], s.batch.meta.NextSerial = r.ID, r.Serial
-		s.batch.Put(r.ID, NewContent(r.Record), entries[i], embeddings[i])
+		s.batch.Put(r.ID, NewContent(r.Record), embeddings[i])
 	}
 	return s.commitIfFull()
 }

@@ -73,7 +73,7 @@ func checkSearches(t *testing.T, db *simdb.DB, w world, query *graph.Graph, k in
 		modes = modes[:2]
 	}
 	for _, mode := range modes {
-		if got := search(simdb.SearchOptions{Mode: mode, K: 100}); len(got) != len(all) {
+		if got := search(simdb.SearchOptions{Mode: mode, K: 1000}); len(got) != len(all) {
 			t.Fatalf("%s finds %d graphs of %d", mode, len(got), len(all))
 		}
 	}

@@ -149,25 +149,6 @@ func (s *Snapshot) records(from, to uint64, fields Fields, walk func(*cursor, fu
 	}
 }
 
-// Entries calls use with the index entry and the embedding, if there is a
-// model, of each graph whose serial number is at least from and below to. The
-// slices last only for the call. It stops at the first error.
-func (s *Snapshot) Entries(from, to uint64, use func(serial uint64, entry, embedding []byte) error) error {
-	generation := s.meta.Generation
-	embeddings, err := newCursor(s.pebble, key(embeddingFamily, generation, from), key(embeddingFamily, generation, to))
-	if err != nil {
-		return err
-	}
-	defer embeddings.Close()
-	return scan(s.pebble, key(entryFamily, from), key(entryFamily, to), func(k, entry []byte) error {
-		embedding, err := embeddings.at(lastNumber(k))
-		if err != nil {
-			return err
-		}
-		return use(lastNumber(k), entry, embedding)
-	})
-}
-
 // Pairs yields every labelled pair once, by the serial numbers of A and then B.
 func (s *Snapshot) Pairs() iter.Seq2[Pair, error] {
 	return func(yield func(Pair, error) bool) {

@@ -5,7 +5,6 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"log/slog"
@@ -50,19 +49,6 @@ type Store struct {
 
 // failure returns the reason why the store takes no more writes, if any.
 func (s *Store) failure() error { return classify(s.fuse.Err()) }
-
-// Reclaim frees the space of the embeddings of the generations before the given
-// one. It may run beside a batch.
-func (s *Store) Reclaim(ctx context.Context, generation uint64) error {
-	if generation <= 1 {
-		return nil
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer s.fuse.AfterBlown(cancel)()
-	err := s.pebble.Compact(ctx, key(embeddingFamily), key(embeddingFamily, generation), false)
-	return cmp.Or(s.failure(), ctx.Err(), classify(err))
-}
 
 // Close closes the store, after all its snapshots have been closed. It first
 // moves the log into tables, so that the next Open has nothing to replay. If a

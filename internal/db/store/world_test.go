@@ -154,6 +154,16 @@ func randomOperation(r *rand.Rand, before world) operation {
 		}, w}
 	}
 	var records []graph.Record
+	if r.IntN(12) == 0 { // enough to be sealed, to be merged with an earlier such load, and to make what that replaces worth freeing
+		for n := range 260 {
+			record := graph.Record{ID: fmt.Sprint("many", n+r.IntN(2)*260), Graph: graphtest.Random(r, 3), Props: map[string]string{"n": fmt.Sprint(r.Uint32())}}
+			if old, ok := w.records[record.ID]; ok && !old.Graph.Equal(record.Graph) {
+				w.delete(record.ID)
+			}
+			records, w.records[record.ID] = append(records, record), record
+		}
+		return operation{"bulk load", func(ctx context.Context, db *simdb.DB) error { return load(ctx, db, records) }, w}
+	}
 	put := r.IntN(2) == 0
 	for _, n := range r.Perm(25)[:1+r.IntN(6)] {
 		record := randomRecord(r, fmt.Sprint("g", n))

@@ -82,31 +82,53 @@ func (f *Graph) Unpack(packed string) error {
 		return ErrPacked
 	}
 
-	data, at := f.bits[h.at:], uint(0)
-	get := func(width uint) int32 {
-		word := binary.LittleEndian.Uint64(data[at/8:]) >> (at % 8)
-		at += width
-		return int32(word & (1<<(width&31) - 1))
-	}
 	f.Nodes, f.Edges = slices.Grow(f.Nodes[:0], nodes)[:nodes], slices.Grow(f.Edges[:0], edges)[:edges]
-	room := 0 // negative once any number has been out of range
-	for v := range f.Nodes {
-		label := get(nodeLabel)
-		f.Nodes[v], room = label, room|(nodeLabels-1-int(label))
-	}
-	u, last := 0, 0
-	for i := range f.Edges {
-		ahead := int(get(step))
-		u += ahead
-		v := u + 1 + int(get(span))
-		label := get(edgeLabel)
-		room |= (nodes - 1 - v) | (edgeLabels - 1 - int(label)) | (v-last-1)&((ahead-1)>>31)
-		f.Edges[i], last = Edge{int32(u), int32(v), label}, v
-	}
-	if room < 0 {
+	data := f.bits[h.at:]
+	if unpackNodes(f.Nodes, data, nodeLabel, nodeLabels)|
+		unpackEdges(f.Edges, data, uint(nodes)*nodeLabel, step, span, edgeLabel, nodes, edgeLabels) < 0 {
 		return ErrPacked
 	}
 	return nil
+}
+
+// wordBits is the number of bits that wordAt gives at least.
+const wordBits = 57
+
+func wordAt(data []byte, bit uint) uint64 {
+	return binary.LittleEndian.Uint64(data[bit/8:bit/8+8]) >> (bit % 8)
+}
+
+// unpackNodes returns a negative number if a label is out of range.
+func unpackNodes(nodes []int32, data []byte, width uint, labels int) (room int) {
+	mask, perWord := uint64(1)<<width-1, int(wordBits/uint32(width))
+	for from := 0; from < len(nodes); from += perWord {
+		word, run := wordAt(data, uint(from)*width), nodes[from:min(from+perWord, len(nodes))]
+		for v := range run {
+			run[v], room = int32(word&mask), room|(labels-1-int(word&mask))
+			word >>= width & 63
+		}
+	}
+	return room
+}
+
+// unpackEdges returns a negative number if a field is out of range, or the edges out of order.
+func unpackEdges(edges []Edge, data []byte, at, step, span, label uint, nodes, labels int) (room int) {
+	width, u, last := step+span+label, 0, 0
+	stepMask, spanMask, labelMask := uint64(1)<<step-1, uint64(1)<<span-1, uint64(1)<<label-1
+	for i := range edges {
+		a := wordAt(data, at)
+		b := a >> (step & 63)
+		c := b >> (span & 63)
+		if width > wordBits {
+			b, c = wordAt(data, at+step), wordAt(data, at+step+span)
+		}
+		ahead := int(a & stepMask)
+		u += ahead
+		v := u + 1 + int(b&spanMask)
+		room |= (nodes - 1 - v) | (labels - 1 - int(c&labelMask)) | (v-last-1)&((ahead-1)>>31)
+		edges[i], last, at = Edge{int32(u), int32(v), int32(c & labelMask)}, v, at+width
+	}
+	return room
 }
 
 // A header reads what comes before the bits, and remembers any failure.

@@ -130,7 +130,7 @@ func (g *generator) write(t *testing.T, s *store.Store, puts int) {
 			r = graph.Record{Graph: graphtest.Random(g.Rand, g.IntN(6))}
 		}
 		r.Props = g.props()
-		b.Put(id, store.NewContent(r), nil, nil)
+		b.Put(id, store.NewContent(r), nil)
 	}
 	for range puts {
 		g.ids = append(g.ids, fmt.Sprint(g.pick("g", "g", "", "0"), len(g.ids)))
@@ -276,7 +276,7 @@ func numbered(t testing.TB, n int) *store.Snapshot {
 		for i := from; i < min(from+4096, n); i++ {
 			b.Put(fmt.Sprint("g", i), store.NewContent(graph.Record{Graph: g, Props: map[string]string{
 				"n": fmt.Sprint(i), "x": fmt.Sprint(shuffled[i]), "name": fmt.Sprint("compound ", shuffled[i]), "class": fmt.Sprint(r.IntN(100)),
-			}}), nil, nil)
+			}}), nil)
 		}
 		must(t, b.Commit())
 	}

@@ -5,22 +5,26 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/index"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/index/segment"
 	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 )
 
 func TestLabellerReachesEveryPairOnce(t *testing.T) {
-	r, b := graphtest.Rand(3), index.NewBuilder()
+	r := graphtest.Rand(3)
 	graphs := make([]*graph.Graph, 30)
+	var run segment.Run
 	for i := range graphs {
 		graphs[i] = graphtest.Random(r, r.IntN(12))
-		if err := b.Add(uint64(i+1), index.NewEntry("", graphs[i]), nil); err != nil {
-			t.Fatal(err)
-		}
+		row, sketch := new(segment.Indexer).Index(uint64(i+1), "", graphs[i])
+		run.Add(row, &sketch)
 	}
-	l := New(b.Index(), ged.Unit{}, func(serial uint64) bool { return serial != 7 }, 0)
+	l, err := New(t.Context(), scan.InMemory(segment.Tail{}.With(&run)), ged.Unit{}, func(serial uint64) bool { return serial != 7 }, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
 	l.Skip(2, 1)
 	seen := map[[2]uint64]bool{{1, 2}: true}
 	for {
@@ -32,7 +36,7 @@ func TestLabellerReachesEveryPairOnce(t *testing.T) {
 			break
 		}
 		for _, x := range labels {
-			key := pairKey(x.A.Serial(), x.B.Serial())
+			key := pairKey(x.A.Serial, x.B.Serial)
 			d := similarity.Distance(t.Context(), graphs[key[0]-1], graphs[key[1]-1], nil).Upper
 			if seen[key] || slices.Contains(key[:], 7) || d < x.Lower || d > x.Upper {
 				t.Fatalf("pair %v at distance %d was labelled [%d, %d]; seen before: %v", key, d, x.Lower, x.Upper, seen[key])

@@ -202,6 +202,10 @@ func writeFrozen(t *testing.T, folder string) {
 	model, err := os.ReadFile("../../../encoder/testdata/default.model") // narrow, and so small
 	must(t, err)
 	must(t, db.ImportModel(ctx, bytes.NewReader(model), nil))
+	for range 20 { // so many deletions that Close writes a segment
+		must(t, db.Put(ctx, graph.Record{ID: "scratch", Graph: new(graph.Graph)}))
+		must(t, db.Delete(ctx, "scratch"))
+	}
 	must(t, db.Close())
 
 	db = open(t, live)

@@ -1,0 +1,81 @@
+//go:build !purego
+
+#include "textflag.h"
+
+#define LOAD(from, a, b, c, d) \
+	VMOVDQU (from), a;   \
+	VMOVDQU 32(from), b; \
+	VMOVDQU 64(from), c; \
+	VMOVDQU 96(from), d
+
+#define STORE(a, b, c, d, to) \
+	VMOVDQU a, (to);   \
+	VMOVDQU b, 32(to); \
+	VMOVDQU c, 64(to); \
+	VMOVDQU d, 96(to)
+
+// func extremesAVX2(low, high *[128]byte, rows []byte)
+TEXT ·extremesAVX2(SB), NOSPLIT, $0-40
+	MOVQ low+0(FP), AX
+	MOVQ high+8(FP), BX
+	MOVQ rows_base+16(FP), SI
+	MOVQ rows_len+24(FP), CX
+	LOAD(AX, Y4, Y5, Y6, Y7)
+	LOAD(BX, Y8, Y9, Y10, Y11)
+	JMP  test
+
+row:
+	LOAD(SI, Y0, Y1, Y2, Y3)
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y1, Y5, Y5
+	VPMINUB Y2, Y6, Y6
+	VPMINUB Y3, Y7, Y7
+	VPMAXUB Y0, Y8, Y8
+	VPMAXUB Y1, Y9, Y9
+	VPMAXUB Y2, Y10, Y10
+	VPMAXUB Y3, Y11, Y11
+	ADDQ    $128, SI
+
+test:
+	SUBQ $128, CX
+	JGE  row
+	STORE(Y4, Y5, Y6, Y7, AX)
+	STORE(Y8, Y9, Y10, Y11, BX)
+	VZEROUPPER
+	RET
+
+// func addNibblesAVX2(dst, nibbles []byte, base *[128]byte)
+TEXT ·addNibblesAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         nibbles_base+24(FP), SI
+	MOVQ         base+48(FP), AX
+	LOAD(AX, Y4, Y5, Y6, Y7)
+	MOVL         $15, BX
+	VMOVD        BX, X8
+	VPBROADCASTB X8, Y8
+	JMP          test
+
+row:
+	PREFETCHT0 1024(SI)
+	VMOVDQU    (SI), Y0
+	VMOVDQU    32(SI), Y1
+	VPSRLW     $4, Y0, Y2
+	VPSRLW     $4, Y1, Y3
+	VPAND      Y8, Y0, Y0
+	VPAND      Y8, Y1, Y1
+	VPAND      Y8, Y2, Y2
+	VPAND      Y8, Y3, Y3
+	VPADDB     Y4, Y0, Y0
+	VPADDB     Y5, Y1, Y1
+	VPADDB     Y6, Y2, Y2
+	VPADDB     Y7, Y3, Y3
+	STORE(Y0, Y1, Y2, Y3, DI)
+	ADDQ       $64, SI
+	ADDQ       $128, DI
+
+test:
+	SUBQ $128, CX
+	JGE  row
+	VZEROUPPER
+	RET

@@ -1,0 +1,105 @@
+package lsm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/bitset"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/index/segment"
+)
+
+// An Embedder returns the embedding of each graph. It must be safe for concurrent use.
+type Embedder func([]*graph.Graph) [][]byte
+
+const (
+	runBytes      = 16 << 20 // a run takes no more records once it has so many
+	pieceSerials  = 512      // the work of one core
+	graphsAtATime = 64       // that are embedded
+)
+
+// read sets a run to the rows of the records whose serial numbers are at least from, and
+// below to or below the number that it returns, if they are large. It works on all
+// cores, and takes the stored embeddings if embed is nil.
+func read(ctx context.Context, s *store.Snapshot, run *segment.Run, from, to uint64, embed Embedder) (end uint64, _ error) {
+	type piece struct {
+		rows
+		end uint64
+		err error
+	}
+	starts := func(yield func(uint64) bool) {
+		for start := from; start < to && yield(start); start += pieceSerials {
+		}
+	}
+	run.Reset(min(int(to-from), s.Meta().Graphs))
+	for p := range parallel.Map(starts, func(start uint64) *piece {
+		p := &piece{rows: rows{embed: embed}, end: min(start+pieceSerials, to)}
+		p.run.Reset(int(p.end - start))
+		p.err = s.Graphs(start, p.end, func(r store.Stored, embedding []byte) error {
+			if embed == nil && s.Meta().Generation > 0 && embedding == nil {
+				return ErrDisagree
+			}
+			p.add(r, bytes.Clone(embedding))
+			return ctx.Err()
+		})
+		p.flush()
+		return p
+	}) {
+		if err := cmp.Or(p.err, ctx.Err()); err != nil {
+			return 0, err
+		}
+		if run.Append(&p.run); run.Bytes >= runBytes {
+			return p.end, nil
+		}
+	}
+	return to, nil
+}
+
+// rows turns records into a run.
+type rows struct {
+	run     segment.Run
+	indexer segment.Indexer
+	embed   Embedder
+	waiting []*graph.Graph // the last of the run, which have yet to be embedded
+}
+
+func (r *rows) add(record store.Stored, embedding []byte) {
+	row, sketch := r.indexer.Index(record.Serial, record.ID, record.Graph)
+	if r.embed == nil {
+		row.Embedding = embedding
+	} else {
+		r.waiting = append(r.waiting, record.Graph)
+	}
+	if r.run.Add(row, &sketch); len(r.waiting) == graphsAtATime {
+		r.flush()
+	}
+}
+
+func (r *rows) flush() {
+	if len(r.waiting) == 0 {
+		return
+	}
+	last := r.run.Rows[len(r.run.Rows)-len(r.waiting):]
+	for i, embedding := range r.embed(r.waiting) {
+		last[i].Embedding, r.run.Bytes = embedding, r.run.Bytes+len(embedding)
+	}
+	r.waiting = r.waiting[:0]
+}
+
+// Subset returns an index of just some records. For a few, that is less work than
+// to find their rows in the segments.
+func Subset(s *store.Snapshot, serials bitset.Set, embed Embedder) (*scan.Index, error) {
+	r := rows{embed: embed}
+	for record, err := range s.RecordsAmong(serials.All(), s.Meta().NextSerial, store.GraphField) {
+		if err != nil {
+			return nil, err
+		}
+		r.add(record, nil)
+	}
+	r.flush()
+	return scan.InMemory(segment.Tail(nil).With(&r.run)), nil
+}

@@ -1,0 +1,95 @@
+package scan
+
+import (
+	"sync"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/colour"
+	"example.com/simdb/internal/index/segment"
+	"example.com/simdb/internal/index/sketch"
+	"example.com/simdb/internal/similarity/measure"
+	"example.com/simdb/wl"
+)
+
+// A Probe is a query graph made ready for scans. It is safe for concurrent use.
+type Probe struct {
+	Selection
+	Nodes, Edges int
+	Query        measure.Query
+
+	sketch   sketch.Sketch
+	features func() *featureTable
+
+	fromNodes  int // with fromSerial, the first row that Within looks at
+	fromSerial uint64
+}
+
+// NewProbe returns the probe of g under a measure, for the selected rows.
+func NewProbe(g *graph.Graph, m measure.Measure, s Selection) *Probe {
+	var c colour.Colouring
+	c.Set(g)
+	return &Probe{
+		Selection: s, Nodes: g.NumNodes(), Edges: g.NumEdges(), Query: m.From(g),
+		sketch: sketch.Of(&c), features: sync.OnceValue(func() *featureTable { return newFeatureTable(g) }),
+	}
+}
+
+// After makes [Index.Within] look only at the rows that follow the query, by size and
+// then by serial number, if it has the given one. So a self-join meets each pair once.
+func (p *Probe) After(serial uint64) { p.fromNodes, p.fromSerial = p.Nodes, serial+1 }
+
+func (p *Probe) precedes(c Candidate) bool {
+	return c.Nodes() < p.fromNodes || c.Nodes() == p.fromNodes && c.Serial() < p.fromSerial
+}
+
+// Each pair of weights gives the distances in two parts of a sketch, in the two halves of a word.
+var (
+	labelParts   = sketch.Weigh(sketch.Factors{wl.NodeLabels: 1, wl.EdgeLabels: 1 << 16})
+	patternParts = sketch.Weigh(sketch.Factors{wl.LabelledEdges: 1, wl.Round1: 1 << 16})
+)
+
+// Bound returns a cost that the distance to c is proven not to be below, from its keys alone.
+func (p *Probe) Bound(c Candidate) int {
+	s := c.Sketch()
+	return p.bound(c, &s, sketch.Distance(&p.sketch, &s, labelParts), sketch.Distance(&p.sketch, &s, patternParts))
+}
+
+func (p *Probe) bound(c Candidate, s *sketch.Sketch, labels, patterns uint32) int {
+	return p.Query.Bound(measure.Difference{
+		Nodes: c.Nodes(), Edges: c.Edges(),
+		NodeLabels: int(labels & 0xffff), EdgeLabels: int(labels >> 16), LabelledEdges: int(patterns & 0xffff), Stars: int(patterns >> 16),
+		Distinct: labels|patterns != 0 || *s != p.sketch,
+	})
+}
+
+// A Scored row has the distances of its histogram from the query's.
+type Scored struct {
+	segment.Row
+	Candidate Candidate
+	WL        wl.Distances
+}
+
+// Distance returns the weighted WL distance of s from the query.
+func (p *Probe) Distance(s *Scored) int { return s.WL.Weighted(p.Nodes - s.Nodes) }
+
+// Similarity returns the WL score of s: 1 for an equal histogram.
+func (p *Probe) Similarity(s *Scored) float64 { return wl.Similarity(p.Distance(s), p.Nodes+s.Nodes) }
+
+// TightBound is [Probe.Bound] from the whole histogram.
+func (p *Probe) TightBound(s *Scored) int {
+	return p.Query.Bound(measure.Difference{
+		Nodes: s.Nodes, Edges: s.Edges,
+		NodeLabels: int(s.WL[wl.NodeLabels]), EdgeLabels: int(s.WL[wl.EdgeLabels]), LabelledEdges: int(s.WL[wl.LabelledEdges]), Stars: int(s.WL[wl.Round1]),
+		Distinct: s.WL != wl.Distances{},
+	})
+}
+
+// scratch is the memory for scanning one block.
+type scratch struct {
+	sketches  [segment.BlockRows * sketch.Size]byte
+	distances [2][segment.BlockRows]uint32
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func abs(x int) int { return max(x, -x) }

@@ -1,0 +1,161 @@
+package segment
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"example.com/simdb/internal/base/wire"
+	"example.com/simdb/internal/index/sketch"
+)
+
+// A block has at most BlockRows rows, and takes no more once they have blockBytes.
+const (
+	BlockRows  = 256
+	blockBytes = 64 << 10
+)
+
+// A Block is a few rows, in a page for each use: a scan reads only the keys, and
+// the solver and the student add the graphs and embeddings of the rows that pass.
+type Block struct {
+	Extent
+	at         address
+	keys       slot[Keys]
+	graphs     slot[graphs]
+	embeddings slot[embeddings]
+}
+
+// An Extent says how many rows a block or a group has, and of what sizes.
+type Extent struct{ Rows, MinNodes, MaxNodes int }
+
+// Gap returns the least difference between a number of nodes and that of a row.
+func (e *Extent) Gap(nodes int) int { return max(e.MinNodes-nodes, nodes-e.MaxNodes, 0) }
+
+func (e *Extent) add(other Extent) {
+	if e.Rows == 0 {
+		e.MinNodes = other.MinNodes
+	}
+	*e = Extent{e.Rows + other.Rows, min(e.MinNodes, other.MinNodes), max(e.MaxNodes, other.MaxNodes)}
+}
+
+// Keys are the columns that a scan reads.
+type Keys struct {
+	Serials, Nodes, Edges Numbers
+	Sketches              sketch.Packed
+}
+
+type graphs struct{ ids, packed texts[string] }
+
+type embeddings struct{ texts[[]byte] }
+
+func (Keys) overhead() int       { return 512 }
+func (graphs) overhead() int     { return 512 }
+func (embeddings) overhead() int { return 512 }
+
+// Keys returns those of a block.
+func (r Reader) Keys(b *Block) (*Keys, error) { return load(r, &b.keys, b.at, keysPage, b.decodeKeys) }
+
+// Row returns the i-th row of a block, without its embedding.
+func (r Reader) Row(b *Block, k *Keys, i int) (Row, error) {
+	g, err := load(r, &b.graphs, b.at, graphsPage, b.decodeGraphs)
+	if err != nil {
+		return Row{}, err
+	}
+	return row(k, g, i), nil
+}
+
+func row(k *Keys, g *graphs, i int) Row {
+	return Row{Serial: k.Serials.At(i), Nodes: int(k.Nodes.At(i)), Edges: int(k.Edges.At(i)), ID: g.ids.at(i), Packed: g.packed.at(i)}
+}
+
+// Embedding returns that of the i-th row of a block.
+func (r Reader) Embedding(b *Block, i int) ([]byte, error) {
+	e, err := load(r, &b.embeddings, b.at, embeddingsPage, b.decodeEmbeddings)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clip(e.at(i)), nil
+}
+
+// AppendTo adds to a run the rows of a block that keep returns true for.
+func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) error {
+	k, err := r.Keys(b)
+	if err != nil {
+		return err
+	}
+	g, err := load(r, &b.graphs, b.at, graphsPage, b.decodeGraphs)
+	if err != nil {
+		return err
+	}
+	e, err := load(r, &b.embeddings, b.at, embeddingsPage, b.decodeEmbeddings)
+	if err != nil {
+		return err
+	}
+	var s sketch.Sketch
+	for i := range b.Rows {
+		if keep(k.Serials.At(i)) {
+			row := row(k, g, i)
+			row.Embedding = slices.Clip(e.at(i))
+			run.Add(row, k.Sketches.Unpack(i, i+1, s[:]).At(0))
+		}
+	}
+	return nil
+}
+
+// An encoded block is its pages, and what its directory says of it.
+type encoded struct {
+	summary
+	pages [embeddingsPage + 1][]byte
+}
+
+func encode(rows []Row, sketches sketch.List) *encoded {
+	e := new(encoded)
+	e.box = sketches.Box()
+	e.sum.AddList(sketches)
+	var columns [3][BlockRows]uint64
+	for i, r := range rows {
+		e.Extent.add(Extent{1, r.Nodes, r.Nodes})
+		columns[0][i], columns[1][i], columns[2][i] = r.Serial, uint64(r.Nodes), uint64(r.Edges)
+	}
+	packed := sketches.Pack(&e.box)
+	keys := binary.AppendUvarint(make([]byte, 0, 64+8*len(rows)+len(packed.Bytes)), uint64(len(rows)))
+	for i := range columns {
+		keys = appendNumbers(keys, columns[i][:len(rows)])
+	}
+	if keys = append(keys, 0); packed.Nibbles {
+		keys[len(keys)-1] = 1
+	}
+	e.pages[keysPage] = append(keys, packed.Bytes...)
+	e.pages[graphsPage] = appendTexts(appendTexts(nil, rows, func(r *Row) string { return r.ID }), rows, func(r *Row) string { return r.Packed })
+	e.pages[embeddingsPage] = appendTexts(nil, rows, func(r *Row) []byte { return r.Embedding })
+	return e
+}
+
+func (b *Block) decodeKeys(page []byte) (*Keys, bool) {
+	r := wire.NewReader(bytes.Clone(page))
+	r.Require(r.Uvarint() == uint64(b.Rows))
+	k := &Keys{Serials: readNumbers(&r, b.Rows), Nodes: readNumbers(&r, b.Rows), Edges: readNumbers(&r, b.Rows)}
+	r.Require(max(k.Nodes.least, k.Edges.least) <= math.MaxInt32 && max(k.Nodes.width, k.Edges.width) <= 4)
+	k.Sketches.Nibbles = r.Below(2) == 1
+	k.Sketches.Bytes = r.Bytes(sketch.PackedSize(k.Sketches.Nibbles, b.Rows))
+	return k, r.Done()
+}
+
+func (b *Block) decodeGraphs(page []byte) (*graphs, bool) {
+	r, keep := wire.NewReader(page), func(text []byte) string { return string(text) }
+	return &graphs{readTexts(&r, b.Rows, keep), readTexts(&r, b.Rows, keep)}, r.Done()
+}
+
+func (b *Block) decodeEmbeddings(page []byte) (*embeddings, bool) {
+	r := wire.NewReader(page)
+	return &embeddings{readTexts(&r, b.Rows, bytes.Clone)}, r.Done()
+}
+
+// blockLength returns how many of the rows go into one block.
+func blockLength(rows []Row) (n int) {
+	for size := 0; n < min(len(rows), BlockRows) && size < blockBytes; n++ {
+		size += rows[n].bytes()
+	}
+	return n
+}

@@ -1,0 +1,173 @@
+package segment
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/index/kmeans"
+	"example.com/simdb/internal/index/sketch"
+)
+
+// Rare sizes share a block until it has leastBlockRows, and a group until it has leastGroupRows.
+const (
+	leastBlockRows = BlockRows / 4
+	leastGroupRows = 8 * BlockRows
+	groupRows      = 64 * BlockRows
+)
+
+// A Writer writes one segment. Its pages depend on the runs that it is given, and on nothing else.
+type Writer struct {
+	put    func(number uint64, page []byte) error
+	root   listing
+	groups uint32
+	blocks []*encoded // of the next group
+	rows   int        // in those
+
+	sorted sketch.List
+}
+
+// NewWriter returns a writer that hands its pages to put, which may keep them.
+func NewWriter(put func(number uint64, page []byte) error) *Writer { return &Writer{put: put} }
+
+// Add clusters the rows of a run, on all cores, and writes them.
+func (w *Writer) Add(ctx context.Context, run *Run) error {
+	order := bySize(run.Rows)
+	w.sorted = gather(w.sorted, run.Sketches, order)
+	clusters := func(yield func(part) bool) {
+		for rest := (part{run.Rows, order, w.sorted}); len(rest.order) > 0; {
+			class := rest.cut(rest.classLength())
+			for _, n := range kmeans.Bisect(class.order, class.sketches, groupRows) {
+				if !yield(class.cut(n)) {
+					return
+				}
+			}
+		}
+	}
+	for blocks := range parallel.Map(clusters, part.encode) {
+		if err := cmp.Or(ctx.Err(), w.addCluster(blocks)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close writes what is left, and returns the number of rows. A segment without any has no pages.
+func (w *Writer) Close() (rows int, err error) {
+	if err := w.endGroup(); err != nil || w.groups == 0 {
+		return 0, err
+	}
+	return w.root.whole.Rows, w.putListing(address{group: rootGroup}, &w.root)
+}
+
+func (w *Writer) addCluster(blocks []*encoded) (err error) {
+	rows := 0
+	for _, b := range blocks {
+		rows += b.Rows
+	}
+	if max(w.rows, rows) >= leastGroupRows {
+		err = w.endGroup()
+	}
+	w.blocks, w.rows = append(w.blocks, blocks...), w.rows+rows
+	return err
+}
+
+func (w *Writer) endGroup() error {
+	if len(w.blocks) == 0 {
+		return nil
+	}
+	for k := range embeddingsPage + 1 {
+		for i, b := range w.blocks {
+			if err := w.put(address{group: w.groups, block: uint32(i)}.number(k), b.pages[k]); err != nil {
+				return err
+			}
+		}
+	}
+	var group listing
+	for _, b := range w.blocks {
+		group.add(&b.summary)
+	}
+	group.whole.box = group.boxes.Union()
+	w.root.add(&group.whole)
+	w.groups, w.blocks, w.rows = w.groups+1, nil, 0
+	return w.putListing(address{group: w.groups - 1}, &group)
+}
+
+func (w *Writer) putListing(at address, l *listing) error {
+	if err := w.put(at.number(directoryPage), l.page()); err != nil {
+		return err
+	}
+	return w.put(at.number(boxesPage), l.boxes)
+}
+
+// bySize returns the places of rows by their numbers of nodes, and then in order.
+func bySize(rows []Row) []int32 {
+	keys := make([]uint64, len(rows))
+	for i := range rows {
+		keys[i] = uint64(rows[i].Nodes)<<32 | uint64(i)
+	}
+	slices.Sort(keys)
+	order := make([]int32, len(rows))
+	for i, key := range keys {
+		order[i] = int32(key)
+	}
+	return order
+}
+
+func gather(dst, sketches sketch.List, order []int32) sketch.List {
+	dst = slices.Grow(dst[:0], len(order)*sketch.Size)
+	for _, i := range order {
+		dst = append(dst, sketches.At(int(i))[:]...)
+	}
+	return dst
+}
+
+// A part is some rows of a run: their places in it, and their sketches in that order.
+type part struct {
+	rows     []Row
+	order    []int32
+	sketches sketch.List
+}
+
+// cut removes the first n rows, and returns them.
+func (p *part) cut(n int) part {
+	first := part{p.rows, p.order[:n], p.sketches[:n*sketch.Size]}
+	p.order, p.sketches = p.order[n:], p.sketches[n*sketch.Size:]
+	return first
+}
+
+// classLength returns the number of rows of the first size, or of the first few if they are rare.
+func (p *part) classLength() int {
+	last := p.rows[p.order[min(leastBlockRows, len(p.order))-1]].Nodes
+	end := func(nodes int) int {
+		n, _ := slices.BinarySearchFunc(p.order, nodes+1, func(i int32, above int) int { return p.rows[i].Nodes - above })
+		return n
+	}
+	if before := end(last - 1); before > 0 && end(last) > BlockRows {
+		return before
+	}
+	return end(last)
+}
+
+// encode cuts a part into blocks of similar rows.
+func (p part) encode() (blocks []*encoded) {
+	for _, n := range kmeans.Bisect(p.order, p.sketches, BlockRows) {
+		blocks = p.cut(n).appendBlocks(blocks)
+	}
+	return blocks
+}
+
+// appendBlocks cuts a part into blocks as its rows come.
+func (p part) appendBlocks(blocks []*encoded) []*encoded {
+	rows := make([]Row, 0, BlockRows)
+	for len(p.order) > 0 {
+		rows = rows[:0]
+		for _, i := range p.order[:min(len(p.order), BlockRows)] {
+			rows = append(rows, p.rows[i])
+		}
+		n := blockLength(rows)
+		blocks = append(blocks, encode(rows[:n], p.cut(n).sketches))
+	}
+	return blocks
+}

@@ -1,0 +1,187 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"example.com/simdb/internal/base/bitset"
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/canon"
+	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/index/segment"
+	"example.com/simdb/internal/similarity/measure"
+)
+
+// Groups returns the ids of the selected graphs that have another within a distance,
+// grouped by chains of such neighbours. Every link is proven. Ids and groups come by
+// rising serial number. It uses all cores, and calls progress, unless that is nil, from any of them.
+func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, progress func(done, total int)) ([][]string, error) {
+	if !(within >= 0) {
+		return nil, &OptionError{"Within", fmt.Errorf("the distance %g is negative", within)}
+	}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	g := grouping{Engine: e, selection: s, progress: progress, forest: forest{members: make(map[uint64]*member)}}
+	if err := g.joinIsomorphic(ctx); err != nil {
+		return nil, err
+	}
+	if radius := e.Measure.Cost(within); radius > 0 {
+		if err := g.joinNear(ctx, radius); err != nil {
+			return nil, err
+		}
+	}
+	return g.groups(), nil
+}
+
+type grouping struct {
+	*Engine
+	forest
+	selection scan.Selection
+	progress  func(done, total int)
+	rows      int
+}
+
+// joinIsomorphic joins the rows that have one canonical form. It labels only those
+// that share their sketch with another.
+func (g *grouping) joinIsomorphic(ctx context.Context) error {
+	hash := func(c scan.Candidate) uint64 {
+		s := c.Sketch()
+		return xxh3.HashSeed(s[:], uint64(c.Nodes()))
+	}
+	var hashes []uint64
+	if err := g.Index.Each(ctx, g.selection, func(c scan.Candidate) error { hashes = append(hashes, hash(c)); return nil }); err != nil {
+		return err
+	}
+	slices.Sort(hashes)
+	g.rows = len(hashes)
+	shared, total := make(map[uint64]*class), 0
+	for run := 1; len(hashes) > 0; hashes, run = hashes[run:], 1 {
+		for run < len(hashes) && hashes[run] == hashes[0] {
+			run++
+		}
+		if run > 1 {
+			shared[hashes[0]], total = &class{left: run}, total+run
+		}
+	}
+	var done atomic.Int64
+	return g.inParallel(ctx, func(c scan.Candidate) bool { return shared[hash(c)] != nil }, func(c scan.Candidate, row segment.Row) error {
+		h, err := row.Graph()
+		if err != nil {
+			return err
+		}
+		form, err := canon.NewForm(ctx, h, canon.Unlimited)
+		if err != nil {
+			return err
+		}
+		if first := shared[hash(c)].add(form.Key, row); first.Serial != row.Serial {
+			g.join(&first, &row)
+		}
+		g.progress(int(done.Add(1)), total)
+		return nil
+	})
+}
+
+// A class holds the forms of the rows with one sketch, until all have been seen.
+type class struct {
+	mu    sync.Mutex
+	left  int
+	first map[string]segment.Row // by form
+}
+
+// add returns the serial number and the id of the first row to be added with a form.
+func (c *class) add(form string, row segment.Row) segment.Row {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.first == nil {
+		c.first = make(map[string]segment.Row)
+	}
+	first, ok := c.first[form]
+	if !ok {
+		first = segment.Row{Serial: row.Serial, ID: strings.Clone(row.ID)}
+		c.first[form] = first
+	}
+	if c.left--; c.left == 0 {
+		c.first = nil
+	}
+	return first
+}
+
+// joinNear runs a range search from one graph of each isomorphism class, and
+// solves each pair once, unless a chain already joins it.
+func (g *grouping) joinNear(ctx context.Context, radius int) error {
+	var copies bitset.Set
+	for serial := range g.members {
+		if g.root(serial) != serial {
+			copies.Add(serial)
+		}
+	}
+	var done atomic.Int64
+	total := g.rows - copies.Count()
+	return g.inParallel(ctx, func(c scan.Candidate) bool { return !copies.Has(c.Serial()) }, func(_ scan.Candidate, row segment.Row) error {
+		a, err := row.Graph()
+		if err != nil {
+			return err
+		}
+		probe := scan.NewProbe(a, g.Measure, g.selection)
+		probe.After(row.Serial)
+		solver := sync.OnceValue(probe.Query.NewSolver)
+		var b flat.Graph
+		err = g.Index.Within(ctx, probe, func() int { return radius }, func(c scan.Candidate, bound int) error {
+			if copies.Has(c.Serial()) || g.joined(row.Serial, c.Serial()) {
+				return nil
+			}
+			other, err := g.Index.Row(c)
+			if err == nil {
+				err = other.Unpack(&b)
+			}
+			known := measure.Bounds{Lower: max(bound, 1), Upper: measure.Unknown}
+			if err == nil {
+				solver().Narrow(ctx, &b, &known, radius+1, 0)
+			}
+			if known.Upper <= radius {
+				g.join(&row, &other)
+			}
+			return err
+		})
+		g.progress(int(done.Add(1)), total)
+		return err
+	})
+}
+
+// inParallel calls do, on all cores, with each selected row that is wanted.
+func (g *grouping) inParallel(ctx context.Context, wanted func(scan.Candidate) bool, do func(scan.Candidate, segment.Row) error) error {
+	const atOnce = 4096
+	var batch []scan.Candidate
+	flush := func() error {
+		defer func() { batch = batch[:0] }()
+		return cmp.Or(parallel.For(ctx, len(batch), func(_, i int) error {
+			row, err := g.Index.Row(batch[i])
+			if err != nil {
+				return err
+			}
+			return do(batch[i], row)
+		}), ctx.Err())
+	}
+	err := g.Index.Each(ctx, g.selection, func(c scan.Candidate) error {
+		if wanted(c) {
+			batch = append(batch, c)
+		}
+		if len(batch) < atOnce {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
