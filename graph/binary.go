@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"example.com/simdb/internal/base/wire"
 )
@@ -18,6 +19,12 @@ var errEncoding = errors.New("not the binary form of a graph")
 //	for each node: its label, as an index of the labels
 //	for each node u: the number of its neighbours above u, then for each of
 //	    them, rising: its gap from the one before (or u), and the edge's label
+//
+// A directed graph has no edges there. It, or a graph with vectors, goes on:
+//
+//	the length of a vector<<1 | directed
+//	if directed, the number of edges, and of each its U less the U before, V and label
+//	the numbers of the vectors, as little-endian IEEE 754 doubles
 func (g *Graph) MarshalBinary() ([]byte, error) {
 	b := make([]byte, 0, 64+2*len(g.nodes)+len(g.arcs))
 	put := func(x int) { b = binary.AppendUvarint(b, uint64(x)) }
@@ -29,12 +36,16 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 		b = append(b, name...)
 	}
 	put(g.NumNodes())
-	put(g.NumEdges())
+	undirected := g
+	if g.Directed() {
+		undirected = withNodes(len(g.nodes))
+	}
+	put(undirected.NumEdges())
 	for _, label := range g.nodes {
 		put(int(label))
 	}
 	for u := range g.nodes {
-		arcs := g.arcsOf(u)
+		arcs := undirected.arcsOf(u)
 		for len(arcs) > 0 && int(arcs[0].to) < u {
 			arcs = arcs[1:]
 		}
@@ -46,7 +57,33 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 			last = int(a.to)
 		}
 	}
+	if g.extra != nil {
+		b = g.appendExtra(b)
+	}
 	return b, nil
+}
+
+func (g *Graph) appendExtra(b []byte) []byte {
+	put := func(x int) { b = binary.AppendUvarint(b, uint64(x)) }
+	if g.Directed() {
+		put(g.Dim()<<1 | 1)
+		put(g.NumEdges())
+		last := 0
+		for u := range g.nodes {
+			for _, a := range g.extra.arcs[g.extra.start[u]:g.extra.start[u+1]] {
+				put(u - last)
+				put(int(a.to))
+				put(int(a.label))
+				last = u
+			}
+		}
+	} else {
+		put(g.Dim() << 1)
+	}
+	for _, x := range g.extra.vectors {
+		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(x))
+	}
+	return b
 }
 
 // Decode returns the graph that [Graph.MarshalBinary] wrote. It keeps no
@@ -75,11 +112,42 @@ func Decode(data []byte) (*Graph, error) {
 			links = append(links, link{int32(u), int32(v), int32(r.Below(len(names)))})
 		}
 	}
-	if !r.Done() || len(links) != m {
+	if r.Failed() || len(links) != m {
 		return nil, errEncoding
 	}
-	g.connect(links)
+	if g.connect(links); r.Len() > 0 {
+		return g.readExtra(&r)
+	}
 	return g, nil
+}
+
+// readExtra returns g with the direction and the vectors that are the rest of r.
+func (g *Graph) readExtra(r *wire.Reader) (*Graph, error) {
+	n, kind := len(g.nodes), r.Below(r.Len()+1)
+	if kind&1 != 0 {
+		r.Require(len(g.arcs) == 0)
+		links, u := make([]link, r.Count()), 0
+		for i := range links {
+			u += r.Below(n - u)
+			links[i] = link{int32(u), int32(r.Below(n)), int32(r.Below(len(g.names)))}
+		}
+		if r.Failed() || !slices.IsSortedFunc(links, compareLinks) {
+			return nil, errEncoding
+		}
+		g.direct(links)
+	}
+	if kind == 0 || kind > 1 && n == 0 || int64(r.Len()) != 8*int64(n)*int64(kind>>1) {
+		return nil, errEncoding
+	}
+	var numbers []float64
+	for r.Len() > 0 {
+		x := math.Float64frombits(binary.LittleEndian.Uint64(r.Bytes(8)))
+		if !finite(x) || x == 0 && math.Signbit(x) {
+			return nil, errEncoding
+		}
+		numbers = append(numbers, x)
+	}
+	return g.withNumbers(numbers), nil
 }
 
 // UnmarshalBinary sets a Graph that is not yet in use to the result of [Decode],

@@ -1,9 +1,44 @@
 package graph
 
-import "slices"
+import (
+	"fmt"
+	"math"
+	"slices"
+)
 
 // A link is an edge whose label has been interned.
 type link struct{ u, v, label int32 }
+
+// intern returns a graph of the labelled nodes whose arcs are yet to be set, and
+// appends the edges to links, with or without the self-loops.
+func intern(labels []string, edges []Edge, loops bool, links []link) (*Graph, []link, error) {
+	n := len(labels)
+	if n >= math.MaxInt32 || len(edges) >= math.MaxInt32/2 {
+		return nil, nil, fmt.Errorf("a graph of %d nodes and %d edges is too large", n, len(edges))
+	}
+	var table labelTable
+	g := withNodes(n)
+	for v, label := range labels {
+		g.nodes[v] = table.intern(label)
+	}
+	for i, e := range edges {
+		if e.U < 0 || e.U >= n || e.V < 0 || e.V >= n {
+			return nil, nil, fmt.Errorf("edge %d joins nodes %d and %d, but the graph has %d nodes, numbered from 0", i, e.U, e.V, n)
+		}
+		if loops || e.U != e.V {
+			links = append(links, link{int32(e.U), int32(e.V), table.intern(e.Label)})
+		}
+	}
+	var rank []int32
+	g.names, rank = table.sorted()
+	for v, label := range g.nodes {
+		g.nodes[v] = rank[label]
+	}
+	for i := range links {
+		links[i].label = rank[links[i].label]
+	}
+	return g, links, nil
+}
 
 // withNodes returns a graph of n nodes whose labels and arcs are yet to be set.
 func withNodes(n int) *Graph {

@@ -82,12 +82,14 @@ func labelOf(a encoding.Attributer) string {
 
 // Gonum returns a copy of g for gonum's algorithms and encoders. Node v has the
 // ID v, and nodes and edges carry their labels as the attribute "label".
+// The copy of a directed graph is what [New] makes of its edges. Vectors are left out.
 func (g *Graph) Gonum() *simple.UndirectedGraph {
 	to := simple.NewUndirectedGraph()
 	for v := range g.NumNodes() {
 		to.AddNode(gonumNode{simple.Node(v), gonumLabel(g.Label(v))})
 	}
-	for e := range g.Edges() {
+	undirected := Graph{names: g.names, nodes: g.nodes, start: g.start, arcs: g.arcs}
+	for e := range undirected.Edges() {
 		to.SetEdge(gonumEdge{simple.Edge{F: to.Node(int64(e.U)), T: to.Node(int64(e.V))}, gonumLabel(e.Label)})
 	}
 	return to

@@ -119,6 +119,8 @@ func TestPairValidate(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	seed, _ := graphtest.Random(graphtest.Rand(1), 9).MarshalBinary()
 	f.Add(seed)
+	seed, _ = graphtest.WithRandomVectors(graphtest.Rand(1), graphtest.RandomDirected(graphtest.Rand(1), 5), 1).MarshalBinary()
+	f.Add(seed)
 	f.Add([]byte{0xff, 0xff, 0xff, 0xff, 0x0f})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		g, err := graph.Decode(data)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,6 +14,9 @@ import (
 // label is empty:
 //
 //	{"nodes":["C","C","O"],"edges":[[0,1],[1,2,"double"]]}
+//
+// A directed graph also has "directed":true, and one with vectors has a list of
+// them, as in "vectors":[[0,1.5],[2,0],[1,1]].
 //
 // It fails if a label is not UTF-8, which JSON cannot hold.
 func (g Graph) MarshalJSON() ([]byte, error) {
@@ -28,23 +32,27 @@ func (g Graph) MarshalJSON() ([]byte, error) {
 		b = append(append(b, quoted[label]...), ',')
 	}
 	b = append(bytes.TrimSuffix(b, []byte(",")), `],"edges":[`...)
-	for u := range g.nodes {
-		for _, a := range g.arcsOf(u) {
-			if int(a.to) < u {
-				continue
-			}
-			if b = fmt.Appendf(b, "[%d,%d", u, a.to); g.names[a.label] != "" {
-				b = append(append(b, ','), quoted[a.label]...)
-			}
-			b = append(b, "],"...)
+	for e := range g.Edges() {
+		if b = fmt.Appendf(b, "[%d,%d", e.U, e.V); e.Label != "" {
+			label, _ := slices.BinarySearch(g.names, e.Label)
+			b = append(append(b, ','), quoted[label]...)
 		}
+		b = append(b, "],"...)
 	}
-	return append(bytes.TrimSuffix(b, []byte(",")), "]}"...), nil
+	b = append(bytes.TrimSuffix(b, []byte(",")), ']')
+	if g.Directed() {
+		b = append(b, `,"directed":true`...)
+	}
+	if g.Dim() > 0 {
+		vectors, _ := json.Marshal(slices.Collect(slices.Chunk(g.extra.vectors, g.Dim()))) // never fails, as they are finite
+		b = append(append(b, `,"vectors":`...), vectors...)
+	}
+	return append(b, '}'), nil
 }
 
 // UnmarshalJSON sets a Graph that is not yet in use to what [Graph.MarshalJSON]
-// wrote. What a Graph cannot hold is an error: a self-loop, a parallel edge, a
-// direction. Fields beside "nodes" and "edges" are ignored.
+// wrote. A self-loop or a parallel edge is an error unless the graph is
+// directed. Other fields are ignored.
 func (g *Graph) UnmarshalJSON(data []byte) error {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -56,13 +64,28 @@ func (g *Graph) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	decoded, err := New(labels, edges)
+	var directed bool
+	if text := fields["directed"]; text != nil && json.Unmarshal(text, &directed) != nil {
+		return errors.New(`"directed" is neither true nor false`)
+	}
+	vectors, err := parseVectors(fields["vectors"])
+	if err != nil {
+		return err
+	}
+	build := New
+	if directed {
+		build = NewDirected
+	}
+	decoded, err := build(labels, edges)
 	if err != nil {
 		return err
 	}
 	if decoded.NumEdges() < len(edges) {
 		e := Dropped(edges)[0]
-		return fmt.Errorf("the edge [%d,%d] is a self-loop or a parallel edge, which a graph cannot hold", e.U, e.V)
+		return fmt.Errorf("the edge [%d,%d] is a self-loop or a parallel edge, which only a directed graph can hold", e.U, e.V)
+	}
+	if decoded, err = decoded.WithVectors(vectors); err != nil {
+		return err
 	}
 	*g = *decoded
 	return nil
@@ -91,6 +114,13 @@ func parseJSON(fields map[string]json.RawMessage) (labels []string, edges []Edge
 		}
 	}
 	return labels, edges, nil
+}
+
+func parseVectors(data []byte) (vectors [][]float64, err error) {
+	if data != nil && string(data) != "null" && (json.Unmarshal(data, &vectors) != nil || bytes.Contains(data, []byte("null"))) {
+		return nil, errors.New(`"vectors" is not a list of numbers for each node, such as [[0,1.5],[2,0]]`)
+	}
+	return vectors, nil
 }
 
 // parseValue refuses null, which package json would pass over.

@@ -39,7 +39,8 @@ var badJSON = []string{
 	`{"nodes":["a","b"],"edges":[null]}`, `{"nodes":["a","b"],"edges":[[1]]}`, `{"nodes":["a","b"],"edges":[[null,1]]}`,
 	`{"nodes":["a","b"],"edges":[[0,2]]}`, `{"nodes":["a","b"],"edges":[[-1,0]]}`, `{"nodes":["a","b"],"edges":[[0.5,1]]}`,
 	`{"nodes":["a","b"],"edges":[[1,1]]}`, `{"nodes":["a","b"],"edges":[[0,1],[1,0]]}`,
-	`{"nodes":["a","b"],"edges":[[0,1,"","directed"]]}`,
+	`{"nodes":["a","b"],"edges":[[0,1,"","directed"]]}`, `{"nodes":["a"],"directed":"yes"}`,
+	`{"nodes":["a"],"vectors":[[null]]}`, `{"nodes":["a"],"vectors":[[1],[2]]}`, `{"nodes":["a","b"],"vectors":[[1],[2,3]]}`, `{"nodes":["a"],"vectors":[[1e999]]}`,
 }
 
 func TestBadJSON(t *testing.T) {

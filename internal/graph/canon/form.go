@@ -12,7 +12,7 @@ import (
 	"example.com/simdb/graph"
 )
 
-// A Form is the canonical form of a labelled, undirected graph.
+// A Form is the canonical form of a labelled graph, directed or not.
 type Form struct {
 	Key   string // equal for two graphs if, and only if, they are isomorphic
 	Steps int64  // that it took to find, as [LabelWithin] counts them
@@ -24,21 +24,54 @@ const Unlimited = math.MaxInt64
 
 var errBudget = errors.New("the budget for canonical labelling has ended")
 
-// NewForm returns the form of g. It fails only if ctx or the budget of steps ends,
-// and then returns only the Steps.
+// NewForm returns the form of g, in which vectors play no part. It fails only if
+// ctx or the budget of steps ends, and then returns only the Steps.
 func NewForm(ctx context.Context, g *graph.Graph, steps int64) (Form, error) {
+	return newForm(ctx, g, 0, steps)
+}
+
+// NewVectorForm is [NewForm] for isomorphisms that map each node to one with an equal vector.
+func NewVectorForm(ctx context.Context, g *graph.Graph, steps int64) (Form, error) {
+	return newForm(ctx, g, g.Dim(), steps)
+}
+
+// A key starts with the length of a vector<<2, plus one of these or neither.
+const (
+	keyComplemented = 1
+	keyDirected     = 2
+)
+
+func newForm(ctx context.Context, g *graph.Graph, dim int, steps int64) (Form, error) {
 	w := newWorkspace(ctx, steps)
 	defer w.release()
-	names, complemented := w.convert(g)
-	s := w.start(w.keys, len(names[1]))
+	labelOf := g.Label
+	if dim > 0 {
+		labelOf = func(v int) string {
+			vector, _ := binary.Append(nil, binary.BigEndian, g.Vector(v)) // never fails
+			return string(vector) + g.Label(v)
+		}
+	}
+	var (
+		s        *search
+		names    [2][]string
+		directed Graph
+		kind     = dim << 2
+	)
+	if g.Directed() {
+		directed, names = convertDirected(g, labelOf)
+		s, kind = w.load(directed), kind|keyDirected
+	} else {
+		var complemented bool
+		if names, complemented = w.convert(g, labelOf); complemented {
+			kind |= keyComplemented
+		}
+		s = w.start(w.keys, len(names[1]))
+	}
 	if s.solve(); w.stopped {
 		return Form{Steps: steps - w.left}, cmp.Or(ctx.Err(), errBudget)
 	}
 
-	key := append(w.key[:0], 0)
-	if complemented {
-		key[0] = 1
-	}
+	key := binary.AppendUvarint(w.key[:0], uint64(kind))
 	for _, list := range names {
 		key = binary.AppendUvarint(key, uint64(len(list)))
 		for _, name := range list {
@@ -49,9 +82,13 @@ func NewForm(ctx context.Context, g *graph.Graph, steps int64) (Form, error) {
 	for _, v := range s.order {
 		key = binary.AppendUvarint(key, w.keys[v])
 	}
-	s.words = s.appendLinks(s.words[:0])
-	for _, word := range s.words {
-		key = binary.AppendUvarint(binary.AppendUvarint(key, word>>32), word&math.MaxUint32)
+	if g.Directed() {
+		key = appendArcs(key, directed.Arcs, s.place)
+	} else {
+		s.words = s.appendLinks(s.words[:0])
+		for _, word := range s.words {
+			key = binary.AppendUvarint(binary.AppendUvarint(key, word>>32), word&math.MaxUint32)
+		}
 	}
 	w.key = key
 	return Form{string(key), steps - w.left, slices.Clone(s.order)}, nil
@@ -74,11 +111,11 @@ func (f Form) MappingTo(h Form) (mapping []int, ok bool) {
 // and those of its node labels in w.keys. It returns the distinct labels of the
 // nodes and of the edges, in order. If most pairs of nodes are joined, all by one
 // label, it takes the complement, which has the same symmetries.
-func (w *workspace) convert(g *graph.Graph) (names [2][]string, complemented bool) {
+func (w *workspace) convert(g *graph.Graph, labelOf func(v int) string) (names [2][]string, complemented bool) {
 	var nodes, edges alphabet
 	colours, a := w.keys[:0], adjacency{append(w.top.start[:0], 0), resized(w.top.links, 2*g.NumEdges())[:0]}
 	for v := range g.NumNodes() {
-		colours = append(colours, uint64(nodes.number(g.Label(v))))
+		colours = append(colours, uint64(nodes.number(labelOf(v))))
 		for to, label := range g.Neighbors(v) {
 			a.links = append(a.links, link{int32(to), edges.number(label)})
 		}

@@ -3,7 +3,8 @@
 //
 // Colours are 64-bit hashes that depend on nothing but the graph, so each graph
 // is refined once and alone. They are part of the disk format: a golden test of
-// package wl holds them still.
+// package wl holds them still. They see direction, loops and parallel edges, but
+// not vectors.
 package colour
 
 import (
@@ -19,10 +20,11 @@ import (
 type Colouring struct {
 	Colours []uint64 // of each node, in the current round
 
-	next   []uint64
-	edges  []edge
-	labels []uint64
-	hashes []uint32
+	directed bool
+	next     []uint64
+	edges    []edge
+	labels   []uint64
+	hashes   []uint32
 }
 
 type edge struct {
@@ -30,9 +32,18 @@ type edge struct {
 	label uint64
 }
 
+// ends returns what a directed edge is to its source and to its target. A loop is
+// unlike any edge between two nodes, for which no mapping can make it stand.
+func (e edge) ends() (out, in uint64) {
+	if e.u == e.v {
+		return Mix(e.label + 1), Mix(e.label + 2)
+	}
+	return e.label, Mix(e.label)
+}
+
 // Set makes c round 0 of g, and reuses its memory.
 func (c *Colouring) Set(g *graph.Graph) {
-	c.Colours, c.edges = c.Colours[:0], c.edges[:0]
+	c.Colours, c.edges, c.directed = c.Colours[:0], c.edges[:0], g.Directed()
 	for v := range g.NumNodes() {
 		c.Colours = append(c.Colours, nodeColour(g.Label(v)))
 	}
@@ -43,7 +54,7 @@ func (c *Colouring) Set(g *graph.Graph) {
 
 // SetFlat is Set for a flat graph, whose labels need hashing only once each.
 func (c *Colouring) SetFlat(g *flat.Graph) {
-	c.labels = c.labels[:0]
+	c.labels, c.directed = c.labels[:0], g.Directed
 	for _, label := range g.NodeLabels {
 		c.labels = append(c.labels, nodeColour(label))
 	}
@@ -74,9 +85,17 @@ func (c *Colouring) Refine() {
 	for v, colour := range colours {
 		next[v] = Mix(^colour)
 	}
-	for _, e := range c.edges {
-		next[e.u] += Mix(colours[e.v] + e.label)
-		next[e.v] += Mix(colours[e.u] + e.label)
+	if c.directed {
+		for _, e := range c.edges {
+			out, in := e.ends()
+			next[e.u] += Mix(colours[e.v] + out)
+			next[e.v] += Mix(colours[e.u] + in)
+		}
+	} else {
+		for _, e := range c.edges {
+			next[e.u] += Mix(colours[e.v] + e.label)
+			next[e.v] += Mix(colours[e.u] + e.label)
+		}
 	}
 	for v, sum := range next {
 		colours[v] = Mix(sum)

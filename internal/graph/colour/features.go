@@ -23,6 +23,13 @@ func (c *Colouring) Features(part int) []uint32 {
 		}
 	case 2:
 		c.hashes = resize(c.hashes, len(c.edges))
+		if c.directed {
+			for i, e := range c.edges {
+				out, in := e.ends()
+				c.hashes[i] = uint32(Mix(Mix(c.Colours[e.u]+out)+Mix(c.Colours[e.v]+in)) >> shift)
+			}
+			break
+		}
 		for i, e := range c.edges {
 			c.hashes[i] = uint32(Mix(Mix(c.Colours[e.u]+e.label)+Mix(c.Colours[e.v]+e.label)) >> shift)
 		}

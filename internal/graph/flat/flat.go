@@ -16,8 +16,8 @@ type Graph struct {
 	Edges                  []Edge  // with U < V, ordered by U and then V
 	NodeLabels, EdgeLabels []string
 
-	// Directed makes Edges arcs from U to V, ordered by U, V and label. An arc
-	// may then have U == V, and several may join one pair of nodes.
+	// Directed makes Edges arcs from U to V, ordered by U, V and the text of the
+	// label. An arc may then have U == V, and several may join one pair of nodes.
 	Directed bool
 
 	Dim     int       // the length of each node's vector, or 0
@@ -48,6 +48,10 @@ func (f *Graph) Set(g *graph.Graph) {
 	clear(f.numbers)
 	for e := range g.Edges() {
 		f.Edges = append(f.Edges, Edge{int32(e.U), int32(e.V), f.number(&f.EdgeLabels, e.Label)})
+	}
+	f.Directed, f.Dim, f.Vectors = g.Directed(), g.Dim(), f.Vectors[:0]
+	for v := 0; f.Dim > 0 && v < len(f.Nodes); v++ {
+		f.Vectors = append(f.Vectors, g.Vector(v)...)
 	}
 }
 
@@ -81,5 +85,13 @@ func (f *Graph) Graph() (*graph.Graph, error) {
 	for i, e := range f.Edges {
 		edges[i] = graph.Edge{U: int(e.U), V: int(e.V), Label: f.EdgeLabels[e.Label]}
 	}
-	return graph.New(labels, edges)
+	build := graph.New
+	if f.Directed {
+		build = graph.NewDirected
+	}
+	g, err := build(labels, edges)
+	if err != nil || f.Dim == 0 {
+		return g, err
+	}
+	return g.WithVectors(slices.Collect(slices.Chunk(f.Vectors, f.Dim)))
 }

@@ -20,7 +20,8 @@ func TestPackAndUnpack(t *testing.T) {
 	r := graphtest.Rand(1)
 	graphs := []*graph.Graph{new(graph.Graph)}
 	for range 500 {
-		graphs = append(graphs, graphtest.Random(r, r.IntN(70)))
+		graphs = append(graphs, graphtest.Random(r, r.IntN(70)), graphtest.RandomDirected(r, r.IntN(70)))
+		graphs = append(graphs, graphtest.WithRandomVectors(r, graphs[r.IntN(len(graphs))], 1+r.IntN(3)))
 	}
 	labels, edges := make([]string, 3000), make([]graph.Edge, 5000)
 	for i := range labels {
@@ -42,10 +43,11 @@ func TestPackAndUnpack(t *testing.T) {
 	}
 }
 
-// What Unpack accepts is a simple graph, with its edges in order.
+// What Unpack accepts is a sound graph, with its edges in order.
 func FuzzUnpack(f *testing.F) {
 	for n := range 12 {
 		f.Add(string(Of(graphtest.Random(graphtest.Rand(1), n)).Pack(nil)))
+		f.Add(string(Of(graphtest.WithRandomVectors(graphtest.Rand(1), graphtest.RandomDirected(graphtest.Rand(1), n), n%3)).Pack(nil)))
 	}
 	f.Fuzz(func(t *testing.T, packed string) {
 		var flat Graph

@@ -3,6 +3,7 @@ package flat
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -13,11 +14,19 @@ import (
 //	each label: its place in commonLabels, or else the number
 //	    of those plus its length, and then its bytes             unsigned varint
 //	the widths in bits of a step and of a span                   a byte each
+//	with hasVectors, their length and then their numbers         unsigned varint, doubles
 //	the label of each node; and of each edge its step (U less the U before), its
 //	    span (V less U less 1) and its label                     fields of bits, lowest first
 //
 // A label's field is as wide as the greatest needs. That of a node has a bit at
 // least, and so has a step, so the length of the text limits the size of the graph.
+// The span of a directed edge is its V.
+
+// These flags share a byte with the width of a step.
+const (
+	isDirected = 1 << (5 + iota)
+	hasVectors
+)
 
 var commonLabels = [...]string{"", "single", "double", "triple", "aromatic", "C", "N", "O", "S", "F", "Cl", "Br", "I", "P"}
 
@@ -43,10 +52,21 @@ func (f *Graph) Pack(b []byte) []byte {
 	}
 	var steps, spans, last int32 = 1, 0, 0
 	for _, e := range f.Edges {
-		steps, spans, last = steps|(e.U-last), spans|(e.V-e.U-1), e.U
+		steps, spans, last = steps|(e.U-last), spans|f.span(e), e.U
 	}
 	step, span := uint(bits.Len32(uint32(steps))), uint(bits.Len32(uint32(spans)))
-	b = append(b, byte(step), byte(span))
+	var flags byte
+	if f.Directed {
+		flags = isDirected
+	}
+	if f.Dim == 0 {
+		b = append(b, flags|byte(step), byte(span))
+	} else {
+		b = binary.AppendUvarint(append(b, flags|hasVectors|byte(step), byte(span)), uint64(f.Dim))
+		for _, x := range f.Vectors {
+			b = binary.LittleEndian.AppendUint64(b, math.Float64bits(x))
+		}
+	}
 
 	var pending uint64
 	var used uint
@@ -62,11 +82,18 @@ func (f *Graph) Pack(b []byte) []byte {
 	last = 0
 	for _, e := range f.Edges {
 		put(e.U-last, step)
-		put(e.V-e.U-1, span)
+		put(f.span(e), span)
 		put(e.Label, edgeLabel)
 		last = e.U
 	}
 	return binary.LittleEndian.AppendUint32(b, uint32(pending))[:len(b)+int(used+7)/8]
+}
+
+func (f *Graph) span(e Edge) int32 {
+	if f.Directed {
+		return e.V
+	}
+	return e.V - e.U - 1
 }
 
 // Unpack makes f the graph that [Graph.Pack] wrote, and reuses its memory. The
@@ -76,7 +103,12 @@ func (f *Graph) Unpack(packed string) error {
 	h := header{text: packed, bytes: f.bits[:len(packed)]}
 	nodes, edges, nodeLabels, edgeLabels := h.count(), h.count(), h.count(), h.count()
 	f.NodeLabels, f.EdgeLabels = h.labels(f.NodeLabels, nodeLabels), h.labels(f.EdgeLabels, edgeLabels)
-	step, span := uint(h.number(31)), uint(h.number(31))
+	flags, span := h.number(hasVectors|isDirected|31), uint(h.number(31))
+	step := uint(flags & 31)
+	f.Directed, f.Dim, f.Vectors = flags&isDirected != 0, 0, f.Vectors[:0]
+	if flags&hasVectors != 0 {
+		f.Dim, f.Vectors = h.vectors(f.Vectors, nodes)
+	}
 	nodeLabel, edgeLabel := max(width(nodeLabels), 1), width(edgeLabels)
 	if size := uint64(nodes)*uint64(nodeLabel) + uint64(edges)*uint64(step+span+edgeLabel); h.failed || step == 0 || (size+7)/8 != uint64(len(packed)-h.at) {
 		return ErrPacked
@@ -84,8 +116,13 @@ func (f *Graph) Unpack(packed string) error {
 
 	f.Nodes, f.Edges = slices.Grow(f.Nodes[:0], nodes)[:nodes], slices.Grow(f.Edges[:0], edges)[:edges]
 	data := f.bits[h.at:]
-	if unpackNodes(f.Nodes, data, nodeLabel, nodeLabels)|
-		unpackEdges(f.Edges, data, uint(nodes)*nodeLabel, step, span, edgeLabel, nodes, edgeLabels) < 0 {
+	room := unpackNodes(f.Nodes, data, nodeLabel, nodeLabels)
+	if f.Directed {
+		room |= f.unpackArcs(data, uint(nodes)*nodeLabel, step, span, edgeLabel)
+	} else {
+		room |= unpackEdges(f.Edges, data, uint(nodes)*nodeLabel, step, span, edgeLabel, nodes, edgeLabels)
+	}
+	if room < 0 {
 		return ErrPacked
 	}
 	return nil
@@ -131,6 +168,25 @@ func unpackEdges(edges []Edge, data []byte, at, step, span, label uint, nodes, l
 	return room
 }
 
+// unpackArcs is unpackEdges for a directed graph.
+func (f *Graph) unpackArcs(data []byte, at, step, span, label uint) (room int) {
+	field := func(width uint) int {
+		at += width
+		return int(wordAt(data, at-width) & (1<<width - 1))
+	}
+	var last Edge
+	for i := range f.Edges {
+		ahead, v, l := field(step), field(span), field(label)
+		if ahead >= len(f.Nodes)-int(last.U) || v >= len(f.Nodes) || l >= len(f.EdgeLabels) ||
+			i > 0 && ahead == 0 && (v < int(last.V) || v == int(last.V) && f.EdgeLabels[l] < f.EdgeLabels[last.Label]) {
+			return -1
+		}
+		last = Edge{last.U + int32(ahead), int32(v), int32(l)}
+		f.Edges[i] = last
+	}
+	return 0
+}
+
 // A header reads what comes before the bits, and remembers any failure.
 type header struct {
 	text   string
@@ -162,4 +218,16 @@ func (h *header) labels(list []string, n int) []string {
 		}
 	}
 	return list
+}
+
+func (h *header) vectors(numbers []float64, nodes int) (dim int, _ []float64) {
+	dim = h.number((len(h.text) - h.at - 1) / 8 / max(nodes, 1))
+	if h.failed = h.failed || dim == 0 || nodes == 0 || 8*dim*nodes > len(h.text)-h.at; h.failed {
+		return 0, numbers
+	}
+	for range dim * nodes {
+		x := math.Float64frombits(binary.LittleEndian.Uint64(h.bytes[h.at:]))
+		numbers, h.at, h.failed = append(numbers, x), h.at+8, h.failed || math.IsNaN(x) || math.IsInf(x, 0)
+	}
+	return dim, numbers
 }

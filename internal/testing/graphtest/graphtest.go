@@ -19,8 +19,14 @@ var (
 func Rand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // Must returns graph.New(labels, edges), and panics if that fails.
-func Must(labels []string, edges []graph.Edge) *graph.Graph {
-	g, err := graph.New(labels, edges)
+func Must(labels []string, edges []graph.Edge) *graph.Graph { return must(graph.New(labels, edges)) }
+
+// MustDirected is Must for graph.NewDirected.
+func MustDirected(labels []string, edges []graph.Edge) *graph.Graph {
+	return must(graph.NewDirected(labels, edges))
+}
+
+func must(g *graph.Graph, err error) *graph.Graph {
 	if err != nil {
 		panic(err)
 	}
@@ -28,7 +34,7 @@ func Must(labels []string, edges []graph.Edge) *graph.Graph {
 }
 
 // Parse builds a graph from labels such as "C C O" and edges such as
-// "0-1 1-2:double". It panics on a mistake.
+// "0-1 1-2:double", or "0>1 1>1:again" for a directed graph. It panics on a mistake.
 func Parse(labels, edges string) *graph.Graph {
 	number := func(s string) int {
 		n, err := strconv.Atoi(s)
@@ -40,8 +46,11 @@ func Parse(labels, edges string) *graph.Graph {
 	var list []graph.Edge
 	for edge := range strings.FieldsSeq(edges) {
 		ends, label, _ := strings.Cut(edge, ":")
-		u, v, _ := strings.Cut(ends, "-")
+		u, v, _ := strings.Cut(strings.Replace(ends, ">", "-", 1), "-")
 		list = append(list, graph.Edge{U: number(u), V: number(v), Label: label})
+	}
+	if strings.Contains(edges, ">") {
+		return MustDirected(strings.Fields(labels), list)
 	}
 	return Must(strings.Fields(labels), list)
 }
@@ -75,18 +84,53 @@ func Random(r *rand.Rand, n int) *graph.Graph {
 	return Must(labels, edges)
 }
 
+// RandomDirected returns a graph like those of Random whose edges point either way,
+// with some loops, parallel edges and edges back.
+func RandomDirected(r *rand.Rand, n int) *graph.Graph {
+	g := Random(r, n)
+	var edges []graph.Edge
+	for e := range g.Edges() {
+		for more := true; more; more = r.IntN(5) == 0 {
+			if r.IntN(3) == 0 {
+				e.U, e.V = e.V, e.U
+			}
+			edges, e.Label = append(edges, e), pick(r, edgeLabels)
+		}
+	}
+	for v := range n {
+		for r.IntN(8) == 0 {
+			edges = append(edges, graph.Edge{U: v, V: v, Label: pick(r, edgeLabels)})
+		}
+	}
+	return MustDirected(g.Labels(), edges)
+}
+
+// WithRandomVectors returns g with vectors of dim numbers, each a quarter from -1 to 1.
+func WithRandomVectors(r *rand.Rand, g *graph.Graph, dim int) *graph.Graph {
+	vectors := make([][]float64, g.NumNodes())
+	for v := range vectors {
+		for range dim {
+			vectors[v] = append(vectors[v], float64(r.IntN(9)-4)/4)
+		}
+	}
+	return must(g.WithVectors(vectors))
+}
+
 // Permute returns g with its nodes in a random order.
 func Permute(r *rand.Rand, g *graph.Graph) *graph.Graph {
 	place := r.Perm(g.NumNodes())
-	labels := make([]string, len(place))
+	labels, vectors := make([]string, len(place)), make([][]float64, len(place))
 	for v, p := range place {
-		labels[p] = g.Label(v)
+		labels[p], vectors[p] = g.Label(v), g.Vector(v)
 	}
 	edges := slices.Collect(g.Edges())
 	for i, e := range edges {
 		edges[i].U, edges[i].V = place[e.U], place[e.V]
 	}
-	return Must(labels, edges)
+	if g.Directed() {
+		return must(MustDirected(labels, edges).WithVectors(vectors))
+	}
+	return must(Must(labels, edges).WithVectors(vectors))
 }
 
 func pick(r *rand.Rand, from []string) string { return from[r.IntN(len(from))] }
