@@ -2,10 +2,10 @@ package ged
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/similarity/assignment"
 	"example.com/simdb/internal/similarity/measure"
 )
 
@@ -24,62 +24,21 @@ func Hungarian(a, b *graph.Graph) measure.Bounds {
 	var m partial
 	m.reset(p)
 	// An edge is seen from both its ends, so these gains are doubled.
-	gain := func(u, v int) int32 {
-		return 2*nodeGain(p.q.label[u], p.g.label[v]) + m.sides[0].free[u].common(&m.sides[1].free[v])
+	gains := make([][]int, p.q.nodes())
+	for u := range gains {
+		gains[u] = make([]int, p.g.nodes())
+		for v := range gains[u] {
+			gains[u][v] = int(2*nodeGain(p.q.label[u], p.g.label[v]) + m.sides[0].free[u].common(&m.sides[1].free[v]))
+		}
 	}
-	image := assign(p.q.nodes(), p.g.nodes(), gain)
+	image, _ := assignment.Best(context.Background(), p.q.nodes(), p.g.nodes(), func(u int) []int { return gains[u] })
 	twice := 0
 	for u, v := range image {
-		twice += int(gain(u, int(v)))
+		twice += gains[u][v]
 	}
 	p.offer(image, p.cost(image))
 	p.limitGain(twice / 2)
 	return s.bounds()
-}
-
-// assign gives each of n rows its own one of m ≥ n columns, for the greatest
-// total gain, by shortest augmenting paths (Kuhn, 1955; Tomizawa, 1971).
-func assign(n, m int, gain func(row, column int) int32) []int32 {
-	gains := make([]int32, n*m)
-	for i := range gains {
-		gains[i] = gain(i/m, i%m)
-	}
-	columnOf, rowOf := unmapped(nil, n), unmapped(nil, m)
-	rowDual, columnDual := make([]int32, n), make([]int32, m)
-	slack, from, reached := make([]int32, m), make([]int32, m), make([]bool, m)
-	for start := range int32(n) {
-		for c := range slack {
-			slack[c], reached[c] = math.MaxInt32, false
-		}
-		last, length := int32(-1), int32(0)
-		for row := start; row >= 0; row = rowOf[last] {
-			last = -1
-			for c, g := range gains[int(row)*m:][:m] {
-				if reached[c] {
-					continue
-				}
-				if d := length + rowDual[row] + columnDual[c] - g; d < slack[c] {
-					slack[c], from[c] = d, row
-				}
-				if last < 0 || slack[c] < slack[last] || slack[c] == slack[last] && rowOf[last] >= 0 && rowOf[c] < 0 {
-					last = int32(c)
-				}
-			}
-			length, reached[last] = slack[last], true
-		}
-		rowDual[start] -= length
-		for c, row := range rowOf {
-			if reached[c] && row >= 0 {
-				columnDual[c] += length - slack[c]
-				rowDual[row] -= length - slack[c]
-			}
-		}
-		for last >= 0 {
-			row := from[last]
-			rowOf[last], columnOf[row], last = row, last, columnOf[row]
-		}
-	}
-	return columnOf
 }
 
 // Beam bounds the distance by a beam search of partial mappings, which it narrows

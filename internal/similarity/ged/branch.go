@@ -95,6 +95,9 @@ func (b *branchAndBound) search() bool {
 		}
 		u, v := b.prune(gain, need)
 		if u < 0 {
+			if v == allPlaced {
+				b.offer(b.image, b.cost(b.image))
+			}
 			return !b.settled()
 		}
 
@@ -135,18 +138,22 @@ func (b *branchAndBound) fix(u, v int32) {
 	for w := range gains {
 		gains[w] = forbidden
 	}
-	for x := range int32(b.q.nodes()) {
-		b.cells[b.nodeRows+x*b.row+v] = forbidden
+	if v != b.nowhere {
+		for x := range int32(b.q.nodes()) {
+			b.cells[b.nodeRows+x*b.row+v] = forbidden
+		}
 	}
 	gains[v] = gain
 }
+
+const allPlaced = 0
 
 // prune is reduced-cost fixing. It sends messages from the roots of the solved
 // forest to its leaves, which gives the max-marginals: the best relaxed gain with
 // each node at each place. It forbids the places that fall short of need, and
 // returns a choice to branch on: the node of highest degree and least room that
-// has one, at its best place. It returns -1 if some node has no place left, or if
-// all have one, which it then offers.
+// has one, at its best place. There is none, and u is -1, if some node has no
+// place left, or if all have one: then v is allPlaced, and image is that mapping.
 func (b *branchAndBound) prune(gain, need int) (u, v int32) {
 	q := b.q
 	b.subtree = zeroed(b.subtree, len(q.arcs))
@@ -157,7 +164,7 @@ func (b *branchAndBound) prune(gain, need int) (u, v int32) {
 	}
 	b.spend(3*b.passWork/2 + q.nodes()*(20+b.g.nodes()))
 
-	u = -1
+	u, v = -1, allPlaced
 	outside, score := 0, int64(math.MaxInt64) // outside is the gain of all but this tree
 	for _, x := range b.order {
 		if b.up[x] < 0 {
@@ -174,9 +181,6 @@ func (b *branchAndBound) prune(gain, need int) (u, v int32) {
 		case s < score:
 			u, v, score = x, best, s
 		}
-	}
-	if u < 0 {
-		b.offer(b.image, b.cost(b.image))
 	}
 	return u, v
 }

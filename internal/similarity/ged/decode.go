@@ -8,6 +8,7 @@ type decoder struct {
 	uses     []int32 // by node of g: how many nodes of q are there
 
 	queue, loose []int32 // scratch
+	closed       []uint32
 }
 
 func (d *decoder) begin() {
@@ -15,10 +16,11 @@ func (d *decoder) begin() {
 	d.arcImage = resized(d.arcImage, len(d.q.arcs))
 }
 
-// decode finds a best relaxed mapping. Among nearly equal choices it avoids the
-// nodes that it has used, which steadies the multipliers.
-func (d *decoder) decode() {
-	const used = one / 8
+func (d *decoder) decode() { d.decodeAvoiding(one / 8) }
+
+// decodeAvoiding finds a best relaxed mapping. Among choices that differ by less
+// than used it avoids the nodes that it has used, which steadies the multipliers.
+func (d *decoder) decodeAvoiding(used int32) {
 	d.begin()
 	for _, u := range d.order {
 		if d.image[u] < 0 {
@@ -65,7 +67,9 @@ func (d *decoder) round() {
 // put puts u at v, with the arc to its parent on the arc j of g.
 func (d *decoder) put(u, v, j int32) {
 	d.image[u] = v
-	d.uses[v]++
+	if v != d.nowhere {
+		d.uses[v]++
+	}
 	if i := d.up[u]; i >= 0 {
 		d.arcImage[i] = j
 	}
@@ -93,23 +97,50 @@ func (d *decoder) matchArcs(u, penalty int32) {
 	}
 	v := d.image[u]
 	s := arcRange{d.g.start[v], d.g.start[v+1], penalty}
-	var closed uint32 // a bit for each arc of v that is not to be had
-	if up := d.up[u]; up >= 0 && d.arcImage[up] >= 0 {
-		closed = 1 << (d.arcImage[up] - s.from)
+	arrival := int32(-1)
+	if up := d.up[u]; up >= 0 {
+		arrival = d.arcImage[up]
 	}
-	wanted, clash := closed, uint32(0)
-	for _, i := range open {
-		d.arcImage[i], _ = d.bestArc(i, s, closed)
-		clash |= wanted & s.bit(d.arcImage[i])
-		wanted |= s.bit(d.arcImage[i])
-	}
-	if clash != 0 {
-		d.assignArcs(open, s, closed)
+	if s.to-s.from > maxDegree {
+		d.matchManyArcs(open, s, arrival)
+	} else {
+		closed := s.bit(arrival) // a bit for each arc of v that is not to be had
+		wanted, clash := closed, uint32(0)
+		for _, i := range open {
+			d.arcImage[i], _ = d.bestArc(i, s, closed)
+			clash |= wanted & s.bit(d.arcImage[i])
+			wanted |= s.bit(d.arcImage[i])
+		}
+		if clash != 0 {
+			d.assignArcs(open, s, closed)
+		}
 	}
 	for _, i := range open {
 		if j := d.arcImage[i]; j >= 0 && !d.chord[i] {
 			d.put(d.q.arcs[i].to, d.g.arcs[j].to, d.g.arcs[j].back)
 		}
+	}
+}
+
+// matchManyArcs greedily matches the open arcs with more than a word has bits for.
+// It looks at those a word at a time.
+func (d *decoder) matchManyArcs(open []int32, s arcRange, arrival int32) {
+	d.closed = zeroed(d.closed, int(s.to-s.from)/maxDegree+1)
+	shut := func(j int32) {
+		if j >= 0 {
+			d.closed[(j-s.from)/maxDegree] |= 1 << ((j - s.from) % maxDegree)
+		}
+	}
+	shut(arrival)
+	for _, i := range open {
+		best, most := int32(-1), int32(-1)
+		for k, from := 0, s.from; from < s.to; k, from = k+1, from+maxDegree {
+			if j, worth := d.bestArc(i, arcRange{from, min(from+maxDegree, s.to), s.penalty}, d.closed[k]); j >= 0 && worth > most {
+				best, most = j, worth
+			}
+		}
+		d.arcImage[i] = best
+		shut(best)
 	}
 }
 

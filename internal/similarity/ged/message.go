@@ -25,6 +25,7 @@ type tables struct {
 	table      int32 // the length of a table, a multiple of lanes
 	multiplier int32 // row: the multiplier of each node of g
 	work       int32 // table: scratch
+	hubScratch []int32
 }
 
 // A layout hands out offsets. It is the number of cells that have been taken.
@@ -94,9 +95,8 @@ const noMessage = 0
 func (t *tables) send(s *update, best int32) {
 	work, gain, out := t.cells[t.work:], t.cells[s.edgeGain:], t.cells[s.out:]
 	for _, f := range t.edges {
-		extra := int32(gain[f.there]) - best
-		out[f.there] = int16(max(0, int32(work[f.back])+extra))
-		out[f.back] = int16(max(0, int32(work[f.there])+extra))
+		out[f.there] = int16(max(0, int32(work[f.back])+int32(gain[f.back])-best))
+		out[f.back] = int16(max(0, int32(work[f.there])+int32(gain[f.there])-best))
 	}
 }
 
@@ -105,7 +105,12 @@ func (t *tables) send(s *update, best int32) {
 // takes the lesser of two limits on it: each arc takes its best message; or each
 // message takes its second-best arc, and each arc the most that one would add.
 func (t *tables) passHub(s *update, in []int32, v int32, places []int32) (best, total int32) {
-	var top, regret [maxDegree]int32
+	var few [2][maxDegree]int32
+	top, regret := few[0][:], few[1][:]
+	if len(places) > maxDegree {
+		t.hubScratch = zeroed(t.hubScratch, 2*len(places))
+		top, regret = t.hubScratch[:len(places)], t.hubScratch[len(places):]
+	}
 	byMessage := int32(0)
 	for _, at := range in {
 		message := t.cells[at:]

@@ -1,5 +1,7 @@
 package ged
 
+import "slices"
+
 // A pair is the problem that every method here works on, with the best that is
 // known of its answer.
 //
@@ -11,6 +13,7 @@ package ged
 type pair struct {
 	q, g *side
 	budget
+	nowhere int32 // the node of g that any number of nodes may share, or -1; see [weightedPair]
 
 	lower, upper int
 	best         []int32 // a mapping that costs upper; empty until there is one
@@ -36,7 +39,7 @@ func (p *pair) reset(a, b *side) {
 	}
 	p.best, p.upper = p.best[:0], p.ceiling()+p.q.nodes()
 	p.edgeTo = zeroed(p.edgeTo, p.g.nodes())
-	p.lower, p.stride = 0, 1
+	p.lower, p.stride, p.nowhere = 0, 1, -1
 	if plain(a, b) {
 		p.stride = 2
 	}
@@ -132,4 +135,19 @@ func (p *pair) offer(image []int32, cost int) {
 	if cost < p.upper {
 		p.upper, p.best = cost, append(p.best[:0], image...)
 	}
+}
+
+// bestMapping returns the best mapping as seen from q, or if swapped from g, which has so many nodes.
+func (p *pair) bestMapping(nodes int, swapped bool) []int {
+	mapping := slices.Repeat([]int{-1}, nodes)
+	for u, v := range p.best {
+		switch {
+		case v == p.nowhere:
+		case swapped:
+			mapping[v] = u
+		default:
+			mapping[u] = int(v)
+		}
+	}
+	return mapping
 }

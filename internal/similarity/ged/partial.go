@@ -131,7 +131,7 @@ func searchOrder(p *pair) []int32 {
 	q := p.q
 	first, rank := int32(0), int64(-1<<62)
 	for u, label := range q.label {
-		if r := int64(q.degree(int32(u))) - int64(p.g.labelCount[label]); r > rank {
+		if r := int64(q.degree(int32(u))) - int64(p.g.count(label)); r > rank {
 			first, rank = int32(u), r
 		}
 	}

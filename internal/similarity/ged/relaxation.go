@@ -73,8 +73,14 @@ func relaxationCost(p *pair) (work, bytes int64) {
 	return work, 2 * ((arcs+arcs/2+3)*int64(table) + (2*n+1)*int64(row))
 }
 
-// reset lays out the tables for a pair.
+// reset makes r the relaxation of a pair under unit costs.
 func (r *relaxation) reset(p *pair) {
+	r.layOut(p)
+	r.fillGains()
+}
+
+// layOut makes the tables for a pair, with no gains in them.
+func (r *relaxation) layOut(p *pair) {
 	r.pair = p
 	r.span(p.q)
 	r.placeArcs()
@@ -102,7 +108,6 @@ func (r *relaxation) reset(p *pair) {
 	r.cells = zeroed(r.cells, int(cells))
 	r.state = r.cells[r.multiplier:]
 
-	r.fillGains()
 	r.upward, r.value = resized(r.upward, q.nodes()), resized(r.value, q.nodes())
 	for u, i := range r.up {
 		r.plan(&r.upward[u], int32(u), i, r.downFrom(int32(u)))
@@ -135,7 +140,20 @@ func (r *relaxation) placeArcs() {
 	}
 }
 
-// fillGains writes the gains of nodes and edges, and splits those of chords evenly.
+// splitChords shares the gains of each chord evenly between its ends.
+func (r *relaxation) splitChords() {
+	for _, i := range r.chords {
+		a := r.q.arcs[i]
+		gains, tail, head := r.tableAt(r.gains[a.label]), r.tableAt(r.message[i]), r.tableAt(r.message[a.back])
+		for _, e := range r.edges {
+			there, back := gains[e.there], gains[e.back]
+			tail[e.there], tail[e.back] = there>>1, back>>1
+			head[e.back], head[e.there] = there-there>>1, back-back>>1
+		}
+	}
+}
+
+// fillGains writes the unit gains of nodes and edges.
 func (r *relaxation) fillGains() {
 	for label, at := range r.gains {
 		if at != 0 {
@@ -145,15 +163,7 @@ func (r *relaxation) fillGains() {
 			}
 		}
 	}
-	for _, i := range r.chords {
-		a := r.q.arcs[i]
-		gains, share := r.tableAt(r.gains[a.label]), r.tableAt(r.message[i])
-		for _, e := range r.edges {
-			half := gains[e.there] >> 1
-			share[e.there], share[e.back] = half, half
-		}
-		copy(r.tableAt(r.message[a.back]), share)
-	}
+	r.splitChords()
 	r.rowOf = zeroed(r.rowOf, len(r.q.labelCount))
 	for u, label := range r.q.label {
 		at := r.nodeRows + int32(u)*r.row

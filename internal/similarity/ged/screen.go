@@ -46,19 +46,24 @@ type feature struct {
 
 // prepare turns the screen on, if it suits a query with the given number of edge labels.
 func (s *screen) prepare(q *side, edgeLabels int) {
-	if q.nodes() == 0 || max(q.nodes(), q.edges()) > maxPacked || q.maxDegree > slots {
-		return
-	}
-	if colouring := colourEdges(q); colouring != nil {
-		s.nodes, s.edges = q.nodes(), q.edges()
-		s.fillTables(q, colouring, int32(edgeLabels))
-		s.listFeatures(q)
+	if colouring := screenColouring(q); colouring != nil {
+		s.layOut(q, colouring, int32(len(q.labelCount)), int32(edgeLabels))
+		s.fillGains(q, colouring, int32(edgeLabels))
 	}
 }
 
-func (s *screen) fillTables(q *side, colouring edgeColouring, edgeLabels int32) {
-	s.blocks = int32(s.nodes+byteLanes-1) / byteLanes
-	row, table, nodeLabels := s.row(), slots*s.row(), int32(len(q.labelCount))
+// screenColouring returns a colouring of q, or nil if a screen does not suit it.
+func screenColouring(q *side) edgeColouring {
+	if q.nodes() == 0 || max(q.nodes(), q.edges()) > maxPacked || q.maxDegree > slots {
+		return nil
+	}
+	return colourEdges(q)
+}
+
+// layOut makes the tables of a query, with room for the gains of so many labels.
+func (s *screen) layOut(q *side, colouring edgeColouring, nodeLabels, edgeLabels int32) {
+	s.nodes, s.edges, s.blocks = q.nodes(), q.edges(), int32(q.nodes()+byteLanes-1)/byteLanes
+	row, table := s.row(), slots*s.row()
 	cells := layout(table) // after noMessage
 	s.work, s.shuffles, s.multiplier = cells.take(table), cells.take(2*s.blocks*table), cells.take(row)
 	s.nodeGains, s.edgeGains, s.shares = cells.take(nodeLabels*row), cells.take(edgeLabels*table), cells.take(edgeLabels*table)
@@ -68,18 +73,26 @@ func (s *screen) fillTables(q *side, colouring edgeColouring, edgeLabels int32) 
 		s.cells[s.shuffles+i] = noLane
 	}
 	for v := range int32(s.nodes) {
-		for label := range nodeLabels {
+		for colour, i := range colouring[v] {
+			if i >= 0 {
+				to := q.arcs[i].to
+				s.cells[s.shuffle(v, int32(colour), to/halfLanes)] = byte(to % halfLanes)
+			}
+		}
+	}
+	s.listFeatures(q)
+}
+
+func (s *screen) fillGains(q *side, colouring edgeColouring, edgeLabels int32) {
+	row, table := s.row(), slots*s.row()
+	for v := range int32(s.nodes) {
+		for label := range int32(len(q.labelCount)) {
 			s.cells[s.nodeGains+label*row+v] = byte(byteBias + byteOne*nodeGain(label, q.label[v]))
 		}
 		for colour, i := range colouring[v] {
-			if i < 0 {
-				continue
-			}
-			a, cell := q.arcs[i], byteCell(v, int32(colour))
-			s.cells[s.shuffle(v, int32(colour), a.to/halfLanes)] = byte(a.to % halfLanes)
-			for label := range edgeLabels {
-				gain := byte(byteOne * edgeGain(label, a.label))
-				s.cells[s.edgeGains+label*table+cell], s.cells[s.shares+label*table+cell] = gain, gain/2
+			for label := int32(0); label < edgeLabels && i >= 0; label++ {
+				gain, cell := byte(byteOne*edgeGain(label, q.arcs[i].label)), label*table+byteCell(v, int32(colour))
+				s.cells[s.edgeGains+cell], s.cells[s.shares+cell] = gain, gain/2
 			}
 		}
 	}
@@ -187,9 +200,7 @@ func (s *screen) setMultipliers(other *census) (sum int32) {
 // plan returns the most that any others could add.
 func (s *screen) plan(g *flat.Graph, nodeLabels, edgeLabels []int32) (gain int32) {
 	row, table := s.row(), slots*s.row()
-	if more := int(s.messages+int32(len(g.Nodes))*table) - len(s.cells); more > 0 {
-		s.cells = append(s.cells, make([]byte, more)...)
-	}
+	s.reserveMessages(len(g.Nodes))
 	for v, label := range g.Nodes {
 		u := &s.updates[v&maxPacked]
 		*u = byteUpdate{}
@@ -214,4 +225,10 @@ func (s *screen) plan(g *flat.Graph, nodeLabels, edgeLabels []int32) (gain int32
 		}
 	}
 	return gain
+}
+
+func (s *screen) reserveMessages(nodes int) {
+	if more := int(s.messages+int32(nodes)*slots*s.row()) - len(s.cells); more > 0 {
+		s.cells = append(s.cells, make([]byte, more)...)
+	}
 }

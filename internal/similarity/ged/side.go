@@ -42,20 +42,35 @@ func (s *side) edges() int           { return len(s.arcs) / 2 }
 func (s *side) degree(v int32) int32 { return s.start[v+1] - s.start[v] }
 func (s *side) arcsOf(v int32) []arc { return s.arcs[s.start[v]:s.start[v+1]] }
 
+// count returns the number of nodes with a label, which s need not know.
+func (s *side) count(label int32) int32 {
+	if int(label) >= len(s.labelCount) {
+		return 0
+	}
+	return s.labelCount[label]
+}
+
 // load makes s the graph g.
 func (s *side) load(g *flat.Graph, nodeLabels, edgeLabels *alphabet) {
-	n := len(g.Nodes)
-	s.label, s.start, s.arcs = resized(s.label, n), zeroed(s.start, n+2), resized(s.arcs, 2*len(g.Edges))
-	s.labelCount = zeroed(s.labelCount, nodeLabels.size())
+	s.label, s.labelCount = resized(s.label, len(g.Nodes)), zeroed(s.labelCount, nodeLabels.size())
 	numbers := nodeLabels.translate(g.NodeLabels)
 	for v, label := range g.Nodes {
 		s.label[v] = numbers[label]
 		s.labelCount[numbers[label]]++
 	}
+	numbers = edgeLabels.translate(g.EdgeLabels)
+	s.link(g.Edges, numbers, numbers)
+}
+
+// link gives the nodes of s their edges. The label of an edge picks that of its arc
+// from U out of forward, and that of its arc from V out of backward.
+func (s *side) link(edges []flat.Edge, forward, backward []int32) {
+	n := s.nodes()
+	s.start, s.arcs = zeroed(s.start, n+2), resized(s.arcs, 2*len(edges))
 
 	// A counting sort of the arcs, in which next[v] moves from start[v] to start[v+1].
 	next, degree := s.start[1:], s.start[2:]
-	for _, e := range g.Edges {
+	for _, e := range edges {
 		degree[e.U]++
 		degree[e.V]++
 	}
@@ -63,10 +78,9 @@ func (s *side) load(g *flat.Graph, nodeLabels, edgeLabels *alphabet) {
 	for v, d := range degree {
 		s.maxDegree, next[v+1] = max(s.maxDegree, int(d)), next[v]+d
 	}
-	numbers = edgeLabels.translate(g.EdgeLabels)
-	for _, e := range g.Edges {
+	for _, e := range edges {
 		i, j := next[e.U], next[e.V]
-		s.arcs[i], s.arcs[j] = arc{e.V, numbers[e.Label], j}, arc{e.U, numbers[e.Label], i}
+		s.arcs[i], s.arcs[j] = arc{e.V, forward[e.Label], j}, arc{e.U, backward[e.Label], i}
 		next[e.U], next[e.V] = i+1, j+1
 	}
 	s.start = s.start[:n+1]

@@ -3,7 +3,6 @@ package ged
 import (
 	"context"
 	"math"
-	"slices"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/flat"
@@ -149,12 +148,20 @@ func (s *Solver) solve(p *pair, memory int) {
 // budget and the given bytes of memory. It returns the work of one pass, and the
 // bytes that are left for each of annealing and branching.
 func relaxationFits(p *pair, memory int) (pass, room int64, ok bool) {
+	if max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
+		return 0, min(int64(memory), math.MaxInt32), false
+	}
+	return tablesFit(p, memory)
+}
+
+// tablesFit is relaxationFits for gains that are scaled to suit the degrees.
+func tablesFit(p *pair, memory int) (pass, room int64, ok bool) {
 	const (
 		shortPass   = 10_000     // which any budget allows
 		longestPass = 10_000_000 // since a pass cannot be interrupted
 	)
 	room = min(int64(memory), math.MaxInt32)
-	if p.q.nodes() == 0 || max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
+	if p.q.nodes() == 0 {
 		return 0, room, false
 	}
 	pass, bytes := relaxationCost(p)
@@ -170,15 +177,4 @@ func (s *Solver) bounds() measure.Bounds {
 }
 
 // mapping returns the best mapping of the pair, as seen from the solver's graph.
-func (s *Solver) mapping() []int {
-	p := &s.pair
-	mapping := slices.Repeat([]int{-1}, s.a.nodes())
-	for u, v := range p.best {
-		if p.q == &s.a {
-			mapping[u] = int(v)
-		} else {
-			mapping[v] = u
-		}
-	}
-	return mapping
-}
+func (s *Solver) mapping() []int { return s.pair.bestMapping(s.a.nodes(), s.pair.q != &s.a) }

@@ -14,19 +14,20 @@ const (
 	scarceEnd, evenEnd     = scarceLabel * 2 / 5, evenLabel * 2 / 5
 )
 
+func weight(inQ, inG, scarce, even int32) int32 {
+	switch {
+	case inQ > inG:
+		return scarce
+	case inQ == inG:
+		return even
+	}
+	return 0
+}
+
 // initMultipliers sets the first multipliers, which make the first pass nearly as
 // tight as countedGain even before it looks at structure.
 func (d *dual) initMultipliers() {
 	q, g := d.q, d.g
-	weight := func(inQ, inG, scarce, even int32) int32 {
-		switch {
-		case inQ > inG:
-			return scarce
-		case inQ == inG:
-			return even
-		}
-		return 0
-	}
 	var worth [maxDegree]star
 	for k := range min(q.maxDegree, g.maxDegree) {
 		for c := range worth[k] {

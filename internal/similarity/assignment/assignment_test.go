@@ -1,4 +1,4 @@
-package ged
+package assignment
 
 import (
 	"math"
@@ -7,21 +7,21 @@ import (
 	"example.com/simdb/internal/testing/graphtest"
 )
 
-func TestAssignFindsTheGreatestGain(t *testing.T) {
+func TestBestFindsTheGreatestGain(t *testing.T) {
 	r := graphtest.Rand(7)
 	for range 500 {
 		n := r.IntN(6)
 		m := n + r.IntN(3)
-		gains := make([]int32, n*m)
+		gains := make([]int, n*m)
 		for i := range gains {
-			gains[i] = r.Int32N(9)
+			gains[i] = r.IntN(9)
 		}
-		var best func(row int, used uint) int32
-		best = func(row int, used uint) int32 {
+		var best func(row int, used uint) int
+		best = func(row int, used uint) int {
 			if row == n {
 				return 0
 			}
-			most := int32(math.MinInt32)
+			most := math.MinInt
 			for c := range m {
 				if used>>c&1 == 0 {
 					most = max(most, gains[row*m+c]+best(row+1, used|1<<c))
@@ -30,8 +30,12 @@ func TestAssignFindsTheGreatestGain(t *testing.T) {
 			return most
 		}
 
-		got, used := int32(0), map[int32]bool{}
-		for row, c := range assign(n, m, func(row, c int) int32 { return gains[row*m+c] }) {
+		got, used := 0, map[int32]bool{}
+		columns, err := Best(t.Context(), n, m, func(row int) []int { return gains[row*m:][:m] })
+		if err != nil {
+			t.Fatal(err)
+		}
+		for row, c := range columns {
 			got, used[c] = got+gains[row*m+int(c)], true
 		}
 		if want := best(0, 0); got != want || len(used) != n {

@@ -1,0 +1,158 @@
+package ged
+
+import (
+	"context"
+	"slices"
+
+	"example.com/simdb/internal/graph/canon"
+	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/similarity/measure"
+)
+
+// A WeightedSolver is a [Solver] for [Weighted]. It shares the relaxation, its decoder
+// and its screen's kernel with that, and fills their tables from a model of costs.
+type WeightedSolver struct {
+	*weightedQuery
+	nodeLabels, edgeLabels alphabet
+	other                  reading
+	a, b                   skeleton
+	pair                   weightedPair
+	counter                counter
+	screen                 weightedScreen
+
+	branch        weightedBranch
+	seedAndExtend seedAndExtend
+	enumeration   enumeration
+	image         []int32 // scratch
+}
+
+func newWeightedSolver(q *weightedQuery) *WeightedSolver {
+	s := &WeightedSolver{weightedQuery: q, nodeLabels: q.nodes.labels, edgeLabels: q.edges.labels}
+	s.other.contexts = newContexts(q.model)
+	s.read(q.graph)
+	s.other.find(q.graph)
+	s.counter.prepare(q, &s.other)
+	s.screen.prepare(q, &s.other)
+
+	p := &s.pair
+	p.model, p.directed = q.model, q.graph.Directed
+	p.nodes, p.edges = newCatalogue(q.model.Nodes, &s.nodeLabels), newCatalogue(q.model.Edges, &s.edgeLabels)
+	p.load(&s.a, &s.other, false)
+	p.nodes.kept, p.edges.kept = len(p.nodes.bundles), len(p.edges.bundles)
+	return s
+}
+
+// read makes g the other graph, still without its contexts.
+func (s *WeightedSolver) read(g *flat.Graph) {
+	s.other.Graph = g
+	s.other.nodeLabels, s.other.edgeLabels = s.nodeLabels.translate(g.NodeLabels), s.edgeLabels.translate(g.EdgeLabels)
+}
+
+// Narrow is that of [measure.Solver]. Whatever the budget, it finds a graph that is
+// isomorphic to the query. It allocates nothing for a graph that the screens rule out.
+func (s *WeightedSolver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) {
+	if below = min(below, known.Upper); known.Lower >= below {
+		return
+	}
+	if known.Lower = max(known.Lower, s.screened(g, below)); known.Lower >= below {
+		return
+	}
+	p := s.solve(ctx, known.Lower, Limits{Below: below, Budget: budget}, true)
+	known.Lower = max(known.Lower, p.lower)
+	if p.lower < below && p.upper < known.Upper {
+		known.Upper, known.Mapping = p.upper, s.mapping()
+	}
+}
+
+// Distance bounds the distance to b. There is a mapping however soon it stops.
+func (s *WeightedSolver) Distance(ctx context.Context, b *flat.Graph, limits Limits) measure.Bounds {
+	if limits.Below <= 0 {
+		limits.Below = measure.Unknown
+	}
+	p := s.solve(ctx, s.screened(b, limits.Below), limits, limits.Budget <= 0)
+	return measure.Bounds{Lower: p.lower, Upper: p.upper, Mapping: s.mapping()}
+}
+
+// screened reads g, and returns a cost that its distance is not below.
+func (s *WeightedSolver) screened(g *flat.Graph, below int) int {
+	s.read(g)
+	s.other.find(g)
+	if lower, ok := s.screen.bound(&s.other, below); ok && lower >= below {
+		return lower
+	}
+	return s.counter.bound(&s.other)
+}
+
+// solve works on the graph that has been read, of which a lower bound is known.
+func (s *WeightedSolver) solve(ctx context.Context, lower int, limits Limits, decideIsomorphism bool) *weightedPair {
+	if limits.Memory <= 0 {
+		limits.Memory = defaultMemory
+	}
+	p := &s.pair
+	p.budget, p.below, p.nodes.ctx, p.edges.ctx = newBudget(ctx, limits.Budget), limits.Below, ctx, ctx
+	p.nodes.forget()
+	p.edges.forget()
+	p.load(&s.b, &s.other, true)
+	p.reset(&s.a, &s.b, s.vectorLength(s.other.Graph), limits.Memory)
+	if p.raise(lower); p.lower == 0 && !p.settled() {
+		s.testIsomorphism(decideIsomorphism)
+	}
+	if !p.settled() && p.q.nodes() > 0 {
+		s.search(limits.Memory)
+	} else if p.q.nodes() == 0 {
+		p.raise(p.upper)
+	}
+	if p.edges.interrupted { // so nothing that rests on gains can be trusted
+		p.reset(&s.a, &s.b, 0, 0)
+		p.raise(lower)
+	}
+	return p
+}
+
+// vectorLength returns that of the vectors of g and the query, or 0 if they do not count.
+func (q *weightedQuery) vectorLength(g *flat.Graph) int {
+	if q.model.Vector == 0 || g.Dim != q.graph.Dim {
+		return 0
+	}
+	return g.Dim
+}
+
+// testIsomorphism decides whether the graphs are isomorphic, if it must or if a
+// share of the budget is enough.
+func (s *WeightedSolver) testIsomorphism(must bool) {
+	const longest = 1 << 22 // steps, since they cannot be interrupted
+	p, steps := &s.pair, int64(canon.Unlimited)
+	if !must {
+		steps = min(p.left/2/workPerStep, longest)
+	}
+	alike := s.a.edges() == s.b.edges() && slices.Equal(s.a.labelCount, s.b.labelCount)
+	if alike && (steps < stepsPerArc*int64(p.q.nodes()+len(p.q.arcs)) || !s.branch.symmetry.testIsomorphism(p, steps)) {
+		return
+	}
+	if p.upper > 0 && p.dim == 0 {
+		p.raise(min(s.Cheapest()))
+	}
+}
+
+// search picks the methods for a pair, much as [Solver.solve] does.
+func (s *WeightedSolver) search(memory int) {
+	p, b := &s.pair, &s.branch
+	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
+	sparse := 2*p.q.edges() <= 3*p.q.nodes()
+	if !ok || !sparse || p.q.nodes() > scanLimit/8 {
+		s.image = append(s.image[:0], s.seedAndExtend.find(&p.pair)...)
+		b.moves.improve(p, s.image)
+	}
+	if ok && !p.settled() {
+		b.start(p)
+		b.solveDual(4, 2)
+		if !sparse {
+			s.image = resized(s.image, p.q.nodes())
+			b.moves.anneal(p, s.image, min(p.left/3, int64(p.q.nodes()*p.g.nodes())*firstRun), b.scale.cost(b.edit))
+		}
+		b.deepen(room)
+	}
+	s.enumeration.run(p)
+}
+
+func (s *WeightedSolver) mapping() []int { return s.pair.bestMapping(s.a.nodes()-1, s.pair.swapped) }
