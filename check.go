@@ -90,7 +90,7 @@ func (d *DB) rebuild(ctx context.Context, progress reporter) error {
 		if err := d.view(func(s *state) (err error) { model, err = s.model(); return err }); err != nil {
 			return err
 		}
-		return d.reindex(ctx, model, progress, func(*transaction) {})
+		return d.reindex(ctx, model, progress, func(*transaction) error { return nil })
 	})
 }
 

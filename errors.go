@@ -36,6 +36,9 @@ var (
 	// ErrLabelOptions says that a load asks for other labels than the stored
 	// graphs were read with.
 	ErrLabelOptions = errors.New("the label options conflict with those of the database")
+	// ErrSchema says that a record, a query or a model differs from the stored
+	// graphs in direction or in the length of node vectors.
+	ErrSchema = errors.New("wrong kind of graph")
 	// ErrNoModel is returned by work that needs [DB.Train] to have run.
 	ErrNoModel = query.ErrNoModel
 	// ErrTooFewPairs says that there is too little to train on.

@@ -28,7 +28,7 @@ var failureKinds = []struct {
 	{"ErrClosed", ErrClosed}, {"ErrNotFound", ErrNotFound}, {"ErrConflict", ErrConflict}, {"ErrNotDatabase", ErrNotDatabase},
 	{"ErrNewerFormat", ErrNewerFormat}, {"ErrLocked", ErrLocked}, {"ErrReadOnly", ErrReadOnly}, {"ErrCorrupt", ErrCorrupt},
 	{"ErrIO", ErrIO}, {"ErrLabelOptions", ErrLabelOptions}, {"ErrNoModel", ErrNoModel}, {"ErrTooFewPairs", ErrTooFewPairs},
-	{"ErrUnsupported", errors.ErrUnsupported}, {"Canceled", context.Canceled}, {"DeadlineExceeded", context.DeadlineExceeded},
+	{"ErrSchema", ErrSchema}, {"ErrUnsupported", errors.ErrUnsupported}, {"Canceled", context.Canceled}, {"DeadlineExceeded", context.DeadlineExceeded},
 }
 
 // FailureOf returns err as a plain value, or nil if err is nil.

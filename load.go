@@ -1,22 +1,20 @@
 package simdb
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"iter"
-	"strings"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/db/store"
 )
 
 // LoadOptions say how to read and store records.
 type LoadOptions struct {
 	// Options are those of the reader. A load into an empty database sets its
-	// NodeLabel, EdgeLabel, AsDrawn, Parent, Standardize and SelfLoops. Other loads
-	// inherit what they leave unset, and get [ErrLabelOptions] if they ask for another.
+	// NodeLabel, EdgeLabel, AsDrawn, Parent, Standardize, SelfLoops, Directed and
+	// NodeVector. Other loads inherit what they leave unset, and get
+	// [ErrLabelOptions] if they ask for another.
 	graphio.Options
 
 	// Replace lets a record overwrite a different one that had its id before the
@@ -68,6 +66,9 @@ func (d *DB) LoadReader(ctx context.Context, r io.Reader, name string, opts *Loa
 // LoadRecords is [DB.Load] for records that the caller makes. It keeps each
 // until it is committed, so their maps must not be reused. As in [DB.Put], a Source
 // that describes another graph than its record's is dropped.
+//
+// A record whose direction or length of vectors is not the database's is a bad one,
+// with an [ErrSchema]. In an empty database the options set those, or else the first record.
 func (d *DB) LoadRecords(ctx context.Context, records iter.Seq2[graph.Record, error], opts *LoadOptions) (*LoadReport, error) {
 	return d.load(ctx, &loader{LoadOptions: orZero(opts), handmade: true}, func(*graphio.Options) iter.Seq2[graphio.Entry, error] {
 		return func(yield func(graphio.Entry, error) bool) {
@@ -86,14 +87,7 @@ func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) it
 	l.DB = d
 	err := d.callToWrite(ctx, func(ctx context.Context) error {
 		err := d.view(func(s *state) error {
-			if stored := s.Meta(); stored.Graphs > 0 {
-				l.NodeLabel = cmp.Or(l.NodeLabel, stored.Settings.NodeLabel)
-				l.EdgeLabel = cmp.Or(l.EdgeLabel, stored.Settings.EdgeLabel)
-				l.AsDrawn = l.AsDrawn || stored.Settings.AsDrawn
-				l.Parent = l.Parent || stored.Settings.Parent
-				l.Standardize = l.Standardize || stored.Settings.Standardize
-				l.SelfLoops = l.SelfLoops || stored.Settings.SelfLoops
-			}
+			l.inherit(s.Meta())
 			_, err := l.settings(s.Meta())
 			return err
 		})
@@ -105,36 +99,6 @@ func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) it
 	return &l.report, err
 }
 
-// settings returns those that the database will have after the load.
-func (o *LoadOptions) settings(stored store.Meta) (store.Settings, error) {
-	s := stored.Settings
-	s.NodeLabel, s.EdgeLabel, s.AsDrawn = o.NodeLabel, o.EdgeLabel, o.AsDrawn
-	s.Parent, s.Standardize, s.SelfLoops = o.Parent, o.Standardize, o.SelfLoops
-	if stored.Graphs > 0 && s != stored.Settings {
-		return s, badOption("Options", "%w: its graphs were read with %s, and this load has %s; leave the options out, or use another database",
-			ErrLabelOptions, describe(stored.Settings), describe(s))
-	}
-	return s, nil
-}
-
-func describe(s store.Settings) string {
-	bonds := "normalised"
-	if s.AsDrawn {
-		bonds = "as drawn"
-	}
-	parts := []string{"node label " + cmp.Or(s.NodeLabel, "default"), "edge label " + cmp.Or(s.EdgeLabel, "default")}
-	if s.Parent {
-		parts = append(parts, "parents compared")
-	}
-	if s.Standardize {
-		parts = append(parts, "molecules standardized")
-	}
-	if s.SelfLoops {
-		parts = append(parts, "self-loops counted")
-	}
-	return strings.Join(parts, ", ") + " and bonds " + bonds
-}
-
 // ReadOptions returns the options that the stored graphs were read with. Read
 // queries with them, so that equal things get equal labels.
 func (d *DB) ReadOptions(ctx context.Context) (*graphio.Options, error) {
@@ -143,6 +107,7 @@ func (d *DB) ReadOptions(ctx context.Context) (*graphio.Options, error) {
 		settings := s.Meta().Settings
 		o.NodeLabel, o.EdgeLabel, o.AsDrawn = settings.NodeLabel, settings.EdgeLabel, settings.AsDrawn
 		o.Parent, o.Standardize, o.SelfLoops = settings.Parent, settings.Standardize, settings.SelfLoops
+		o.Directed, o.NodeVector = settings.Directed, settings.NodeVector
 		return nil
 	})
 	return &o, err

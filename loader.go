@@ -169,6 +169,9 @@ func (l *loader) commit(ctx context.Context, chunks []chunk) error {
 
 func (l *loader) store(t *transaction, c chunk, out *outcome) error {
 	if len(c.records) > 0 {
+		if l.handmade { // the first record may have set the schema
+			l.inherit(t.Meta())
+		}
 		settings, err := l.settings(t.Meta())
 		if err != nil {
 			return err
@@ -177,6 +180,11 @@ func (l *loader) store(t *transaction, c chunk, out *outcome) error {
 	}
 	for i := range c.items {
 		it := &c.items[i]
+		if it.isRecord() {
+			if err := l.fit(t, it.Graph); err != nil {
+				it.err, c.records = &graphio.RecordError{File: it.File, Record: it.Index, Err: err}, c.records[1:]
+			}
+		}
 		if it.isRecord() {
 			out.note(it.Notes)
 			if err := l.storeRecord(t, it.Record, &c.records[0], out); err != nil {
@@ -199,6 +207,14 @@ func (l *loader) store(t *transaction, c chunk, out *outcome) error {
 			out.end = it.err
 			break
 		}
+	}
+	return nil
+}
+
+// fit returns an error unless g has the shape that the database or the options have set.
+func (l *loader) fit(t *transaction, g *graph.Graph) error {
+	if m := t.Meta(); m.Graphs > 0 || l.Directed || l.NodeVector != "" {
+		return checkShape(m.Settings.Shape(), g, "the graph")
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ type ImportOptions struct {
 
 // ImportModel reads a model that was exported, embeds every graph with it, and
 // switches to it. Until then, and if it fails, the previous model stays live.
+// A model that was trained for another direction or length of vectors is an [ErrSchema].
 func (d *DB) ImportModel(ctx context.Context, r io.Reader, opts *ImportOptions) error {
 	const largestFile = 256 << 20
 	return d.callToWrite(ctx, func(ctx context.Context) error {
@@ -53,6 +54,9 @@ func (d *DB) Embed(ctx context.Context, g *graph.Graph) (vector []float32, err e
 		model, err := s.trainedModel()
 		if err == nil && g == nil {
 			err = errNilGraph
+		}
+		if err == nil {
+			err = checkShape(shapeOf(model), g, "the graph")
 		}
 		if err == nil {
 			vector = model.Vector(model.Embed(nil, []*graph.Graph{g}))
@@ -77,21 +81,33 @@ func (d *DB) install(ctx context.Context, model *encoder.Model, heldOut []uint64
 	if err != nil {
 		return err
 	}
-	return d.reindex(ctx, model, progress, func(t *transaction) {
+	fits := func(m store.Meta) error {
+		if m.Graphs == 0 {
+			return nil
+		}
+		return checkModel(model, m.Settings.Shape())
+	}
+	if err := d.view(func(s *state) error { return fits(s.Meta()) }); err != nil {
+		return err
+	}
+	return d.reindex(ctx, model, progress, func(t *transaction) error {
 		t.SwitchModel(data, heldOut)
 		t.model = func() (*encoder.Model, error) { return model, nil }
+		return fits(t.Meta()) // the first graphs may have come since
 	})
 }
 
 // reindex makes the indexes anew from the records. The commit that switches to them starts with a call of finish.
-func (d *DB) reindex(ctx context.Context, model *encoder.Model, progress reporter, finish func(*transaction)) error {
+func (d *DB) reindex(ctx context.Context, model *encoder.Model, progress reporter, finish func(*transaction) error) error {
 	err := d.indexer.with(ctx, func() error {
 		d.reindexing.Store(true)
 		defer d.reindexing.Store(false)
 		return d.tree.Reindex(ctx, embedder(model), func(done, total int) { progress.step("embed", done, total) },
 			func(body func(*store.Batch, *store.Snapshot) error) error {
 				return d.commit(ctx, func(t *transaction) error {
-					finish(t)
+					if err := finish(t); err != nil {
+						return err
+					}
 					return body(t.Batch, t.base.Snapshot)
 				})
 			})

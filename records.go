@@ -22,6 +22,9 @@ const chunkSize = 128
 // pairs, as with [DB.Update]; any other drops them. If a record's Graph was
 // changed, so that its Source describes another, it is stored without a Source.
 //
+// The first graph of a database sets whether all are directed, and the length of
+// their node vectors. Another kind of graph is an [ErrSchema].
+//
 // Each call waits for the disk once, so store many records in one call, or
 // stream them through [DB.LoadRecords].
 func (d *DB) Put(ctx context.Context, records ...graph.Record) error {

@@ -135,6 +135,9 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		}
 		q, options.Accept = stored.Record, except(options.Accept, stored.Serial)
 	}
+	if err := s.checkQuery(q.Graph); err != nil {
+		return nil, err
+	}
 	limited, cancel := s.limit(ctx)
 	defer cancel()
 	found, err := s.engine.Search(limited, q.Graph, options)

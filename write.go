@@ -120,6 +120,9 @@ func (d *DB) currentModel() *encoder.Model {
 // put stores p in place of any record with its id, and returns its serial number.
 func (t *transaction) put(p *prepared) (uint64, error) {
 	model, err := t.model()
+	if err == nil {
+		err = t.fitSchema(p, model)
+	}
 	if err != nil {
 		return 0, err
 	}

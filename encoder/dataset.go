@@ -2,12 +2,14 @@ package encoder
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/graph/shape"
 	"example.com/simdb/wl"
 )
 
@@ -31,6 +33,9 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 		return nil, err
 	}
 	graphs, rowOf := data.usedGraphs()
+	if i := slices.IndexFunc(graphs, func(g *graph.Graph) bool { return !m.parts.Vocabulary.Fits(g) }); i >= 0 {
+		return nil, fmt.Errorf("the model was trained for graphs that are %v, but one is %v", m.parts.Vocabulary.Shape, shape.Of(graphs[i]))
+	}
 	width := net.EmbeddingWidth()
 	embeddings := vec.Dense(len(graphs), width, make([]float32, len(graphs)*width))
 	histograms := make([]wl.Histogram, len(graphs))

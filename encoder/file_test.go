@@ -104,8 +104,8 @@ func TestDamagedFiles(t *testing.T) {
 	if _, err := encoder.Decode(sealed(notANumber)); !errors.Is(err, encoder.ErrCorrupt) {
 		t.Errorf("a weight that is not a number: got %v", err)
 	}
-	if _, err := encoder.Decode(sealed([]byte("simdb model\n\x02\x00\x00\x00anything"))); !errors.Is(err, encoder.ErrNewerFormat) {
-		t.Errorf("format 2: got %v", err)
+	if _, err := encoder.Decode(sealed([]byte("simdb model\n\x63\x00\x00\x00anything"))); !errors.Is(err, encoder.ErrNewerFormat) {
+		t.Errorf("format 99: got %v", err)
 	}
 }
 

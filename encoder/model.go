@@ -23,6 +23,12 @@ func (m *Model) Kind() graph.PairKind { return m.parts.Kind }
 // Architecture returns the design of m.
 func (m *Model) Architecture() Architecture { return Architecture(m.parts.Architecture) }
 
+// Directed reports whether m was trained for directed graphs.
+func (m *Model) Directed() bool { return m.parts.Vocabulary.Directed }
+
+// Dim returns the length of the node vectors that m was trained for, or 0.
+func (m *Model) Dim() int { return m.parts.Vocabulary.Dim }
+
 // The stored form of an embedding is a signed byte for each value, and then, in
 // four little-endian bytes each, the float32 that scales those values and the
 // graph's number of edges.
@@ -33,6 +39,7 @@ func (m *Model) EmbeddingSize() int { return m.parts.Student.EmbeddingWidth() + 
 
 // Embed appends the student's embedding of each graph to dst. It runs on the
 // calling goroutine. A graph's embedding does not depend on the other graphs.
+// It means little unless the graph has the direction and Dim of m.
 func (m *Model) Embed(dst []byte, graphs []*graph.Graph) []byte {
 	w := newWorkspace()
 	defer w.release()

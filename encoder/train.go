@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/encoder/training"
+	"example.com/simdb/internal/graph/shape"
 	"example.com/simdb/similarity"
 )
 
@@ -143,6 +145,11 @@ func (d Dataset) labels() ([]training.Label, error) {
 			return nil, fmt.Errorf("example %d: %w", i, err)
 		}
 		labels[i] = training.Label(e)
+	}
+	used, _ := d.usedGraphs()
+	first := shape.Among(used)
+	if i := slices.IndexFunc(used, func(g *graph.Graph) bool { return !first.Fits(g) }); i >= 0 {
+		return nil, fmt.Errorf("a model learns one kind of graph, but one is %v and another %v", first, shape.Of(used[i]))
 	}
 	if len(labels) < minPairs {
 		return nil, fmt.Errorf("%w: there are %d, and it takes at least %d", ErrTooFewPairs, len(labels), minPairs)

@@ -169,6 +169,28 @@ func TestPatternsMatchTextbook(t *testing.T) {
 	}
 }
 
+func TestDirectedPatterns(t *testing.T) {
+	g := graphtest.Parse("if call", "0>1:true 0>1:true 1>0 1>1")
+	var texts []string
+	for _, p := range wl.Patterns(g, g, 1)[2:] {
+		texts = append(texts, p.Text)
+	}
+	if got, want := strings.Join(texts, " "), "call(2×←[true]if, →if, ↻) if(←call, 2×→[true]call)"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	r := graphtest.Rand(1)
+	for i := range 200 {
+		a, b, seen := graphtest.RandomDirected(r, 1+i%7), graphtest.RandomDirected(r, 6), make(map[wl.Pattern]bool)
+		patterns := wl.Patterns(a, b, 3)
+		for _, p := range patterns {
+			seen[wl.Pattern{Round: p.Round, Text: p.Text}] = true
+		}
+		if again := wl.Patterns(graphtest.Permute(r, a), graphtest.Permute(r, b), 3); len(seen) != len(patterns) || !slices.Equal(patterns, again) {
+			t.Fatalf("two patterns read alike, or renumbering nodes turned %v into %v", patterns, again)
+		}
+	}
+}
+
 func TestPatternsStayShortAndPrintable(t *testing.T) {
 	var labels []string
 	var edges []graph.Edge

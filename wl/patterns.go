@@ -22,6 +22,9 @@ import (
 // and aromatic, and any other is in square brackets. A * is a node with an
 // empty label, and "3×" a branch that occurs three times. Text of more than 120
 // bytes is cut short, and ends in "…" and a hash that tells it from others.
+//
+// In a directed graph, → comes before an edge that leaves the node, ← before one
+// that enters it, and ↻ before a loop, which has no node after it: if(←*, →[true]call, ↻).
 type Pattern struct {
 	Round int
 	Text  string
@@ -72,6 +75,7 @@ const maxText = 120
 // An unfolding writes out the trees that the colours of a graph stand for.
 type unfolding struct {
 	g        *graph.Graph
+	ends     [][]branch // by node: one for each edge
 	last     colour.Colouring
 	colours  [][]uint64   // by round and node
 	branches [][][]branch // by round and node: its neighbours, grouped by their colour in that round
@@ -79,13 +83,30 @@ type unfolding struct {
 
 // A branch is a group of a node's neighbours that look alike from it.
 type branch struct {
-	edge        string
-	node, count int // one of the neighbours, and their number
+	way, edge   string // the way is empty in an undirected graph
+	node, count int    // one of the neighbours, and their number
 }
+
+// The ways of a directed edge.
+const leaving, entering, loop = "→", "←", "↻"
+
+var opposite = map[string]string{leaving: entering, entering: leaving}
 
 // unfold returns round 0 of g.
 func unfold(g *graph.Graph) *unfolding {
-	u := &unfolding{g: g}
+	u := &unfolding{g: g, ends: make([][]branch, g.NumNodes())}
+	var out, in string
+	if g.Directed() {
+		out, in = leaving, entering
+	}
+	for e := range g.Edges() {
+		if e.U == e.V {
+			u.ends[e.U] = append(u.ends[e.U], branch{way: loop, edge: e.Label, node: e.U})
+			continue
+		}
+		u.ends[e.U] = append(u.ends[e.U], branch{way: out, edge: e.Label, node: e.V})
+		u.ends[e.V] = append(u.ends[e.V], branch{way: in, edge: e.Label, node: e.U})
+	}
 	u.last.Set(g)
 	u.colours = append(u.colours, slices.Clone(u.last.Colours))
 	return u
@@ -95,25 +116,23 @@ func unfold(g *graph.Graph) *unfolding {
 func (u *unfolding) deepen() {
 	branches := make([][]branch, u.g.NumNodes())
 	for v := range branches {
-		branches[v] = groupNeighbours(u.g, v, u.last.Colours)
+		branches[v] = groupNeighbours(u.g, u.ends[v], u.last.Colours)
 	}
 	u.last.Refine()
 	u.colours, u.branches = append(u.colours, slices.Clone(u.last.Colours)), append(u.branches, branches)
 }
 
-// groupNeighbours returns the branches of v, in an order that does not depend
+// groupNeighbours returns the branches of a node with these ends, in an order that does not depend
 // on the numbering of nodes.
-func groupNeighbours(g *graph.Graph, v int, colours []uint64) []branch {
+func groupNeighbours(g *graph.Graph, all []branch, colours []uint64) []branch {
 	order := func(x, y branch) int {
 		return cmp.Or(
+			strings.Compare(x.way, y.way),
 			strings.Compare(g.Label(x.node), g.Label(y.node)),
 			strings.Compare(y.edge, x.edge), // single before double
 			cmp.Compare(colours[x.node], colours[y.node]))
 	}
-	var all, groups []branch
-	for w, edge := range g.Neighbors(v) {
-		all = append(all, branch{edge: edge, node: w})
-	}
+	var groups []branch
 	slices.SortFunc(all, order)
 	for i, b := range all {
 		if i == 0 || order(all[i-1], b) != 0 {
@@ -149,7 +168,7 @@ func (u *unfolding) appendTree(text []byte, v, depth int, back branch) []byte {
 		if len(text) > maxText {
 			break
 		}
-		if back.node >= 0 && b.edge == back.edge && colours[b.node] == colours[back.node] {
+		if back.node >= 0 && b.way == back.way && b.edge == back.edge && colours[b.node] == colours[back.node] {
 			b.count--
 		}
 		if b.count == 0 {
@@ -163,7 +182,9 @@ func (u *unfolding) appendTree(text []byte, v, depth int, back branch) []byte {
 		if !known {
 			mark = "[" + legible(b.edge) + "]"
 		}
-		text = u.appendTree(append(text, mark...), b.node, depth-1, branch{edge: b.edge, node: v})
+		if text = append(append(text, b.way...), mark...); b.way != loop {
+			text = u.appendTree(text, b.node, depth-1, branch{way: opposite[b.way], edge: b.edge, node: v})
+		}
 	}
 	if separator != "(" {
 		text = append(text, ')')

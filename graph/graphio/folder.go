@@ -53,8 +53,10 @@ func leadsToFile(path string) bool {
 // isClutter reports whether a name is one that lies beside data and holds none.
 func isClutter(name string) bool {
 	name = strings.ToLower(name)
-	stem, _ := splitName(name)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "readme") || strings.HasPrefix(name, "~$") ||
+	stem, ending := splitName(name)
+	// LLVM names the graph of main ".main.dot", and macOS the attributes of a.dot "._a.dot".
+	hidden := strings.HasPrefix(name, ".") && (ending != "dot" || strings.HasPrefix(name, "._"))
+	return hidden || ending == "cxl" || strings.HasPrefix(name, "readme") || strings.HasPrefix(name, "~$") ||
 		slices.Contains([]string{"license", "licence", "__macosx"}, stem) || name == "thumbs.db" || name == "desktop.ini"
 }
 

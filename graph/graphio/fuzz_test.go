@@ -17,6 +17,18 @@ func fuzzFormat(f *testing.F, format string, seeds ...string) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		directed := &graphio.Options{Format: format, Directed: true}
+		for e, err := range stream(t, "f", text, directed) {
+			if err == nil && e.Pair == nil {
+				checkSame(t, "jsonl", writeAndRead(t, "jsonl", e.Record, &graphio.Options{Directed: true}), e.Record)
+			}
+		}
+		directed.NodeVector = "x,y"
+		for e, err := range stream(t, "f", text, directed) {
+			if err == nil && e.Pair == nil && e.Graph.NumNodes() > 0 && e.Graph.Dim() != 2 {
+				t.Errorf("%v lacks its vectors", e.Graph)
+			}
+		}
 		for e, err := range stream(t, "f", text, &graphio.Options{Format: format}) {
 			if err != nil || e.Pair != nil {
 				continue

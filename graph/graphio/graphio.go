@@ -1,5 +1,5 @@
 // Package graphio reads graphs from the files that people have, and writes them
-// back: SDF and MOL, SMILES, GEXF, GraphML, "t # v e" text, TU data sets and
+// back: SDF and MOL, SMILES, GEXF, GraphML, GXL, DOT, "t # v e" text, TU data sets and
 // JSON Lines, plain, zipped, or compressed by gzip, bzip2 or Zstandard. It also
 // reads tables of labelled pairs and lists of ids. Of simdb's public packages it
 // imports only graph.
@@ -13,9 +13,11 @@ package graphio
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
+	"example.com/simdb/internal/graph/shape"
 )
 
 // NormalForm is the version of the rule that turns a molecule into a graph.
@@ -24,8 +26,8 @@ const NormalForm = 1
 
 // Options says how to read. The zero value, or nil, suits most files.
 type Options struct {
-	// Format is "sdf", "smiles", "csv", "gexf", "graphml", "tve" or "jsonl", or
-	// another ending of these such as "mol". If it is empty, a file's ending
+	// Format is "sdf", "smiles", "csv", "gexf", "graphml", "gxl", "dot", "tve" or
+	// "jsonl", or another ending of these such as "mol". If it is empty, a file's ending
 	// decides, and failing that its content.
 	Format string
 
@@ -35,8 +37,8 @@ type Options struct {
 	// records has the property.
 	IDField string
 
-	// NodeLabel and EdgeLabel name the attributes of GEXF and GraphML that serve
-	// as labels; empty picks a usual one. "none" drops the labels of any format
+	// NodeLabel and EdgeLabel name the attributes of GEXF, GraphML, GXL and DOT
+	// that serve as labels; empty picks a usual one. "none" drops the labels of any format
 	// but JSON Lines.
 	NodeLabel, EdgeLabel string
 
@@ -55,6 +57,15 @@ type Options struct {
 	// they count in scoring. A [Writer] gives back the labels and loops as read.
 	SelfLoops bool
 
+	// Directed makes directed graphs, with all their self-loops and parallel edges.
+	// An edge leads from its first node to its second, unless the file says that it
+	// is undirected: then it becomes two, one each way. A molecule is a bad record.
+	Directed bool
+
+	// NodeVector lists the numeric attributes that are each node's vector, as in
+	// "x,y". A record in which a node lacks a finite number for one is bad.
+	NodeVector string
+
 	// SMILESField names the column of a table that holds the molecules. A table
 	// without it is refused. Empty picks a usual one.
 	SMILESField string
@@ -71,8 +82,19 @@ func (o *Options) orDefault() Options {
 	return *o
 }
 
+// validate returns an error if no file could be read with o.
+func (o Options) validate() error {
+	vector, err := shape.VectorNames(o.NodeVector)
+	if slices.Contains(vector, o.NodeLabel) {
+		return fmt.Errorf("the attribute %q cannot be both the label of the nodes and part of their vector", o.NodeLabel)
+	}
+	return err
+}
+
 func (o Options) forReader() format.Options {
+	vector, _ := shape.VectorNames(o.NodeVector) // see validate
 	return format.Options{
+		Directed: o.Directed, NodeVector: vector,
 		NodeLabel: o.NodeLabel, EdgeLabel: o.EdgeLabel,
 		AsDrawn: o.AsDrawn, Parent: o.Parent, Standardize: o.Standardize, SelfLoops: o.SelfLoops,
 		IDField: o.IDField, SMILESField: o.SMILESField, WholeNames: o.WholeNames,

@@ -123,6 +123,8 @@ var clean = map[string]string{
 	"f.txt":     "t # é\nv 0 C\nv 1 O\ne 0 1 2\nt # 2\nv 0 N\n",
 	"f.jsonl":   `{"id":"é","nodes":["a","b"],"edges":[[0,1]]}` + "\n" + `{"a":"x","b":"y","ged":2}` + "\n",
 	"f.gexf":    `<?xml version="1.0"?>` + "\n" + gexfOf(`<node id="a" label="é"/><node id="b" label="x"/>`, `<edge source="a" target="b"/>`),
+	"f.dot":     "// made by hand\ndigraph {\n  a [label=\"é\"]\n  a -> b [label=\"x\"]\n}\n",
+	"f.gxl":     "<gxl>\n<graph>\n<node id='a'><attr name='symbol'><string>é</string></attr></node>\n</graph>\n</gxl>\n",
 	"f.graphml": "<graphml>\n<key id='d' for='node' attr.name='label'/>\n<graph><node id='a'><data key='d'>é</data></node></graph>\n</graphml>\n",
 }
 

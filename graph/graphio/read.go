@@ -69,6 +69,10 @@ func entries(ctx context.Context, o Options, plan func(planner)) iter.Seq2[Entry
 		results []format.Result
 	}
 	return func(yield func(Entry, error) bool) {
+		if err := o.validate(); err != nil {
+			yield(Entry{}, err)
+			return
+		}
 		tasks := func(yield func(task) bool) { plan(planner{ctx: ctx, Options: o, yield: yield}) }
 		for b := range parallel.Map(tasks, func(t task) batch { return batch{t.file, t.job()} }) {
 			f := b.file

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simdb/graph/graphio/internal/dot"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/gexf"
 	"example.com/simdb/graph/graphio/internal/graphml"
+	"example.com/simdb/graph/graphio/internal/gxl"
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
 	"example.com/simdb/graph/graphio/internal/smiles"
@@ -28,6 +30,8 @@ type syntax struct {
 var syntaxes = []syntax{
 	{[]string{"gexf"}, func(head []byte) bool { return xmlwalk.Root(head) == "gexf" }, gexf.Read},
 	{[]string{"graphml"}, func(head []byte) bool { return xmlwalk.Root(head) == "graphml" }, graphml.Read},
+	{[]string{"gxl"}, func(head []byte) bool { return xmlwalk.Root(head) == "gxl" }, gxl.Read},
+	{[]string{"dot", "gv"}, dot.Sniff, dot.Read},
 	{[]string{"jsonl", "ndjson"}, jsonl.Sniff, jsonl.Read},
 	{[]string{"tve"}, tve.Sniff, tve.Read},
 	{[]string{"sdf", "sd", "mol", "mdl"}, sdf.Sniff, sdf.Read},
@@ -35,7 +39,7 @@ var syntaxes = []syntax{
 	{[]string{"smiles", "smi", "ism", "can", "cxsmiles"}, smiles.Sniff, smiles.ReadList},
 }
 
-var errUnknownFormat = errors.New("unknown format: expected SDF, MOL, SMILES, a table with a SMILES column, GEXF, GraphML, \"t # v e\" text, JSON Lines or a TU folder")
+var errUnknownFormat = errors.New("unknown format: expected SDF, MOL, SMILES, a table with a SMILES column, GEXF, GraphML, GXL, DOT, \"t # v e\" text, JSON Lines or a TU folder")
 
 func syntaxNamed(name string) *syntax {
 	for i, s := range syntaxes {
@@ -52,7 +56,7 @@ func chooseSyntax(o Options, file string, head []byte) (*syntax, error) {
 		if s := syntaxNamed(asked); s != nil {
 			return s, nil
 		}
-		return nil, fmt.Errorf("unknown format %q: use sdf, smiles, csv, gexf, graphml, tve or jsonl", asked)
+		return nil, fmt.Errorf("unknown format %q: use sdf, smiles, csv, gexf, graphml, gxl, dot, tve or jsonl", asked)
 	}
 	if _, ending := splitName(file); syntaxNamed(ending) != nil {
 		return syntaxNamed(ending), nil

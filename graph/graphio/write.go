@@ -11,6 +11,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/jsonl"
 	"example.com/simdb/graph/graphio/internal/sdf"
 	"example.com/simdb/graph/graphio/internal/smiles"
+	"example.com/simdb/internal/graph/shape"
 	"example.com/simdb/internal/graph/source"
 )
 
@@ -18,17 +19,34 @@ import (
 // is an error that writes nothing, and the Writer can go on. It is not safe for
 // concurrent use.
 type Writer struct {
+	// NodeVector names the numbers of each node's vector, as [Options.NodeVector]
+	// does. Without it they have no names in JSON Lines, and are v0, v1 and so on in GEXF.
+	NodeVector string
+
 	out     *bufio.Writer
 	format  string
-	encode  func([]byte, graph.Record) ([]byte, error)
+	encode  encoder
 	written int
 }
 
-var encoders = map[string]func([]byte, graph.Record) ([]byte, error){
+// An encoder appends a record, given the names of its vectors' numbers or nil.
+type encoder func(b []byte, r graph.Record, vector []string) ([]byte, error)
+
+var encoders = map[string]encoder{
 	"jsonl":  jsonl.Append,
-	"sdf":    sdf.Append,
-	"smiles": smiles.Append,
+	"sdf":    ofMolecules("SDF", sdf.Append),
+	"smiles": ofMolecules("SMILES", smiles.Append),
 	"gexf":   gexf.Append,
+}
+
+// ofMolecules returns an encoder that refuses to drop direction or vectors.
+func ofMolecules(format string, encode func([]byte, graph.Record) ([]byte, error)) encoder {
+	return func(b []byte, r graph.Record, _ []string) ([]byte, error) {
+		if s := shape.Of(r.Graph); s != (shape.Shape{}) {
+			return nil, fmt.Errorf("%s cannot hold a graph that is %v: write JSON Lines or GEXF instead", format, s)
+		}
+		return encode(b, r)
+	}
 }
 
 // NewWriter returns a Writer of one of these formats:
@@ -54,10 +72,17 @@ func (w *Writer) Write(r graph.Record) error {
 		return errors.New("a GEXF file holds one graph: give each a file of its own, or write JSON Lines")
 	}
 	// JSON Lines gives a molecule's graph beside its atoms, and so holds both.
-	if (w.format != "jsonl" || !source.IsMolecule(r.Source)) && source.Stale(r.Source, r.Graph) {
+	if (w.format != "jsonl" || r.Graph.Directed() || !source.IsMolecule(r.Source)) && source.Stale(r.Source, r.Graph) {
 		r.Source = nil
 	}
-	data, err := w.encode(w.out.AvailableBuffer(), r)
+	vector, err := shape.VectorNames(w.NodeVector)
+	if err != nil {
+		return err
+	}
+	if vector != nil && r.Graph.NumNodes() > 0 && len(vector) != r.Graph.Dim() {
+		return fmt.Errorf("record %q has vectors of length %d, but their names are %q", r.ID, r.Graph.Dim(), vector)
+	}
+	data, err := w.encode(w.out.AvailableBuffer(), r, vector)
 	if err != nil {
 		return fmt.Errorf("record %q: %w", r.ID, err)
 	}

@@ -36,7 +36,8 @@ func (statsCommand) Run(j *job) error {
 		table.Bool("model", s.Model != nil).Shown(described), table.Int("generation", model.Generation).Shown(""), architecture.Shown(""), kind.Shown(""),
 		table.Text("node_label", labels.NodeLabel), table.Text("edge_label", labels.EdgeLabel), table.Bool("as_drawn", labels.AsDrawn),
 		table.Int("disk_bytes", int(s.DiskBytes)),
-		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops))
+		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops),
+		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector))
 }
 
 type backupCommand struct {

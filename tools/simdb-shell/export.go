@@ -67,11 +67,17 @@ type exporter struct {
 	db      *client
 	records iter.Seq2[graph.Record, error] // may be read more than once
 	columns []string                       // the properties that follow the id in a SMILES file
+	vector  string                         // the names of the numbers of a node's vector
 	written int
 }
 
 // write returns a sentence that says what it wrote.
 func (e *exporter) write(path, format string) (sentence string, err error) {
+	schema, err := e.db.readOptions()
+	if err != nil {
+		return "", err
+	}
+	e.vector = schema.NodeVector
 	switch {
 	case format == "csv":
 		err = e.writeFile(path, e.embeddingsCSV)
@@ -165,6 +171,7 @@ func (e *exporter) encode(text *bytes.Buffer, format string, records []graph.Rec
 	if err != nil {
 		return err
 	}
+	out.NodeVector = e.vector
 	for _, r := range records {
 		if err := out.Write(r); err != nil {
 			return err
@@ -223,6 +230,7 @@ func (e *exporter) folder(path string) error {
 				if err != nil {
 					return err
 				}
+				out.NodeVector = e.vector
 				return cmp.Or(out.Write(r), out.Close())
 			}})
 		})

@@ -26,7 +26,9 @@ type loadCommand struct {
 	Parent      bool     `help:"Compare each molecule's parent, without counter-ions and solvent; store the whole."`
 	Standardize bool     `help:"Give one graph to resonance forms, and to salts and metal complexes however drawn."`
 	SelfLoops   bool     `help:"Count the self-loops of networks in scoring."`
-	As          string   `placeholder:"FORMAT" help:"Read as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+	Directed    bool     `help:"Count direction, self-loops and parallel edges."`
+	NodeVector  string   `placeholder:"A,B" help:"The numeric attributes that are each node's vector."`
+	As          string   `placeholder:"FORMAT" help:"Read as sdf, smiles, csv, gexf, graphml, gxl, dot, tve or jsonl."`
 	Replace     bool     `help:"Overwrite different records that have the same ids."`
 	Strict      bool     `help:"Stop at the first bad record."`
 	DryRun      bool     `help:"Store nothing; list what would be read."`
@@ -39,6 +41,7 @@ func (c loadCommand) Run(j *job) error {
 		Format: c.As, IDField: c.IDField, SMILESField: c.SMILESField, WholeNames: c.WholeNames,
 		NodeLabel: c.NodeLabel, EdgeLabel: c.EdgeLabel,
 		AsDrawn: c.AsDrawn, Parent: c.Parent, Standardize: c.Standardize, SelfLoops: c.SelfLoops,
+		Directed: c.Directed, NodeVector: c.NodeVector,
 	}
 	for _, path := range c.Path {
 		if _, err := os.Stat(path); err != nil && path != stdinPath {
@@ -145,11 +148,11 @@ func describeLabels(n graphio.Notes) string {
 
 func (j *job) reportLoad(r simdb.LoadReport) error {
 	if n := r.Notes; n.Directed+n.Parallel+n.SelfLoops > 0 {
-		remedy := ""
+		remedy := "--directed counts all of these"
 		if n.SelfLoops > 0 {
-			remedy = "; a database first loaded with --self-loops counts them"
+			remedy += ", and one with --self-loops the loops"
 		}
-		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s%s",
+		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s; a database first loaded with %s",
 			count(n.Directed, "edge"), count(n.Parallel, "parallel edge"), count(n.SelfLoops, "self-loop"), remedy)
 	}
 	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "record"), r.Stored, r.Unchanged, r.Rejected)

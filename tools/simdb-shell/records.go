@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
@@ -58,8 +59,12 @@ func (c showCommand) Run(j *job) error {
 	}
 	var texts []string
 	var rows [][]table.Cell
+	joint := "-"
+	if r.Graph.Directed() {
+		joint = ">"
+	}
 	for e := range r.Graph.Edges() {
-		text := fmt.Sprintf("%d-%d", e.U, e.V)
+		text := fmt.Sprint(e.U, joint, e.V)
 		if e.Label != "" {
 			text += ":" + e.Label
 		}
@@ -72,10 +77,35 @@ func (c showCommand) Run(j *job) error {
 	}
 	cells := append(summary(r), labels, table.Rows("links", rows), table.List("links", texts).In(table.Aligned, table.CSV),
 		table.Map("props", r.Props).In(table.JSON, table.CSV), j.smilesCell(r))
+	if r.Graph.Directed() {
+		cells = append(cells, table.Bool("directed", true).Shown(""))
+	}
+	if r.Graph.Dim() > 0 {
+		schema, err := db.readOptions()
+		if err != nil {
+			return err
+		}
+		cells = append(cells, vectorCells(r.Graph, strings.Split(schema.NodeVector, ","))...)
+	}
 	for _, field := range slices.Sorted(maps.Keys(r.Props)) {
 		cells = append(cells, table.Text(field, r.Props[field]).In(table.Aligned))
 	}
 	return j.table().Record(cells...)
+}
+
+// vectorCells gives the vectors of g: in JSON an object for each node, and otherwise
+// its numbers with commas between them.
+func vectorCells(g *graph.Graph, names []string) []table.Cell {
+	rows, texts := make([][]table.Cell, g.NumNodes()), make([]string, g.NumNodes())
+	for v := range rows {
+		var numbers []string
+		for i, x := range g.Vector(v) {
+			rows[v], numbers = append(rows[v], table.Float(names[i], x, -1)), append(numbers, fmt.Sprint(x))
+		}
+		texts[v] = strings.Join(numbers, ",")
+	}
+	return []table.Cell{table.Text("node_vector", strings.Join(names, ",")),
+		table.Rows("vectors", rows), table.List("vectors", texts).In(table.Aligned, table.CSV)}
 }
 
 type deleteCommand struct {

@@ -3,6 +3,9 @@ package store
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"example.com/simdb/internal/graph/shape"
 )
 
 // Meta is what a store knows of itself.
@@ -22,6 +25,22 @@ type Settings struct {
 	Parent               bool // a molecule is compared by its parent, and stored whole
 	Standardize          bool // molecules are brought to a standard form
 	SelfLoops            bool // an edge from a node to itself counts
+	Directed             bool
+	NodeVector           string // the names of its numbers, with commas between them
+}
+
+// Shape returns that of the stored graphs.
+func (s Settings) Shape() shape.Shape {
+	if s.NodeVector == "" {
+		return shape.Shape{Directed: s.Directed}
+	}
+	return shape.Shape{Directed: s.Directed, Dim: 1 + strings.Count(s.NodeVector, ",")}
+}
+
+// SetShape makes s the settings of graphs that came without any.
+func (s *Settings) SetShape(to shape.Shape) {
+	s.Directed, s.NodeVector = to.Directed, strings.Join(shape.DefaultNames(to.Dim), ",")
+	s.SelfLoops = s.SelfLoops && !s.Directed
 }
 
 // fields lists the settings under their stored names. Only those that are not
@@ -37,6 +56,8 @@ func (s *Settings) fields() []field {
 		newField("parent", &s.Parent, (*packer).bool, (*unpacker).bool),
 		newField("standardize", &s.Standardize, (*packer).bool, (*unpacker).bool),
 		newField("self-loops", &s.SelfLoops, (*packer).bool, (*unpacker).bool),
+		newField("directed", &s.Directed, (*packer).bool, (*unpacker).bool),
+		newField("node vector", &s.NodeVector, (*packer).string, (*unpacker).string),
 	}
 }
 

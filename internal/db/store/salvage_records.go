@@ -7,6 +7,7 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 
 	"example.com/simdb/internal/db/scavenge"
+	"example.com/simdb/internal/graph/shape"
 )
 
 // Every put, change or deletion of a record writes both its own key and that of
@@ -62,6 +63,9 @@ func (s *salvager) copyRecords() error {
 			gone[lastNumber(v.Key)] = true
 		} else if r, ok := s.judge(v, sourceOf(lastNumber(v.Key))); ok {
 			page, pageBytes = append(page, r), pageBytes+len(v.Value)+len(r.Source)
+			if settings := &s.batch.meta.Settings; s.LostSettings && !settings.Shape().Fits(r.Graph) {
+				settings.SetShape(shape.Of(r.Graph))
+			}
 		}
 		if pageBytes >= copyBatchBytes/4 {
 			page, pageBytes, err = nil, 0, s.put(page)

@@ -147,14 +147,15 @@ type Network struct {
 	// EncoderSize is the number of weights, at the start, that Encode uses.
 	EncoderSize int
 
-	encoder encoder
-	fusion  fusion
-	score   nn.Linear
+	vocabulary *Vocabulary
+	encoder    encoder
+	fusion     fusion
+	score      nn.Linear
 }
 
 // New returns the network of a valid design, for graphs read with vocabulary.
 func New(d Design, vocabulary *Vocabulary) *Network {
-	n := &Network{Design: d}
+	n := &Network{Design: d, vocabulary: vocabulary}
 	n.encoder = newEncoder(&n.Layout, d, vocabulary)
 	n.EncoderSize = n.Layout.Size()
 	switch d.Fusion {

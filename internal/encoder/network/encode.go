@@ -8,10 +8,11 @@ import (
 
 // An encoder holds the parameters that turn one graph into its embedding.
 type encoder struct {
-	labels, degrees nn.Param // a row for each
-	surroundings    nn.Linear
-	classes         int  // the width of the paper's one-hot input
-	byDegree        bool // that input is the degree, for lack of labels
+	labels, degrees    nn.Param // a row for each
+	surroundings       nn.Linear
+	inDegrees, vectors nn.Param // for graphs that have them
+	classes            int      // the width of the paper's one-hot input
+	byDegree           bool     // that input is the degree, for lack of labels
 
 	layers  []layer
 	pools   []pool
@@ -25,15 +26,21 @@ func newEncoder(l *nn.Layout, d Design, vocabulary *Vocabulary) encoder {
 		e.labels = l.Random(len(vocabulary.NodeLabels)+1, width, 0.3)
 		e.degrees = l.Random(degreeClasses, width, 0.3)
 		e.surroundings = l.Linear(SurroundingsWidth, width, 0.3)
+		if vocabulary.Directed {
+			e.inDegrees = l.Random(degreeClasses, width, 0.3)
+		}
+		if vocabulary.Dim > 0 {
+			e.vectors = l.Random(padded(vocabulary.Dim), width, float32(0.7/math.Sqrt(float64(vocabulary.Dim))))
+		}
 	} else {
 		if e.classes = len(vocabulary.NodeLabels) + 1; e.classes <= 2 {
 			e.classes, e.byDegree = degreeClasses, true
 		}
-		e.classes = (e.classes + 7) &^ 7
-		width = e.classes
+		e.classes = padded(e.classes)
+		width = e.classes + padded(vocabulary.Dim)
 	}
 	for _, out := range d.Widths {
-		e.layers = append(e.layers, newLayer(l, d, width, out, len(vocabulary.EdgeLabels)+1))
+		e.layers = append(e.layers, newLayer(l, d, width, out, vocabulary))
 		width = out
 	}
 	for _, width := range d.levels() {
@@ -47,11 +54,11 @@ func newEncoder(l *nn.Layout, d Design, vocabulary *Vocabulary) encoder {
 
 // Encode returns the embeddings of graphs, one to a row.
 func (n *Network) Encode(t *nn.Tape, graphs []*Input) *nn.Tensor {
-	e, b := &n.encoder, newBatch(t, n.Design, graphs)
+	e, b := &n.encoder, n.newBatch(t, graphs)
 	x := n.input(t, &b)
 	levels := append(make([]*nn.Tensor, 0, 8), x)
 	for i := range e.layers {
-		x = e.layers[i].apply(t, &n.Design, &b, x)
+		x = e.layers[i].apply(t, n, &b, x)
 		if !n.Residual && !(n.LinearLast && i == len(e.layers)-1) {
 			x = t.Rectify(x)
 		}
@@ -77,6 +84,12 @@ func (n *Network) input(t *nn.Tape, b *batch) *nn.Tensor {
 	if n.Residual {
 		x := e.surroundings.Apply(t, b.surroundings)
 		x = t.Sum(t.Lookup(b.labels, 1), t.Param(e.labels), x)
+		if n.vocabulary.Directed {
+			x = t.Sum(t.Lookup(b.inDegrees, 1), t.Param(e.inDegrees), x)
+		}
+		if b.vectors != nil {
+			x = t.Affine(b.vectors, t.Param(e.vectors), x)
+		}
 		return t.Sum(t.Lookup(b.degrees, 1), t.Param(e.degrees), x)
 	}
 	classes := b.labels
@@ -87,6 +100,9 @@ func (n *Network) input(t *nn.Tape, b *batch) *nn.Tensor {
 	clear(x.Data)
 	for v, class := range classes {
 		x.Row(v)[class] = 1
+	}
+	if b.vectors != nil {
+		return t.Concat(x, b.vectors)
 	}
 	return x
 }
@@ -100,7 +116,13 @@ type layer struct {
 	edges, update nn.Param // of a residual layer
 }
 
-func newLayer(l *nn.Layout, d Design, in, out, edgeLabels int) layer {
+func newLayer(l *nn.Layout, d Design, in, out int, vocabulary *Vocabulary) layer {
+	edgeLabels := len(vocabulary.EdgeLabels) + 1
+	if vocabulary.Directed && d.Residual {
+		edgeLabels *= ways
+	} else if vocabulary.Directed {
+		in *= 2
+	}
 	switch {
 	case d.Residual:
 		return layer{edges: l.Random(edgeLabels, in, 0.5), first: l.Linear(in, out, 1), update: l.Map(out, out, 0.5)}
@@ -110,17 +132,24 @@ func newLayer(l *nn.Layout, d Design, in, out, edgeLabels int) layer {
 	return layer{epsilon: l.Filled(1, 1, 0), first: l.Linear(in, out, 1), second: l.Linear(out, out, 1), norm: l.BatchNorm(out)}
 }
 
-func (l *layer) apply(t *nn.Tape, d *Design, b *batch, x *nn.Tensor) *nn.Tensor {
-	switch {
-	case d.Residual:
-		// x + MLP(x + Σ e ⊙ neighbour), where e is a vector for the edge's label.
+func (l *layer) apply(t *nn.Tape, n *Network, b *batch, x *nn.Tensor) *nn.Tensor {
+	if n.Residual {
+		// x + MLP(x + Σ e ⊙ neighbour), where e is a vector for the edge's label and way.
 		sum := t.SumProducts(b.messages, x, t.Param(l.edges), x)
 		return t.Affine(l.first.Rectified(t, sum), t.Param(l.update), x)
-	case d.GCN:
-		return l.first.Apply(t, t.Sum(b.messages, x, nil))
+	}
+	var own *nn.Tensor
+	if !n.GCN {
+		own = t.AmplifyAll(x, t.Param(l.epsilon))
+	}
+	sum := t.Sum(b.messages, x, own)
+	if n.vocabulary.Directed { // the sum over predecessors, beside that over successors
+		sum = t.Concat(sum, t.Sum(b.against, x, nil))
+	}
+	if n.GCN {
+		return l.first.Apply(t, sum)
 	}
 	// BN(MLP((1 + ε)·x + Σ neighbour)), the GIN of Xu et al. (ICLR 2019).
-	sum := t.Sum(b.messages, x, t.AmplifyAll(x, t.Param(l.epsilon)))
 	return l.norm.Apply(t, l.second.Apply(t, l.first.Rectified(t, sum)))
 }
 

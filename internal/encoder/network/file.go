@@ -12,6 +12,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/wire"
+	"example.com/simdb/internal/graph/shape"
 )
 
 // A Model is a teacher, its student and the labels that they know.
@@ -46,21 +47,32 @@ var (
 // teacher and for the student, an array of the numbers of its design and a byte
 // string of its weights as little-endian float32.
 //
+// That is version 1, which is still written if it can hold the model. In version 2
+// the shape of the graphs follows the labels: 1 if they are directed or else 0, and
+// a byte string of float64, which is empty or has the spread of vectors and their centre.
+//
 // The order of the weights, the inputs of the networks and the stored form of
 // an embedding are part of the format: a golden test holds them still.
 const (
 	magic         = "simdb model\n"
-	formatVersion = 1
+	formatVersion = 2
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // MarshalBinary returns m as the bytes of a model file.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(magic), formatVersion))
+	version := uint32(1)
+	if m.Vocabulary.Shape != (shape.Shape{}) {
+		version = 2
+	}
+	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(magic), version))
 	e := msgpack.NewEncoder(file)
 	e.UseCompactInts(true)
 	err := e.EncodeMulti(int(m.Kind), m.Architecture, m.Vocabulary.NodeLabels, m.Vocabulary.EdgeLabels)
+	if version >= 2 {
+		err = errors.Join(err, m.Vocabulary.writeShape(e))
+	}
 	for _, net := range []Trained{m.Teacher, m.Student} {
 		weights, packErr := binary.Append(nil, binary.LittleEndian, net.Weights)
 		err = errors.Join(err, packErr, e.EncodeMulti(net.Design.Numbers(), weights))
@@ -81,10 +93,11 @@ func Decode(data []byte) (*Model, error) {
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
 		return nil, fmt.Errorf("%w: the checksum is wrong", ErrCorrupt)
 	}
-	if version := binary.LittleEndian.Uint32(data[len(magic):]); version > formatVersion {
+	version := binary.LittleEndian.Uint32(data[len(magic):])
+	if version > formatVersion {
 		return nil, fmt.Errorf("%w: its format is %d, and this one reads up to %d", ErrNewerFormat, version, formatVersion)
 	}
-	m, err := readModel(new(wire.NewMsgpack(data[header:end])))
+	m, err := readModel(new(wire.NewMsgpack(data[header:end])), version)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", ErrCorrupt, err)
 	}
@@ -93,10 +106,13 @@ func Decode(data []byte) (*Model, error) {
 
 var errMalformed = errors.New("a value is cut short, too long or of the wrong type")
 
-func readModel(r *wire.Msgpack) (_ *Model, err error) {
+func readModel(r *wire.Msgpack, version uint32) (_ *Model, err error) {
 	kind, architecture := r.Int(), r.Text()
 	nodeLabels, edgeLabels := readArray(r, MaxLabels, r.Text), readArray(r, MaxLabels, r.Text)
 	m := &Model{Kind: graph.PairKind(kind), Architecture: architecture, Vocabulary: NewVocabulary(nodeLabels, edgeLabels)}
+	if version >= 2 {
+		m.Vocabulary.readShape(r)
+	}
 	if m.Teacher, err = readNetwork(r, m.Vocabulary); err != nil {
 		return nil, err
 	}
@@ -112,6 +128,33 @@ func readModel(r *wire.Msgpack) (_ *Model, err error) {
 		return nil, errors.New("bytes are left over")
 	}
 	return m, nil
+}
+
+func (v *Vocabulary) writeShape(e *msgpack.Encoder) error {
+	directed, scale := 0, []byte{}
+	if v.Directed {
+		directed = 1
+	}
+	if v.Dim > 0 {
+		scale, _ = binary.Append(nil, binary.LittleEndian, append([]float64{v.Spread}, v.Centre...)) // never fails
+	}
+	return e.EncodeMulti(directed, scale)
+}
+
+func (v *Vocabulary) readShape(r *wire.Msgpack) {
+	directed, scale := r.Int(), r.Bytes()
+	r.Require((directed == 0 || directed == 1) && len(scale)%8 == 0)
+	if v.Directed = directed == 1; len(scale) < 8 {
+		return
+	}
+	numbers := make([]float64, len(scale)/8)
+	for i := range numbers {
+		x := math.Float64frombits(binary.LittleEndian.Uint64(scale[8*i:]))
+		numbers[i] = x
+		r.Require(!math.IsNaN(x) && !math.IsInf(x, 0))
+	}
+	v.Spread, v.Centre, v.Dim = numbers[0], numbers[1:], len(numbers)-1
+	r.Require(v.Spread > 0)
 }
 
 func readArray[T int | string](r *wire.Msgpack, limit int, element func() T) []T {

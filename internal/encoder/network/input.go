@@ -13,16 +13,27 @@ type Input struct {
 	start      []int32 // the arcs of v are those from start[v] to start[v+1]
 	neighbours []int32
 	arcLabels  []uint8
+	edges      int32
+
+	// For a directed network, the edges themselves. The arcs then serve only the survey.
+	directed []directedEdge
+
+	Vectors []float32 // of each node in turn
 
 	// Surroundings holds SurroundingsWidth bytes for each node.
 	Surroundings []byte
+}
+
+type directedEdge struct {
+	from, to int32
+	label    uint8
 }
 
 // Size is the number of nodes and of edges of a graph.
 type Size struct{ Nodes, Edges int32 }
 
 // Size returns the size of the graph.
-func (in *Input) Size() Size { return Size{int32(len(in.Labels)), int32(len(in.neighbours) / 2)} }
+func (in *Input) Size() Size { return Size{int32(len(in.Labels)), in.edges} }
 
 func (in *Input) degree(v int32) int32 { return in.start[v+1] - in.start[v] }
 
@@ -32,7 +43,8 @@ type Reader struct {
 	queue  []int32
 }
 
-// Read sets in to g without its surroundings, reusing its memory.
+// Read sets in to g without its surroundings, reusing its memory. It reads
+// direction and vectors only if the vocabulary has them.
 func (r *Reader) Read(in *Input, g *graph.Graph, vocabulary *Vocabulary) {
 	n, arcs := g.NumNodes(), 2*g.NumEdges()
 	in.Labels, in.start = slices.Grow(in.Labels[:0], n), append(slices.Grow(in.start[:0], n+1), 0)
@@ -45,7 +57,15 @@ func (r *Reader) Read(in *Input, g *graph.Graph, vocabulary *Vocabulary) {
 		}
 		in.start = append(in.start, int32(len(in.neighbours)))
 	}
-	in.Surroundings = in.Surroundings[:0]
+	in.edges, in.directed, in.Vectors, in.Surroundings = int32(g.NumEdges()), in.directed[:0], in.Vectors[:0], in.Surroundings[:0]
+	if vocabulary.Directed {
+		for e := range g.Edges() {
+			in.directed = append(in.directed, directedEdge{int32(e.U), int32(e.V), vocabulary.edges[e.Label]})
+		}
+	}
+	for v := 0; vocabulary.Dim > 0 && v < n; v++ {
+		in.Vectors = vocabulary.appendVector(in.Vectors, g.Vector(v))
+	}
 }
 
 // Survey adds the surroundings to in, which a residual network needs.

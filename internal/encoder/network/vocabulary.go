@@ -3,9 +3,13 @@ package network
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/shape"
 )
 
 // A Vocabulary numbers the labels that a network knows, from 1 and the most
@@ -14,6 +18,12 @@ import (
 type Vocabulary struct {
 	NodeLabels, EdgeLabels []string
 	nodes, edges           map[string]uint8
+
+	// Shape is that of the graphs. A network reads a vector less Centre, and divided
+	// by Spread, which is the same for all its numbers so that distances keep their order.
+	shape.Shape
+	Centre []float64
+	Spread float64
 }
 
 // MaxLabels is the most labels of nodes, or of edges, that a vocabulary holds.
@@ -21,10 +31,11 @@ const MaxLabels = 255
 
 // NewVocabulary returns the vocabulary of at most MaxLabels labels of each kind.
 func NewVocabulary(nodeLabels, edgeLabels []string) *Vocabulary {
-	return &Vocabulary{nodeLabels, edgeLabels, numbered(nodeLabels), numbered(edgeLabels)}
+	return &Vocabulary{NodeLabels: nodeLabels, EdgeLabels: edgeLabels, nodes: numbered(nodeLabels), edges: numbered(edgeLabels)}
 }
 
-// LearnVocabulary returns the vocabulary of the common labels of graphs.
+// LearnVocabulary returns the vocabulary of the common labels of graphs, which
+// have one shape.
 func LearnVocabulary(graphs []*graph.Graph) *Vocabulary {
 	nodes, edges := map[string]int{}, map[string]int{}
 	for _, g := range graphs {
@@ -35,7 +46,42 @@ func LearnVocabulary(graphs []*graph.Graph) *Vocabulary {
 			edges[e.Label]++
 		}
 	}
-	return NewVocabulary(frequent(nodes), frequent(edges))
+	v := NewVocabulary(frequent(nodes), frequent(edges))
+	if v.Shape = shape.Among(graphs); v.Dim > 0 {
+		v.learnScale(graphs)
+	}
+	return v
+}
+
+// learnScale sets the mean of the vectors, and the mean deviation of their numbers from it.
+func (v *Vocabulary) learnScale(graphs []*graph.Graph) {
+	var vectors [][]float64
+	for _, g := range graphs {
+		for node := range g.NumNodes() {
+			vectors = append(vectors, g.Vector(node))
+		}
+	}
+	v.Centre = make([]float64, v.Dim)
+	for _, vector := range vectors {
+		floats.AddScaled(v.Centre, 1/float64(len(vectors)), vector)
+	}
+	for _, vector := range vectors {
+		v.Spread += floats.Distance(vector, v.Centre, 1) / float64(len(vectors)*v.Dim)
+	}
+	v.Spread = cmp.Or(min(v.Spread, math.MaxFloat64), 1)
+}
+
+// appendVector appends what a network reads for the vector of a node. One of the
+// wrong length reads as the centre.
+func (v *Vocabulary) appendVector(numbers []float32, vector []float64) []float32 {
+	const farthest = 16 // so that an outlier cannot overflow the layers
+	if len(vector) != v.Dim {
+		vector = v.Centre
+	}
+	for i, x := range vector {
+		numbers = append(numbers, float32(min(max((x-v.Centre[i])/v.Spread, -farthest), farthest)))
+	}
+	return numbers
 }
 
 func frequent(counts map[string]int) []string {

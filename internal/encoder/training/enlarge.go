@@ -86,7 +86,15 @@ func vary(g, donor *graph.Graph, random *rand.Rand) *graph.Graph {
 			slide(edges, random)
 		}
 	}
-	variant, _ := graph.New(labels, edges) // the nodes are those of g
+	build, vectors := graph.New, make([][]float64, len(labels))
+	if g.Directed() {
+		build = graph.NewDirected
+	}
+	for v := range vectors {
+		vectors[v] = g.Vector(v)
+	}
+	variant, _ := build(labels, edges) // the nodes and their vectors are those of g
+	variant, _ = variant.WithVectors(vectors)
 	return variant
 }
 
@@ -94,8 +102,9 @@ func vary(g, donor *graph.Graph, random *rand.Rand) *graph.Graph {
 // is then a new one.
 func slide(edges []graph.Edge, random *rand.Rand) {
 	e := &edges[random.IntN(len(edges))]
+	moved, fixed := &e.U, e.V
 	if random.IntN(2) == 0 {
-		e.U, e.V = e.V, e.U
+		moved, fixed = &e.V, e.U
 	}
 	neighbours := func(v int) (list []int) {
 		for _, f := range edges {
@@ -105,10 +114,10 @@ func slide(edges []graph.Edge, random *rand.Rand) {
 		}
 		return list
 	}
-	taken := append(neighbours(e.V), e.V)
-	free := slices.DeleteFunc(neighbours(e.U), func(w int) bool { return slices.Contains(taken, w) })
+	taken := append(neighbours(fixed), fixed)
+	free := slices.DeleteFunc(neighbours(*moved), func(w int) bool { return slices.Contains(taken, w) })
 	if len(free) > 0 {
-		e.U = free[random.IntN(len(free))]
+		*moved = free[random.IntN(len(free))]
 	}
 }
 

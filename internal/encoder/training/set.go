@@ -16,6 +16,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/graph/colour"
 	"example.com/simdb/wl"
 )
 
@@ -197,7 +198,11 @@ func fingerprint(in *network.Input, histogram wl.Histogram) uint64 {
 	}
 	sum := xxh3.Hash(bins)
 	for v, label := range in.Labels {
-		sum += xxh3.HashSeed(in.Surroundings[v*network.SurroundingsWidth:][:network.SurroundingsWidth], uint64(label))
+		seed, dim := uint64(label), len(in.Vectors)/len(in.Labels)
+		for _, x := range in.Vectors[v*dim:][:dim] {
+			seed = colour.Mix(seed) + uint64(math.Float32bits(x))
+		}
+		sum += xxh3.HashSeed(in.Surroundings[v*network.SurroundingsWidth:][:network.SurroundingsWidth], seed)
 	}
 	return sum
 }

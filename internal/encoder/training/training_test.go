@@ -47,7 +47,15 @@ func defaultRecipe(t *testing.T, s *Set) *Recipe {
 // loss, as each recipe puts them together.
 func TestWholeLossesMatchFiniteDifferences(t *testing.T) {
 	graphs, labels := labelled(8, 1)
-	s := newSet(t, graphs, labels)
+	t.Run("plain", func(t *testing.T) { checkGradients(t, newSet(t, graphs, labels)) })
+	random := graphtest.Rand(1)
+	for i, g := range graphs {
+		graphs[i] = graphtest.WithRandomVectors(random, graphtest.RandomDirected(random, g.NumNodes()), 3)
+	}
+	t.Run("directed, with vectors", func(t *testing.T) { checkGradients(t, newSet(t, graphs, labels)) })
+}
+
+func checkGradients(t *testing.T, s *Set) {
 	recipes := []*Recipe{defaultRecipe(t, s)}
 	for change := range NoVariants {
 		recipes = append(recipes, Paper(s, change))

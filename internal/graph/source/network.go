@@ -83,7 +83,7 @@ func (n Network) EdgesOf(g *graph.Graph) []Edge {
 	}
 	edges := make([]Edge, 0, g.NumEdges())
 	for e := range g.Edges() {
-		edges = append(edges, Edge{U: e.U, V: e.V, Label: e.Label})
+		edges = append(edges, Edge{U: e.U, V: e.V, Label: e.Label, Directed: g.Directed()})
 	}
 	return edges
 }

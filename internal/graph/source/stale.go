@@ -8,6 +8,9 @@ import (
 // Stale reports whether data is the source of some other graph than g, as it is
 // when a record's graph was changed. Bytes that are no source are not stale.
 func Stale(data []byte, g *graph.Graph) bool {
+	if g.Dim() > 0 {
+		g, _ = g.WithVectors(nil) // of which a source says nothing
+	}
 	if IsMolecule(data) {
 		m, err := DecodeMolecule(data)
 		return err == nil && !givesGraph(m, g)
@@ -17,7 +20,7 @@ func Stale(data []byte, g *graph.Graph) bool {
 	}
 	n, err := DecodeNetwork(data, g.NumNodes())
 	if err != nil || n.Edges == nil {
-		return err != nil
+		return err != nil || n.Folded && g.Directed()
 	}
 	edges := make([]graph.Edge, len(n.Edges))
 	for i, e := range n.Edges {

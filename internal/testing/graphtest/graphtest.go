@@ -44,15 +44,17 @@ func Parse(labels, edges string) *graph.Graph {
 		return n
 	}
 	var list []graph.Edge
+	build := Must
 	for edge := range strings.FieldsSeq(edges) {
 		ends, label, _ := strings.Cut(edge, ":")
-		u, v, _ := strings.Cut(strings.Replace(ends, ">", "-", 1), "-")
+		u, v, undirected := strings.Cut(ends, "-")
+		if !undirected {
+			u, v, _ = strings.Cut(ends, ">")
+			build = MustDirected
+		}
 		list = append(list, graph.Edge{U: number(u), V: number(v), Label: label})
 	}
-	if strings.Contains(edges, ">") {
-		return MustDirected(strings.Fields(labels), list)
-	}
-	return Must(strings.Fields(labels), list)
+	return build(strings.Fields(labels), list)
 }
 
 // Linked returns an unlabelled graph of n nodes, in which each node is joined to

@@ -39,10 +39,17 @@ const None = "none"
 type Options struct {
 	NodeLabel, EdgeLabel         string
 	AsDrawn, Parent, Standardize bool // of molecules
-	SelfLoops                    bool // of networks
+	SelfLoops, Directed          bool // of networks
+	NodeVector                   []string
 
 	IDField, SMILESField string // of tables
 	WholeNames           bool
+}
+
+// IsDirected reports whether an edge of the type that a file gives is directed. One
+// of no type is so only if direction was asked for.
+func (o Options) IsDirected(edgeType string) bool {
+	return edgeType == "directed" || edgeType == "" && o.Directed
 }
 
 // Notes says what a graph leaves out of its record.

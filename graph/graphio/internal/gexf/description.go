@@ -23,6 +23,7 @@ const creator = "simdb"
 type description struct {
 	ID       string            `json:"id"`
 	Props    map[string]string `json:"props,omitempty"`
+	Vector   string            `json:"node_vector,omitempty"`
 	Molecule json.RawMessage   `json:"molecule,omitempty"` // as in JSON Lines
 }
 
@@ -31,7 +32,7 @@ var nonCharacters = strings.NewReplacer("\uFFFE", `\ufffe`, "\uFFFF", `\uffff`)
 
 // appendMeta appends the <meta> element of r. A long description is spread over
 // several elements, to stay within the limit on a text.
-func appendMeta(b []byte, r graph.Record) (_ []byte, err error) {
+func appendMeta(b []byte, r graph.Record, vector []string) (_ []byte, err error) {
 	if !utf8.ValidString(r.ID) {
 		return nil, errText("the id", r.ID)
 	}
@@ -40,9 +41,9 @@ func appendMeta(b []byte, r graph.Record) (_ []byte, err error) {
 			return nil, errText("the property", name)
 		}
 	}
-	d := description{ID: r.ID, Props: r.Props}
+	d := description{ID: r.ID, Props: r.Props, Vector: strings.Join(vector, ",")}
 	if source.IsMolecule(r.Source) {
-		if d.Molecule, err = jsonl.Append(nil, graph.Record{ID: r.ID, Graph: r.Graph, Source: r.Source}); err != nil {
+		if d.Molecule, err = jsonl.Append(nil, graph.Record{ID: r.ID, Graph: r.Graph, Source: r.Source}, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -75,8 +76,14 @@ func restore(b *network.Builder, data []byte, o format.Options) format.Result {
 		o.EdgeLabel = ""
 	}
 	r := b.Result(d.ID, o)
+	if d.Vector != "" && o.NodeVector == nil {
+		r.Notes.Warnings = append(r.Notes.Warnings, network.UnusedVectors(d.Vector)...)
+	}
 	if r.Props = d.Props; r.Err != nil || d.Molecule == nil {
 		return r
+	}
+	if o.Directed {
+		return format.Result{Err: format.ErrDirectedMolecule}
 	}
 	drawn := b.Result("", format.Options{})
 	for job := range jsonl.Read(bufio.NewReader(bytes.NewReader(d.Molecule)), format.Options{}) {

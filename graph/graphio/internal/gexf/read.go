@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
@@ -16,19 +17,20 @@ import (
 // Read is the format.Reader of GEXF. A file is one record.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 	return func(yield func(format.Job) bool) {
-		var v visitor
+		v := visitor{options: o}
 		r := xmlwalk.Walk(in, "gexf", &v)
 		if r.Err == nil && v.graphs == 0 {
 			r.Err = errors.New("found no <graph> element")
 		}
 		if r.Err == nil {
-			r = v.result(o)
+			r = v.result()
 		}
 		yield(format.Done(r))
 	}
 }
 
 type visitor struct {
+	options  format.Options
 	graph    network.Builder
 	graphs   int
 	edgeType string              // by default
@@ -39,11 +41,11 @@ type visitor struct {
 	description []byte
 }
 
-func (v *visitor) result(o format.Options) format.Result {
+func (v *visitor) result() format.Result {
 	if v.creator == creator && len(v.description) > 0 {
-		return restore(&v.graph, v.description, o)
+		return restore(&v.graph, v.description, v.options)
 	}
-	return v.graph.Result("", o)
+	return v.graph.Result("", v.options)
 }
 
 func (v *visitor) Open(e xmlwalk.Element) (err error) {
@@ -63,8 +65,14 @@ func (v *visitor) Open(e xmlwalk.Element) (err error) {
 		err = v.graph.OpenNode(e)
 		v.setFromTag(e)
 	case "edge":
-		err = v.graph.OpenEdge(e, cmp.Or(e.Attr("type"), v.edgeType) == "directed")
+		err = v.graph.OpenEdge(e, "source", "target", v.options.IsDirected(cmp.Or(e.Attr("type"), v.edgeType)))
 		v.setFromTag(e)
+	case "position":
+		for _, axis := range network.Axes {
+			if text, ok := e.Lookup(axis); ok && e.Parent == "node" && slices.Contains(v.options.NodeVector, axis) {
+				v.graph.Set(network.Own+axis, text)
+			}
+		}
 	case "attvalue":
 		v.graph.Set(cmp.Or(e.Attr("for"), e.Attr("id")), e.Attr("value"))
 	}

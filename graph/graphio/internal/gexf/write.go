@@ -10,13 +10,16 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
+	"example.com/simdb/graph/graphio/internal/network"
+	"example.com/simdb/internal/graph/shape"
 	"example.com/simdb/internal/graph/source"
 )
 
 // Append appends the document of a record to b. Each label is written twice:
 // as "label", which viewers show, and as an attribute ("type" for nodes, "kind"
-// for edges), which still counts when labels only repeat the ids.
-func Append(b []byte, r graph.Record) ([]byte, error) {
+// for edges), which still counts when labels only repeat the ids. The numbers of a
+// vector are attributes with the given names, which may be nil.
+func Append(b []byte, r graph.Record, vector []string) ([]byte, error) {
 	var n source.Network
 	if !source.IsMolecule(r.Source) {
 		var err error
@@ -25,7 +28,10 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 		}
 	}
 	labels, edges := n.LabelsOf(r.Graph), n.EdgesOf(r.Graph)
-	if err := checkTexts(labels, n.IDs, edges); err != nil {
+	if vector == nil {
+		vector = shape.DefaultNames(r.Graph.Dim())
+	}
+	if err := checkTexts(slices.Concat(labels, vector), n.IDs, edges); err != nil {
 		return nil, err
 	}
 	id := func(v int) string {
@@ -37,25 +43,21 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	labelledNodes := slices.ContainsFunc(labels, func(label string) bool { return label != "" })
 	labelledEdges := slices.ContainsFunc(edges, func(e source.Edge) bool { return e.Label != "" })
 	way := "undirected"
-	if slices.ContainsFunc(edges, func(e source.Edge) bool { return e.Directed }) {
+	if r.Graph.Directed() || slices.ContainsFunc(edges, func(e source.Edge) bool { return e.Directed }) {
 		way = "directed"
 	}
 
 	b = append(b, xml.Header+`<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">`+"\n"...)
-	b, err := appendMeta(b, r)
+	b, err := appendMeta(b, r, vector)
 	if err != nil {
 		return nil, err
 	}
 	b = fmt.Appendf(b, "  <graph defaultedgetype=\"%s\" mode=\"static\">\n", way)
-	if labelledNodes {
-		b = fmt.Appendf(b, declaration, "node", "type")
-	}
-	if labelledEdges {
-		b = fmt.Appendf(b, declaration, "edge", "kind")
-	}
+	b = appendDeclarations(b, "node", "type", labelledNodes, vector)
+	b = appendDeclarations(b, "edge", "kind", labelledEdges, nil)
 	b = append(b, "    <nodes>\n"...)
 	for v, label := range labels {
-		b = appendLabel(fmt.Appendf(b, `      <node id="%s"`, id(v)), "node", label, labelledNodes)
+		b = appendValues(fmt.Appendf(b, `      <node id="%s"`, id(v)), "node", label, labelledNodes, r.Graph.Vector(v))
 	}
 	b = append(b, "    </nodes>\n    <edges>\n"...)
 	for i, e := range edges {
@@ -63,22 +65,44 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 		if way == "directed" && !e.Directed {
 			b = append(b, ` type="mutual"`...) // networkx refuses "undirected" here
 		}
-		b = appendLabel(b, "edge", e.Label, labelledEdges)
+		b = appendValues(b, "edge", e.Label, labelledEdges, nil)
 	}
 	return append(b, "    </edges>\n  </graph>\n</gexf>\n"...), nil
 }
 
-const declaration = `    <attributes class="%s" mode="static">
-      <attribute id="0" title="%s" type="string"/>
-    </attributes>
-`
+// appendDeclarations declares the label as attribute 0, and the vector from 1 on.
+func appendDeclarations(b []byte, class, title string, labelled bool, vector []string) []byte {
+	if !labelled && len(vector) == 0 {
+		return b
+	}
+	const attribute = `      <attribute id="%d" title="%s" type="%s"/>` + "\n"
+	b = fmt.Appendf(b, `    <attributes class="%s" mode="static">`+"\n", class)
+	if slices.Contains(vector, title) {
+		title = "kind"
+	}
+	if labelled {
+		b = fmt.Appendf(b, attribute, 0, title, "string")
+	}
+	for i, name := range vector {
+		b = fmt.Appendf(b, attribute, i+1, escape(name), "double")
+	}
+	return append(b, "    </attributes>\n"...)
+}
 
-// appendLabel ends the element of a node or an edge.
-func appendLabel(b []byte, element, label string, labelled bool) []byte {
-	if !labelled {
+// appendValues ends the element of a node or an edge.
+func appendValues(b []byte, element, label string, labelled bool, vector []float64) []byte {
+	switch {
+	case labelled:
+		b = fmt.Appendf(b, ` label="%s"><attvalues><attvalue for="0" value="%[1]s"/>`, escape(label))
+	case len(vector) > 0:
+		b = append(b, "><attvalues>"...)
+	default:
 		return append(b, "/>\n"...)
 	}
-	return fmt.Appendf(b, ` label="%s"><attvalues><attvalue for="0" value="%[1]s"/></attvalues></%s>`+"\n", escape(label), element)
+	for i, x := range vector {
+		b = fmt.Appendf(b, `<attvalue for="%d" value="%s"/>`, i+1, network.AppendNumber(nil, x))
+	}
+	return fmt.Appendf(b, "</attvalues></%s>\n", element)
 }
 
 // checkTexts refuses the labels and node ids that would not be read back.

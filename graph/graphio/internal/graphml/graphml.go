@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"maps"
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
@@ -23,13 +22,11 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 		if r.Err == nil && v.graph == nil {
 			r.Err = errors.New("found no <graph> element")
 		}
-		if r.Err != nil && r.Err != errStopped {
+		if r.Err != nil && r.Err != xmlwalk.ErrStopped {
 			yield(format.Done(r))
 		}
 	}
 }
-
-var errStopped = errors.New("no more records are wanted")
 
 // maxKeys bounds the work of declaring the keys again for each graph.
 const maxKeys = 10_000
@@ -62,7 +59,7 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 		if len(v.directed) == 0 {
 			v.begin(e.Attr("id"))
 		}
-		v.directed = append(v.directed, e.Attr("edgedefault") == "directed")
+		v.directed = append(v.directed, v.options.IsDirected(e.Attr("edgedefault")))
 	case len(v.directed) == 0 || v.failure.Err != nil:
 	case e.Name == "node":
 		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenNode(e)
@@ -74,7 +71,7 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 		if text := e.Attr("directed"); text != "" {
 			directed = text == "true" || text == "1"
 		}
-		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenEdge(e, directed)
+		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenEdge(e, "source", "target", directed)
 	default:
 		v.yEd.open(e)
 	}
@@ -83,9 +80,6 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 
 func (v *visitor) begin(id string) {
 	v.graph, v.id, v.props, v.failure = new(network.Builder), id, make(map[string]string), format.Result{}
-	if id == "G" { // what most programs call every graph
-		v.id = ""
-	}
 	v.declare("node", &v.graph.Nodes)
 	v.declare("edge", &v.graph.Edges)
 	for _, k := range v.keys {
@@ -123,7 +117,7 @@ func (v *visitor) Close(e xmlwalk.Element, text string) error {
 	case len(v.directed) == 0:
 	case e.Name == "graph":
 		if v.directed = v.directed[:len(v.directed)-1]; len(v.directed) == 0 && !v.yield(v.job()) {
-			return errStopped
+			return xmlwalk.ErrStopped
 		}
 	case v.failure.Err != nil:
 	case e.Name == "node" || e.Name == "edge":
@@ -143,15 +137,7 @@ func (v *visitor) job() format.Job {
 	if v.failure.Err != nil {
 		return format.Done(v.failure)
 	}
-	graph, id, props, o := v.graph, v.id, v.props, v.options
-	maps.DeleteFunc(props, func(_, text string) bool { return text == "" })
-	return func() []format.Result {
-		r := graph.Result(id, o)
-		if len(props) > 0 {
-			r.Props = props
-		}
-		return []format.Result{r}
-	}
+	return v.graph.Job(v.id, v.props, v.options)
 }
 
 // nameOf returns the name of a graph's property. Nodes may have a key of the same id.

@@ -27,6 +27,10 @@ type line struct {
 	Bonds   []edge          `json:"bonds"`
 	Stereo  *stereo         `json:"stereo"`
 
+	Directed    *bool    `json:"directed"`
+	Vectors     [][]text `json:"vectors"`
+	VectorNames []string `json:"vector_names"`
+
 	A          text     `json:"a"`
 	B          text     `json:"b"`
 	GED        *float64 `json:"ged"`

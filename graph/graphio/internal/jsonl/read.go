@@ -22,7 +22,7 @@ import (
 	"example.com/simdb/internal/graph/source"
 )
 
-// Read is the format.Reader of JSON Lines. The options apply only to a line that
+// Read is the format.Reader of JSON Lines. The options of labels and molecules apply only to a line that
 // gives a molecule and leaves its nodes to be worked out, as Parent and Standardize
 // take any molecule to do.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
@@ -61,8 +61,8 @@ func parse(data []byte, o format.Options) (r format.Result) {
 		r.Err = explain(err, data)
 	case l.A != "" || l.B != "":
 		r.Pair, r.Err = l.pair()
-	case l.Nodes != nil && (l.Atoms == nil || !o.Parent && !o.Standardize):
-		r = l.network(o.SelfLoops)
+	case l.Nodes != nil && (l.Atoms == nil || !o.Directed && !o.Parent && !o.Standardize):
+		r = l.network(o)
 		if r.Err == nil && l.Atoms != nil {
 			var m *molecule.Molecule
 			if m, r.Err = l.molecule(); r.Err == nil {
@@ -140,18 +140,31 @@ func (l *line) pair() (*graph.Pair, error) {
 	return p, p.Validate()
 }
 
-func (l *line) network(countLoops bool) format.Result {
+func (l *line) network(o format.Options) format.Result {
 	if l.NodeIDs != nil && len(l.NodeIDs) != len(l.Nodes) {
 		return format.Result{Err: fmt.Errorf("there are %d node ids for %d nodes", len(l.NodeIDs), len(l.Nodes))}
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(l.NodeIDs)))) < len(l.NodeIDs) {
 		return format.Result{Err: errors.New("two nodes have the same id")}
 	}
+	vectors, err := l.vectors(o.NodeVector)
+	if err != nil {
+		return format.Result{Err: err}
+	}
+	// Beside edges that are marked as directed, the others are not.
+	directed := o.Directed && !slices.ContainsFunc(l.Edges, func(e edge) bool { return e.directed })
+	if l.Directed != nil {
+		directed = *l.Directed
+	}
 	edges := make([]source.Edge, len(l.Edges))
 	for i, e := range l.Edges {
-		edges[i] = source.Edge{U: e.u, V: e.v, Label: string(e.label), Directed: e.directed}
+		edges[i] = source.Edge{U: e.u, V: e.v, Label: string(e.label), Directed: e.directed || directed}
 	}
-	return network.Assemble("", plain(l.NodeIDs), plain(l.Nodes), edges, countLoops)
+	r := network.Parts{IDs: plain(l.NodeIDs), Labels: plain(l.Nodes), Vectors: vectors, Edges: edges}.Assemble("", o)
+	if o.NodeVector == nil {
+		r.Notes.Warnings = append(r.Notes.Warnings, l.unusedVectors()...)
+	}
+	return r
 }
 
 func (l *line) molecule() (*molecule.Molecule, error) {

@@ -13,8 +13,8 @@ import (
 	"example.com/simdb/internal/graph/source"
 )
 
-// Append appends the line of a record to b.
-func Append(b []byte, r graph.Record) ([]byte, error) {
+// Append appends the line of a record to b. The names of its vectors' numbers may be nil.
+func Append(b []byte, r graph.Record, vector []string) ([]byte, error) {
 	var m *molecule.Molecule
 	var n source.Network
 	var err error
@@ -30,6 +30,9 @@ func Append(b []byte, r graph.Record) ([]byte, error) {
 	b = appendString(append(b, `{"id":`...), r.ID)
 	b = appendList(append(b, `,"nodes":`...), n.LabelsOf(r.Graph), appendString)
 	b = appendList(append(b, `,"edges":`...), n.EdgesOf(r.Graph), appendEdge)
+	if r.Graph.Dim() > 0 {
+		b = appendVectors(b, r.Graph, vector)
+	}
 	if len(r.Props) > 0 {
 		b = append(b, `,"props":{`...)
 		for _, name := range slices.Sorted(maps.Keys(r.Props)) {

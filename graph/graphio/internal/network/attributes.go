@@ -1,8 +1,8 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +16,7 @@ type attribute struct {
 	name     string
 	fallback string
 	values   []value
+	inVector bool
 }
 
 type value struct {
@@ -68,6 +69,41 @@ func (as *Attributes) Has(name string) bool {
 // Default sets the value of those that have none of their own.
 func (as *Attributes) Default(key, text string) { as.at(key).fallback = text }
 
+// Set gives a value to the node or edge of that number. Of several, the last counts.
+func (as *Attributes) Set(owner int, key, text string) {
+	a := as.at(key)
+	a.values = append(a.values, value{owner, text})
+}
+
+// find returns an attribute that is no part of a vector and meets a condition, or nil.
+func (as *Attributes) find(meets func(*attribute) bool) (found *attribute) {
+	var greatest string // so that Own keys come last
+	for key, a := range as.byKey {
+		if (found == nil || key > greatest) && !a.inVector && meets(a) {
+			found, greatest = a, key
+		}
+	}
+	return found
+}
+
+// named returns the attribute of that name, or else one that differs only in case.
+func (as *Attributes) named(name string) *attribute {
+	return cmp.Or(
+		as.find(func(a *attribute) bool { return a.name == name }),
+		as.find(func(a *attribute) bool { return strings.EqualFold(a.name, name) }))
+}
+
+// names lists those of the attributes that meet a condition, in order.
+func (as *Attributes) names(meets func(*attribute) bool) (names []string) {
+	for _, a := range as.byKey {
+		if meets(a) {
+			names = append(names, a.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 type choice struct {
 	name   string
 	others []string
@@ -77,34 +113,25 @@ type choice struct {
 // choose returns the labels that the attribute wanted gives to the owners of ids.
 func (as *Attributes) choose(owners, wanted string, usual, ids []string) (choice, error) {
 	c := choice{labels: make([]string, len(ids))}
-	keys := slices.Sorted(maps.Keys(as.byKey))
-	find := func(name string, same func(a, b string) bool) bool {
-		for _, key := range slices.Backward(keys) { // so that OwnLabel comes last
-			if a := as.byKey[key]; same(a.name, name) && (wanted != "" || a.informs(ids)) {
-				c.name = a.name
-				a.fill(c.labels)
-				return true
-			}
-		}
-		return false
-	}
+	var chosen *attribute
 	found := true
 	switch {
 	case wanted == format.None || len(ids) == 0:
 	case wanted == "":
-		for i := 0; i < len(usual) && !find(usual[i], strings.EqualFold); {
-			i++
+		for i := 0; i < len(usual) && chosen == nil; i++ {
+			chosen = as.find(func(a *attribute) bool { return strings.EqualFold(a.name, usual[i]) && a.informs(ids) })
 		}
 	default:
-		found = find(wanted, func(a, b string) bool { return a == b }) || find(wanted, strings.EqualFold)
+		chosen = as.named(wanted)
+		found = chosen != nil
 	}
-	for _, a := range as.byKey {
-		if a.name != c.name && (a.name != "label" || a.informs(ids)) {
-			c.others = append(c.others, a.name)
-		}
+	if chosen != nil {
+		c.name = chosen.name
+		chosen.fill(c.labels)
 	}
-	slices.Sort(c.others)
-	c.others = slices.Compact(c.others)
+	c.others = as.names(func(a *attribute) bool {
+		return a.name != c.name && !a.inVector && (a.name != "label" || a.informs(ids))
+	})
 	if !found {
 		return c, fmt.Errorf("the %ss have no attribute %q: choose from %q", owners, wanted, append(c.others, format.None))
 	}

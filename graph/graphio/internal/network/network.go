@@ -4,18 +4,22 @@ package network
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
-	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/xmlwalk"
 	"example.com/simdb/internal/graph/source"
 )
 
-// A Builder collects one graph from the elements of an XML file, in any order.
+// A Builder collects one graph from the elements of a file, in any order.
 // The zero value is empty.
 type Builder struct {
 	Nodes, Edges Attributes
+
+	// A format may have further usual labels, which come after those of all formats.
+	NodeLabels, EdgeLabels []string
 
 	ids     []string
 	numbers map[string]int
@@ -36,20 +40,19 @@ func (b *Builder) OpenNode(e xmlwalk.Element) error {
 	if !ok {
 		return errors.New("a <node> has no id")
 	}
-	b.open = append(b.open, owner{&b.Nodes, b.node(id)})
+	b.open = append(b.open, owner{&b.Nodes, b.Node(id)})
 	return format.CheckSize(len(b.ids), 0)
 }
 
-// OpenEdge begins an edge, and adds any end that is new.
-func (b *Builder) OpenEdge(e xmlwalk.Element, directed bool) error {
-	from, okFrom := e.Lookup("source")
-	to, okTo := e.Lookup("target")
+// OpenEdge begins an edge whose ends are in the attributes source and target, and
+// adds any that is new.
+func (b *Builder) OpenEdge(e xmlwalk.Element, source, target string, directed bool) error {
+	from, okFrom := e.Lookup(source)
+	to, okTo := e.Lookup(target)
 	if !okFrom || !okTo {
-		return errors.New("an <edge> lacks its source or its target")
+		return fmt.Errorf("an <edge> lacks its %s or its %s", source, target)
 	}
-	b.open = append(b.open, owner{&b.Edges, len(b.edges)})
-	b.edges = append(b.edges, source.Edge{U: b.node(from), V: b.node(to), Directed: directed})
-	b.edgeIDs = append(b.edgeIDs, e.Attr("id"))
+	b.open = append(b.open, owner{&b.Edges, b.Edge(e.Attr("id"), b.Node(from), b.Node(to), directed)})
 	return format.CheckSize(len(b.ids), len(b.edges))
 }
 
@@ -57,15 +60,24 @@ func (b *Builder) OpenEdge(e xmlwalk.Element, directed bool) error {
 func (b *Builder) Set(key, text string) {
 	if len(b.open) > 0 {
 		o := b.open[len(b.open)-1]
-		a := o.attrs.at(key)
-		a.values = append(a.values, value{o.number, text})
+		o.attrs.Set(o.number, key, text)
 	}
 }
 
 // Close ends the innermost open node or edge.
 func (b *Builder) Close() { b.open = b.open[:len(b.open)-1] }
 
-func (b *Builder) node(id string) int {
+// Size returns the numbers of nodes and edges so far.
+func (b *Builder) Size() (nodes, edges int) { return len(b.ids), len(b.edges) }
+
+// Edge adds an edge, and returns its number.
+func (b *Builder) Edge(id string, u, v int, directed bool) int {
+	b.edges, b.edgeIDs = append(b.edges, source.Edge{U: u, V: v, Directed: directed}), append(b.edgeIDs, id)
+	return len(b.edges) - 1
+}
+
+// Node returns the number of a node, which it adds if it is new.
+func (b *Builder) Node(id string) int {
 	v, known := b.numbers[id]
 	if !known {
 		if b.numbers == nil {
@@ -83,20 +95,40 @@ var (
 	usualEdgeLabels = []string{"label", "type", "bond", "order", "kind"}
 )
 
+// Job returns the job that makes the record, with those properties that are not
+// empty. The id "G", which is what most programs call every graph, counts as none.
+func (b *Builder) Job(id string, props map[string]string, o format.Options) format.Job {
+	if id == "G" {
+		id = ""
+	}
+	maps.DeleteFunc(props, func(_, text string) bool { return text == "" })
+	return func() []format.Result {
+		r := b.Result(id, o)
+		if len(props) > 0 {
+			r.Props = props
+		}
+		return []format.Result{r}
+	}
+}
+
 // Result chooses the labels and returns the record.
 func (b *Builder) Result(id string, o format.Options) format.Result {
-	nodes, err := b.Nodes.choose("node", o.NodeLabel, usualNodeLabels, b.ids)
+	vectors, err := b.Nodes.vectors(o.NodeVector, b.ids)
 	if err != nil {
 		return format.Result{Err: err}
 	}
-	edges, err := b.Edges.choose("edge", o.EdgeLabel, usualEdgeLabels, b.edgeIDs)
+	nodes, err := b.Nodes.choose("node", o.NodeLabel, slices.Concat(usualNodeLabels, b.NodeLabels), b.ids)
+	if err != nil {
+		return format.Result{Err: err}
+	}
+	edges, err := b.Edges.choose("edge", o.EdgeLabel, slices.Concat(usualEdgeLabels, b.EdgeLabels), b.edgeIDs)
 	if err != nil {
 		return format.Result{Err: err}
 	}
 	for i, label := range edges.labels {
 		b.edges[i].Label = label
 	}
-	r := Assemble(id, b.ids, nodes.labels, b.edges, o.SelfLoops)
+	r := Parts{b.ids, nodes.labels, vectors, b.edges}.Assemble(id, o)
 	r.Notes.NodeLabel, r.Notes.NodeAttrs = nodes.name, nodes.others
 	r.Notes.EdgeLabel, r.Notes.EdgeAttrs = edges.name, edges.others
 	if o.NodeLabel == "" {
@@ -105,41 +137,5 @@ func (b *Builder) Result(id string, o format.Options) format.Result {
 	if o.EdgeLabel == "" {
 		r.Notes.Warnings = append(r.Notes.Warnings, edges.suggest("edge", "labelE")...)
 	}
-	return r
-}
-
-// Assemble returns the record of a graph whose labels are settled, and notes
-// what the graph leaves out. The node ids may be nil. With countLoops, the
-// loops of a node become part of its label.
-func Assemble(id string, ids, labels []string, edges []source.Edge, countLoops bool) (r format.Result) {
-	if r.Err = format.CheckSize(len(labels), len(edges)); r.Err != nil {
-		return r
-	}
-	plain := make([]graph.Edge, len(edges))
-	for i, e := range edges {
-		plain[i] = graph.Edge{U: e.U, V: e.V, Label: e.Label}
-		if e.U == e.V {
-			r.Notes.SelfLoops++
-		}
-		if e.Directed {
-			r.Notes.Directed++
-		}
-	}
-	n := source.Network{IDs: ids}
-	if countLoops {
-		folded := source.FoldLoops(labels, edges)
-		n.Folded, labels = !slices.Equal(folded, labels), folded
-	}
-	if r.Graph, r.Err = graph.New(labels, plain); r.Err != nil {
-		return r
-	}
-	r.Notes.Parallel = len(edges) - r.Notes.SelfLoops - r.Graph.NumEdges()
-	if r.Notes.Directed+r.Notes.Parallel+r.Notes.SelfLoops > 0 {
-		n.Edges = edges
-	}
-	if countLoops {
-		r.Notes.SelfLoops = 0
-	}
-	r.ID, r.Source = id, n.Encode()
 	return r
 }

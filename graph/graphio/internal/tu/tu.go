@@ -1,7 +1,8 @@
 // Package tu reads the data sets of the TU Dortmund collection. A set NAME is
 // several files that have one line for each edge, node or graph: NAME_A.txt,
 // NAME_graph_indicator.txt and, if they exist, NAME_node_labels.txt,
-// NAME_edge_labels.txt, NAME_graph_labels.txt and NAME_graph_attributes.txt.
+// NAME_node_attributes.txt, NAME_edge_labels.txt, NAME_graph_labels.txt and
+// NAME_graph_attributes.txt.
 package tu
 
 import (
@@ -71,6 +72,7 @@ type set struct {
 // A member is one graph. Its labels and values are numbers of texts.
 type member struct {
 	labels            []int32
+	vectors           [][]float64
 	arcs              []arc
 	class, attributes int32
 	err               error
@@ -90,7 +92,7 @@ func (s *set) result(i int, o format.Options) format.Result {
 	for v, label := range m.labels {
 		labels[v] = s.texts[label]
 	}
-	r := network.Assemble(strconv.Itoa(i+1), nil, labels, s.edges(m.arcs), o.SelfLoops)
+	r := network.Parts{Labels: labels, Vectors: m.vectors, Edges: s.edges(m.arcs, o.Directed)}.Assemble(strconv.Itoa(i+1), o)
 	for name, value := range map[string]int32{"class": m.class, "attributes": m.attributes} {
 		if value != 0 {
 			if r.Props == nil {
@@ -102,8 +104,8 @@ func (s *set) result(i int, o format.Options) format.Result {
 	return r
 }
 
-// edges takes an arc and its reverse for one undirected edge.
-func (s *set) edges(arcs []arc) []source.Edge {
+// edges takes an arc and its reverse for one undirected edge, unless direction counts.
+func (s *set) edges(arcs []arc, directed bool) []source.Edge {
 	compare := func(a, b arc) int {
 		if a.u != b.u {
 			return int(a.u - b.u)
@@ -113,7 +115,8 @@ func (s *set) edges(arcs []arc) []source.Edge {
 	slices.SortFunc(arcs, compare)
 	edges := make([]source.Edge, 0, len(arcs)/2)
 	for _, a := range arcs {
-		if _, mutual := slices.BinarySearchFunc(arcs, arc{a.v, a.u, a.label}, compare); !mutual || a.u <= a.v {
+		_, mutual := slices.BinarySearchFunc(arcs, arc{a.v, a.u, a.label}, compare)
+		if mutual = mutual && !directed; !mutual || a.u <= a.v {
 			edges = append(edges, source.Edge{U: int(a.u), V: int(a.v), Label: s.texts[a.label], Directed: !mutual})
 		}
 	}
@@ -122,6 +125,9 @@ func (s *set) edges(arcs []arc) []source.Edge {
 
 func (s *set) read(o format.Options) error {
 	if err := s.readNodes(o.NodeLabel != format.None); err != nil {
+		return err
+	}
+	if err := s.readVectors(o.NodeVector); err != nil {
 		return err
 	}
 	if err := s.readEdges(o.EdgeLabel != format.None); err != nil {
@@ -153,6 +159,36 @@ func (s *set) readNodes(labelled bool) error {
 		s.nodes[i].node, m.labels = int32(len(m.labels)), append(m.labels, s.intern(labels.next()))
 	}
 	return cmp.Or(owners.err, labels.finish("nodes"))
+}
+
+// readVectors reads some columns of the nodes' attributes, which are named by their numbers.
+func (s *set) readVectors(names []string) error {
+	if names == nil {
+		return nil
+	}
+	columns := make([]int, len(names))
+	for i, name := range names {
+		if columns[i], _ = strconv.Atoi(name); columns[i] < 1 {
+			return fmt.Errorf("the nodes have no attribute %q: those of a TU set are numbered from 1, as in --node-vector 1,2", name)
+		}
+	}
+	rows := s.required("node_attributes")
+	for v, at := range s.nodes {
+		m, cells := &s.graphs[at.graph], strings.Split(string(rows.next()), ",")
+		vector := make([]float64, len(names))
+		for i, column := range columns {
+			var text string
+			if column <= len(cells) {
+				text = cells[column-1]
+			}
+			var err error
+			if vector[i], err = network.Number(text, strconv.Itoa(v+1), names[i]); err != nil && m.err == nil {
+				m.err = rows.errorf("%w", err)
+			}
+		}
+		m.vectors = append(m.vectors, vector)
+	}
+	return rows.finish("nodes")
 }
 
 // maxEmptyGraphs keeps one wrong number from making billions of graphs.

@@ -108,7 +108,7 @@ func (p *parser) record() (r format.Result, ok bool) {
 	if len(p.ids) == 0 && (!titled || id == "-1") { // "t # -1" ends a file of gSpan
 		return r, false
 	}
-	return network.Assemble(id, p.ids, p.labels, p.edges, p.options.SelfLoops), true
+	return network.Parts{IDs: p.ids, Labels: p.labels, Edges: p.edges}.Assemble(id, p.options), true
 }
 
 func (p *parser) statement(tag, rest []byte) error {
@@ -124,7 +124,7 @@ func (p *parser) statement(tag, rest []byte) error {
 		if !okU || !okV {
 			return fmt.Errorf(`the edge joins %s and %s, but no "v" line above gives one of them`, format.Excerpt(first), format.Excerpt(second))
 		}
-		p.edges = append(p.edges, source.Edge{U: u, V: v, Label: p.label(label, p.options.EdgeLabel)})
+		p.edges = append(p.edges, source.Edge{U: u, V: v, Label: p.label(label, p.options.EdgeLabel), Directed: p.options.Directed})
 		return format.CheckSize(0, len(p.edges))
 	default:
 		line := strings.TrimSpace(fmt.Sprintf("%s %s %s", tag, first, rest))
@@ -134,6 +134,9 @@ func (p *parser) statement(tag, rest []byte) error {
 }
 
 func (p *parser) node(id, label []byte) error {
+	if vector := p.options.NodeVector; vector != nil {
+		return fmt.Errorf("node %s has no attribute %q: this format has only labels, so give vectors in JSON Lines, GraphML or GXL", format.Excerpt(id), vector[0])
+	}
 	if _, taken := p.find(id); taken {
 		return errors.New("two nodes have the id " + format.Excerpt(id))
 	}

@@ -40,6 +40,19 @@ func (e Element) Attr(name string) string {
 	return value
 }
 
+// Href returns the target of the element's XLink, or "".
+func (e Element) Href() string {
+	for _, a := range e.attrs {
+		if a.Name.Local == "href" {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// ErrStopped is for a visitor that ends a walk because no more records are wanted.
+var ErrStopped = errors.New("no more records are wanted")
+
 // A Visitor is told of each element as it opens, and again as it closes, with its own
 // text: that of its children, and the indentation before each, is left out.
 type Visitor interface {
