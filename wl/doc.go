@@ -6,4 +6,7 @@
 // stands for its former colour together with the multiset of its neighbours'
 // former colours, each with the label of the edge that leads there. Graphs with
 // equal colours need not be isomorphic: decalin and bicyclopentyl have the same.
+//
+// In a directed graph each edge counts at both of its ends, and leaving, entering
+// and looping are told apart. Node vectors play no part.
 package wl

@@ -126,8 +126,9 @@ func (e *exporter) single() bool {
 
 // graphs writes the records and, as JSON Lines, the pairs among them. It encodes
 // them on all cores, since a molecule may need a canonical order or a layout.
-func (e *exporter) graphs(w io.Writer, format string) (err error) {
+func (e *exporter) graphs(w io.Writer, format string) error {
 	ids := make(map[string]bool)
+	var err error // of reading the records
 	batches := func(yield func([]graph.Record) bool) {
 		var batch []graph.Record
 		err = e.each(func(r graph.Record) error {

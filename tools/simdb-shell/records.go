@@ -94,7 +94,7 @@ func (c showCommand) Run(j *job) error {
 }
 
 // vectorCells gives the vectors of g: in JSON an object for each node, and otherwise
-// its numbers with commas between them.
+// its numbers in parentheses.
 func vectorCells(g *graph.Graph, names []string) []table.Cell {
 	rows, texts := make([][]table.Cell, g.NumNodes()), make([]string, g.NumNodes())
 	for v := range rows {
@@ -102,7 +102,7 @@ func vectorCells(g *graph.Graph, names []string) []table.Cell {
 		for i, x := range g.Vector(v) {
 			rows[v], numbers = append(rows[v], table.Float(names[i], x, -1)), append(numbers, fmt.Sprint(x))
 		}
-		texts[v] = strings.Join(numbers, ",")
+		texts[v] = "(" + strings.Join(numbers, " ") + ")"
 	}
 	return []table.Cell{table.Text("node_vector", strings.Join(names, ",")),
 		table.Rows("vectors", rows), table.List("vectors", texts).In(table.Aligned, table.CSV)}

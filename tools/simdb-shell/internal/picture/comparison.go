@@ -19,11 +19,12 @@ const (
 // A figure is one graph as it will be drawn.
 type figure struct {
 	*graph.Graph
-	whole   *graph.Graph // of which Graph may be an excerpt
-	nodes   []int        // what whole calls each node
-	numbers []int        // what the edit path calls each node
-	at      []complex128 // in bond lengths
-	edits   map[[2]int]similarity.Op
+	whole   *graph.Graph             // of which Graph may be an excerpt
+	nodes   []int                    // what whole calls each node
+	numbers []int                    // what the edit path calls each node
+	at      []complex128             // in bond lengths
+	edits   map[[2]int]similarity.Op // of nodes, and of undirected edges
+	arcs    []arc                    // of a directed graph, for which Graph gives only the layout
 
 	depiction *molecule.Depiction // of whole, or nil
 }
@@ -41,7 +42,7 @@ func (f *figure) touched(v int) bool {
 			return true
 		}
 	}
-	return f.nodeEdit(v) != 0
+	return f.nodeEdit(v) != 0 || slices.ContainsFunc(f.arcs, func(a arc) bool { return a.edit != 0 && (a.U == v || a.V == v) })
 }
 
 // whole returns the figure of all of r's graph, not yet laid out.
@@ -61,6 +62,7 @@ func whole(r graph.Record, s style) *figure {
 func portrait(r graph.Record, s style) *figure {
 	f := whole(r, s)
 	f.cut(nil)
+	f.direct(nil, nil)
 	f.at = s.layout(f, nil)
 	return f
 }
@@ -73,12 +75,7 @@ func compare(a, b graph.Record, mapping []int, s style, known *figure) (before, 
 	if err != nil {
 		return nil, nil, err
 	}
-	edits := make(map[[2]int]similarity.Op, len(path))
-	for _, e := range path {
-		edits[[2]int{e.U, e.V}] = e.Op
-	}
 	before, after = whole(a, s), whole(b, s)
-	before.edits, after.edits = edits, edits
 	after.numbers = slices.Repeat([]int{-1}, after.NumNodes())
 	for v, w := range mapping {
 		if w >= 0 {
@@ -100,7 +97,9 @@ func compare(a, b graph.Record, mapping []int, s style, known *figure) (before, 
 	}
 	before.cut(named)
 	after.cut(named)
-	if !s.atoms && overlay(before, after, known) {
+	before.mark(path, inserted, func(e similarity.Edit) string { return e.From })
+	after.mark(path, deleted, func(e similarity.Edit) string { return e.To })
+	if !s.atoms && !s.placed && overlay(before, after, known) {
 		return before, after, nil
 	}
 	if known != nil && known.Graph == before.Graph {
@@ -110,6 +109,23 @@ func compare(a, b graph.Record, mapping []int, s style, known *figure) (before, 
 	}
 	after.at = s.layout(after, before.anchors(after.numbers))
 	return before, after, nil
+}
+
+// mark gives f the edits of a path but for those of one kind, which belong to the
+// other figure. The function tells the label that an edit has on the side of f.
+func (f *figure) mark(path similarity.EditPath, others *mark, labelOf func(similarity.Edit) string) {
+	var ofArcs similarity.EditPath
+	f.edits = make(map[[2]int]similarity.Op)
+	for _, e := range path {
+		switch {
+		case marks[e.Op] == others || marks[e.Op] == nil:
+		case e.V >= 0 && f.whole.Directed():
+			ofArcs = append(ofArcs, e)
+		default:
+			f.edits[[2]int{e.U, e.V}] = e.Op
+		}
+	}
+	f.direct(ofArcs, labelOf)
 }
 
 // anchors returns where f, which may be nil, has the nodes with these numbers.

@@ -45,27 +45,12 @@ func draw(c *canvas, f *figure, s style, origin complex128, numbered bool) {
 	}
 }
 
-// network draws edges as lines and nodes as discs that hold their labels.
+// network draws edges as lines or arrows, and nodes as discs that hold their labels.
 func (d *drawing) network() {
-	const maxLabelledEdges = 80
-	for e := range d.f.Edges() {
-		m := marks[d.f.edgeEdit(e.U, e.V)]
-		p := m.pen()
-		if m == nil {
-			p.colour = "#8c959f"
-			if d.f.NumEdges() > 3*d.f.NumNodes() {
-				p.width = 0.7
-			}
-		}
-		d.line(d.at[e.U], d.at[e.V], p)
-	}
-	for e := range d.f.Edges() {
-		a, b, m := d.at[e.U], d.at[e.V], marks[d.f.edgeEdit(e.U, e.V)]
-		if e.Label != "" && (m != nil || d.f.NumEdges() <= maxLabelledEdges) {
-			d.edgeLabel((a+b)/2, shorten(e.Label, maxLabel), m)
-		} else {
-			m.tag(d.canvas, (a+b)/2)
-		}
+	if d.f.whole.Directed() {
+		d.arrows()
+	} else {
+		d.lines()
 	}
 	for v, z := range d.at {
 		label, half := d.f.Label(v), d.half(v)
@@ -82,16 +67,46 @@ func (d *drawing) network() {
 	}
 }
 
+func (d *drawing) lines() {
+	for e := range d.f.Edges() {
+		d.line(d.at[e.U], d.at[e.V], d.edgePen(marks[d.f.edgeEdit(e.U, e.V)]))
+	}
+	for e := range d.f.Edges() {
+		d.annotate((d.at[e.U]+d.at[e.V])/2, e.Label, marks[d.f.edgeEdit(e.U, e.V)])
+	}
+}
+
+// edgePen returns the pen for an edge of a network that has the mark m or nil.
+func (d *drawing) edgePen(m *mark) pen {
+	p := m.pen()
+	if m == nil {
+		p.colour = "#8c959f"
+		if d.f.NumEdges() > 3*d.f.NumNodes() {
+			p.width = 0.7
+		}
+	}
+	return p
+}
+
+// annotate puts its label or its tag on an edge of a network.
+func (d *drawing) annotate(at complex128, label string, m *mark) {
+	const maxLabelledEdges = 80
+	if label != "" && (m != nil || max(d.f.NumEdges(), len(d.f.arcs)) <= maxLabelledEdges) {
+		d.edgeLabel(at, shorten(label, maxLabel), m)
+	} else {
+		m.tag(d.canvas, at)
+	}
+}
+
 // edgeLabel writes a label over its edge, which has the mark m or nil.
 func (d *drawing) edgeLabel(at complex128, label string, m *mark) {
-	const size = 10
-	half := complex(max(textWidth(label, size)/2+1, 6), 6)
+	half := complex(max(textWidth(label, edgeLabelSize)/2+1, 6), 6)
 	if m == relabelled {
 		m.badge(d.canvas, at, half)
 	} else {
 		d.box(at, half, 3, paper, pen{colour: "none"})
 	}
-	d.text(at, size, m.pen().colour, "", label)
+	d.text(at, edgeLabelSize, m.pen().colour, "", label)
 }
 
 // half returns half the diagonal of the box around node v.

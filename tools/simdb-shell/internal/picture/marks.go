@@ -36,7 +36,9 @@ func (m *mark) pen() pen {
 }
 
 // band highlights the edge from a to b, before it is drawn.
-func (m *mark) band(c *canvas, a, b complex128) { c.line(a, b, pen{m.tint, 11, ""}) }
+func (m *mark) band(c *canvas, a, b complex128) { c.line(a, b, m.bandPen()) }
+
+func (m *mark) bandPen() pen { return pen{m.tint, 11, ""} }
 
 // tag marks a relabelled edge at a point, after it is drawn.
 func (m *mark) tag(c *canvas, at complex128) {

@@ -1,6 +1,6 @@
 // Package picture draws graphs and the edits between them, as SVG and as a page
 // of HTML. Molecules are skeletal formulas, with their hydrogens, charges and
-// stereo; other graphs are discs and lines. The same input always gives the
+// stereo; other graphs are discs and lines, or arrows. The same input always gives the
 // same picture.
 package picture
 
@@ -60,9 +60,12 @@ const arrowRoom = 36
 func newPlate(s style, panels ...panel) plate {
 	p := plate{style: s, panels: panels}
 	var points []complex128
+	var overhang complex128
 	least, margins := 100.0, max(72, 1.3*s.scale)
 	for _, panel := range panels {
 		points = append(points, panel.at...)
+		room := panel.overhang()
+		overhang = complex(max(real(overhang), real(room)), max(imag(overhang), imag(room)))
 		if panel.depiction != nil {
 			margins = 88 // for labels such as NH₃⁺
 		}
@@ -71,8 +74,8 @@ func newPlate(s style, panels ...panel) plate {
 		}
 	}
 	p.frame = layout.Bounds(points)
-	width := max(least, p.frame.Width()*s.scale+margins)
-	height := p.frame.Height()*s.scale + 64 + p.header
+	width := max(least, p.frame.Width()*s.scale+margins+2*real(overhang))
+	height := p.frame.Height()*s.scale + 64 + 2*imag(overhang) + p.header
 	p.size, p.stacked = complex(width, height), width > 520 && width > 1.5*height
 	return p
 }
