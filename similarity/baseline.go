@@ -1,6 +1,8 @@
 package similarity
 
 import (
+	"context"
+
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/similarity/ged"
 )
@@ -10,15 +12,23 @@ import (
 // baseline of the literature: [Distance] is far tighter in about the same time.
 //
 // For graphs of more than about 1,500 nodes, where the assignment would take too
-// long, it returns what Distance finds with the least budget.
-func Hungarian(a, b *graph.Graph) Result { return Result(ged.Hungarian(orEmpty(a), orEmpty(b))) }
+// long, and for directed graphs, it returns what Distance finds with the least budget.
+func Hungarian(a, b *graph.Graph) Result {
+	if anyDirected(a, b) {
+		return Distance(context.Background(), a, b, &Options{Budget: 1})
+	}
+	return unitResult(ged.Hungarian(orEmpty(a), orEmpty(b)))
+}
 
 // Beam bounds the distance by a search that maps one node after another and keeps
 // only the width most hopeful partial mappings (Neuhaus, Riesen and Bunke, 2006).
 // It is a baseline of the literature: [Distance] is far tighter in about the same time.
 //
 // The beam is narrowed if it would take more than seconds. For graphs too large
-// for any beam it returns what Distance finds with the least budget.
+// for any beam, and directed ones, it returns what Distance finds with the least budget.
 func Beam(a, b *graph.Graph, width int) Result {
-	return Result(ged.Beam(orEmpty(a), orEmpty(b), width))
+	if anyDirected(a, b) {
+		return Distance(context.Background(), a, b, &Options{Budget: 1})
+	}
+	return unitResult(ged.Beam(orEmpty(a), orEmpty(b), width))
 }

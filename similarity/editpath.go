@@ -2,15 +2,17 @@ package similarity
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/similarity/cost"
 )
 
-// An Op is a kind of edit. Each costs 1.
+// An Op is a kind of edit.
 type Op int
 
 // The kinds of edit, in the order in which [NewEditPath] lists them.
@@ -21,17 +23,19 @@ const (
 	RelabelEdge
 	InsertNode
 	InsertEdge
+	MoveNode // changes a node's vector; only [Costs.EditPath] lists it
 )
 
 var opNames = [...]string{
 	DeleteEdge: "delete edge", DeleteNode: "delete node",
 	RelabelNode: "relabel node", RelabelEdge: "relabel edge",
 	InsertNode: "insert node", InsertEdge: "insert edge",
+	MoveNode: "move node",
 }
 
 // String returns two words, such as "relabel node".
 func (op Op) String() string {
-	if op < DeleteEdge || op > InsertEdge {
+	if op < DeleteEdge || op > MoveNode {
 		return "Op(" + strconv.Itoa(int(op)) + ")"
 	}
 	return opNames[op]
@@ -39,13 +43,13 @@ func (op Op) String() string {
 
 func (op Op) onEdge() bool { return op == DeleteEdge || op == RelabelEdge || op == InsertEdge }
 
-// An Edit changes the node U, or the edge between U and V. Nodes keep the
-// numbers that they have in the source graph; inserted ones are numbered from
-// its NumNodes up.
+// An Edit changes the node U, or the edge between U and V, which in a directed
+// graph leads from U to V. Nodes keep the numbers that they have in the source
+// graph; inserted ones are numbered from its NumNodes up.
 type Edit struct {
 	Op       Op
 	U, V     int    // V is -1 in an edit of a node
-	From, To string // the label before and after, where there is one
+	From, To string // the label before and after, where there is one; for MoveNode, the vector
 }
 
 // String describes the edit, as in "relabel node 4 C → N" or "insert edge 2-7 double".
@@ -54,7 +58,7 @@ func (e Edit) String() string {
 	if e.Op.onEdge() {
 		text += "-" + strconv.Itoa(e.V)
 	}
-	if e.Op == RelabelNode || e.Op == RelabelEdge {
+	if e.Op == RelabelNode || e.Op == RelabelEdge || e.Op == MoveNode {
 		return text + " " + cmp.Or(e.From, `""`) + " → " + cmp.Or(e.To, `""`)
 	}
 	if label := cmp.Or(e.From, e.To); label != "" {
@@ -63,48 +67,118 @@ func (e Edit) String() string {
 	return text
 }
 
-// An EditPath turns one graph into another. Its cost is its length.
+// An EditPath turns one graph into another. Under unit costs, its cost is its length.
 type EditPath []Edit
 
 // NewEditPath returns the edits that turn a into b when each node v of a
 // becomes node mapping[v] of b, or is deleted if that is -1.
 func NewEditPath(a, b *graph.Graph, mapping []int) (EditPath, error) {
+	path, _, err := Costs{}.EditPath(a, b, mapping)
+	return path, err
+}
+
+// EditPath is [NewEditPath] under the costs, and also returns the cost of each edit.
+// It has the cheapest edits of edges that the mapping allows.
+func (c Costs) EditPath(a, b *graph.Graph, mapping []int) (path EditPath, costs []float64, err error) {
 	a, b = orEmpty(a), orEmpty(b)
-	source, err := invert(a, b, mapping)
+	model, err := cost.Table(c).Model()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	path := EditPath{}
+	source, err := invert(a, b, mapping)
+	if err = cmp.Or(checkComparable(a, b, cost.Table(c)), err); err != nil {
+		return nil, nil, err
+	}
+	s := script{model: model, a: flat.Of(a), b: flat.Of(b)}
+	nodesA, edgesA := model.Kinds(s.a)
+	nodesB, edgesB := model.Kinds(s.b)
+	s.editNodes(nodesA, nodesB, mapping, source)
+	s.editEdges(edgesA, edgesB, source)
+	slices.SortStableFunc(s.edits, func(x, y pricedEdit) int { return cmp.Or(int(x.Op-y.Op), x.U-y.U, x.V-y.V) })
+	path, costs = make(EditPath, len(s.edits)), make([]float64, len(s.edits))
+	for i, e := range s.edits {
+		path[i], costs[i] = e.Edit, model.Unit.Distance(e.price)
+	}
+	return path, costs, nil
+}
+
+// A script collects the edits from a to b.
+type script struct {
+	model *cost.Model
+	a, b  *flat.Graph
+	edits []pricedEdit
+}
+
+type pricedEdit struct {
+	Edit
+	price int
+}
+
+func (s *script) add(op Op, u, v int, from, to string, price int) {
+	s.edits = append(s.edits, pricedEdit{Edit{op, u, v, from, to}, price})
+}
+
+// substitute adds a relabelling, unless it changes nothing and is free.
+func (s *script) substitute(op Op, u, v int, prices cost.Prices, from, to cost.Kind) {
+	if price := prices.Substitute(from, to); price > 0 || from.Label != to.Label {
+		s.add(op, u, v, from.Label, to.Label, price)
+	}
+}
+
+// editNodes also completes source with the numbers of the inserted nodes.
+func (s *script) editNodes(from, to []cost.Kind, mapping, source []int) {
 	for v, w := range mapping {
 		if w < 0 {
-			path = append(path, Edit{DeleteNode, v, -1, a.Label(v), ""})
-		} else if a.Label(v) != b.Label(w) {
-			path = append(path, Edit{RelabelNode, v, -1, a.Label(v), b.Label(w)})
+			s.add(DeleteNode, v, -1, from[v].Label, "", s.model.Nodes.Delete(from[v]))
+			continue
+		}
+		s.substitute(RelabelNode, v, -1, s.model.Nodes, from[v], to[w])
+		x, y := s.a.Vectors[v*s.a.Dim:][:s.a.Dim], s.b.Vectors[w*s.b.Dim:][:s.b.Dim]
+		if price := s.model.Move(x, y); price > 0 {
+			s.add(MoveNode, v, -1, fmt.Sprint(x), fmt.Sprint(y), price)
 		}
 	}
-	for e := range a.Edges() {
-		if label, kept := edgeLabel(b, mapping[e.U], mapping[e.V]); !kept {
-			path = append(path, Edit{DeleteEdge, e.U, e.V, e.Label, ""})
-		} else if label != e.Label {
-			path = append(path, Edit{RelabelEdge, e.U, e.V, e.Label, label})
-		}
-	}
-	next := a.NumNodes()
+	next := len(mapping)
 	for w, v := range source {
 		if v < 0 {
-			path = append(path, Edit{InsertNode, next, -1, "", b.Label(w)})
+			s.add(InsertNode, next, -1, "", to[w].Label, s.model.Nodes.Insert(to[w]))
 			source[w] = next
 			next++
 		}
 	}
-	for e := range b.Edges() {
-		u, v := source[e.U], source[e.V]
-		if _, kept := edgeLabel(a, u, v); !kept {
-			path = append(path, Edit{InsertEdge, min(u, v), max(u, v), "", e.Label})
+}
+
+func (s *script) editEdges(from, to []cost.Kind, source []int) {
+	type parallel struct{ from, to []cost.Kind }
+	between, prices := map[[2]int]parallel{}, s.model.Edges
+	for i, e := range s.a.Edges {
+		ends := [2]int{int(e.U), int(e.V)}
+		between[ends] = parallel{from: append(between[ends].from, from[i])}
+	}
+	for i, e := range s.b.Edges {
+		ends := [2]int{source[e.U], source[e.V]}
+		if !s.b.Directed {
+			slices.Sort(ends[:])
+		}
+		between[ends] = parallel{between[ends].from, append(between[ends].to, to[i])}
+	}
+	for ends, p := range between {
+		u, v, kept := ends[0], ends[1], make([]bool, len(p.to))
+		partners, _ := cost.Match(context.Background(), prices, p.from, p.to) // which fails only if its context ends
+		for i, j := range partners {
+			if j < 0 {
+				s.add(DeleteEdge, u, v, p.from[i].Label, "", prices.Delete(p.from[i]))
+			} else {
+				s.substitute(RelabelEdge, u, v, prices, p.from[i], p.to[j])
+				kept[j] = true
+			}
+		}
+		for j, kind := range p.to {
+			if !kept[j] {
+				s.add(InsertEdge, u, v, "", kind.Label, prices.Insert(kind))
+			}
 		}
 	}
-	slices.SortFunc(path, func(x, y Edit) int { return cmp.Or(int(x.Op-y.Op), x.U-y.U, x.V-y.V) })
-	return path, nil
 }
 
 // invert checks mapping and returns the node of a that each node of b comes from, or -1.
@@ -125,98 +199,4 @@ func invert(a, b *graph.Graph, mapping []int) ([]int, error) {
 		}
 	}
 	return source, nil
-}
-
-// edgeLabel is g.EdgeLabel for nodes that may not be in g.
-func edgeLabel(g *graph.Graph, u, v int) (label string, ok bool) {
-	if min(u, v) < 0 || max(u, v) >= g.NumNodes() {
-		return "", false
-	}
-	return g.EdgeLabel(u, v)
-}
-
-// Apply returns the graph that the edits make of a. The nodes that remain keep
-// their order and are numbered afresh. An edit that does not fit the graph as
-// it is by then, such as deleting a node that still has an edge, is an error.
-func (p EditPath) Apply(a *graph.Graph) (*graph.Graph, error) {
-	a = orEmpty(a)
-	d := draft{labels: map[[2]int]string{}, degree: map[int]int{}}
-	for v, label := range a.Labels() {
-		d.labels[nodeKey(v)], d.degree[v] = label, a.Degree(v)
-	}
-	for e := range a.Edges() {
-		d.labels[[2]int{e.U, e.V}] = e.Label
-	}
-	for i, e := range p {
-		if fault := d.apply(e); fault != "" {
-			return nil, fmt.Errorf("edit %d (%v): %s", i, e, fault)
-		}
-	}
-	return d.graph()
-}
-
-// A draft is a graph that is being edited.
-type draft struct {
-	labels map[[2]int]string // of each edge {u, v} with u < v, and of each node {v, v}
-	degree map[int]int       // of each node
-}
-
-func nodeKey(v int) [2]int { return [2]int{v, v} }
-
-// apply makes the edit, or says why it cannot.
-func (d draft) apply(e Edit) (fault string) {
-	key := nodeKey(e.U)
-	if e.Op.onEdge() {
-		_, hasU := d.degree[e.U]
-		_, hasV := d.degree[e.V]
-		if !hasU || !hasV || e.U == e.V {
-			return "an edge needs two nodes of the graph"
-		}
-		key = [2]int{min(e.U, e.V), max(e.U, e.V)}
-	}
-	label, present := d.labels[key]
-	switch inserts := e.Op == InsertNode || e.Op == InsertEdge; {
-	case e.Op < DeleteEdge || e.Op > InsertEdge:
-		return "no such operation"
-	case inserts && present:
-		return "it is already in the graph"
-	case !inserts && !present:
-		return "it is not in the graph"
-	case !inserts && label != e.From:
-		return fmt.Sprintf("its label is %q", label)
-	case e.Op == DeleteNode && d.degree[e.U] > 0:
-		return "its edges must be deleted first"
-	}
-	d.labels[key] = e.To
-	switch e.Op {
-	case InsertNode:
-		d.degree[e.U] = 0
-	case DeleteNode:
-		delete(d.labels, key)
-		delete(d.degree, e.U)
-	case InsertEdge:
-		d.degree[e.U]++
-		d.degree[e.V]++
-	case DeleteEdge:
-		delete(d.labels, key)
-		d.degree[e.U]--
-		d.degree[e.V]--
-	}
-	return ""
-}
-
-func (d draft) graph() (*graph.Graph, error) {
-	var labels []string
-	number := make(map[int]int, len(d.degree))
-	for _, v := range slices.Sorted(maps.Keys(d.degree)) {
-		number[v] = len(labels)
-		labels = append(labels, d.labels[nodeKey(v)])
-	}
-	var edges []graph.Edge
-	for key, label := range d.labels {
-		if key[0] != key[1] {
-			edges = append(edges, graph.Edge{U: number[key[0]], V: number[key[1]], Label: label})
-		}
-	}
-	return graph.New(labels, edges)
 }

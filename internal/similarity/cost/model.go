@@ -50,9 +50,28 @@ type Model struct {
 	Unit          Unit
 }
 
+// Kinds returns those of the nodes and the edges of g.
+func (m *Model) Kinds(g *flat.Graph) (nodes, edges []Kind) {
+	ofNodes, ofEdges := make([]uint8, len(g.Nodes)), make([]uint8, len(g.Edges))
+	if m.NewClassifier != nil {
+		m.NewClassifier()(g, ofNodes, ofEdges)
+	}
+	nodes, edges = make([]Kind, len(g.Nodes)), make([]Kind, len(g.Edges))
+	for v, label := range g.Nodes {
+		nodes[v] = Kind{g.NodeLabels[label], ofNodes[v]}
+	}
+	for i, e := range g.Edges {
+		edges[i] = Kind{g.EdgeLabels[e.Label], ofEdges[i]}
+	}
+	return nodes, edges
+}
+
 // Move returns the price of turning one vector into another of the same length.
 // It stops rising where no two graphs could be worth it.
 func (m *Model) Move(from, to []float64) int {
+	if m.Vector == 0 {
+		return 0
+	}
 	sum := 0.0
 	for i, x := range from {
 		sum += float64((x - to[i]) * (x - to[i])) // not fused, so that all machines agree

@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -34,7 +33,12 @@ type part struct {
 }
 
 func (t Table) parts() [2]part {
-	or1 := func(cost *float64) float64 { return *cmp.Or(cost, new(1.0)) }
+	or1 := func(cost *float64) float64 {
+		if cost == nil {
+			return 1
+		}
+		return *cost
+	}
 	return [2]part{
 		{"node", or1(t.NodeInsert), or1(t.NodeDelete), or1(t.NodeRelabel), t.NodeInsertByLabel, t.NodeDeleteByLabel, t.NodeRelabelByLabel},
 		{"edge", or1(t.EdgeInsert), or1(t.EdgeDelete), or1(t.EdgeRelabel), t.EdgeInsertByLabel, t.EdgeDeleteByLabel, t.EdgeRelabelByLabel},
@@ -91,6 +95,33 @@ func (t Table) Validate() error {
 		}
 	}
 	return nil
+}
+
+// Equal reports whether two tables are spelled alike, but for costs of 1 that are left out.
+func (t Table) Equal(u Table) bool {
+	equal := func(p, q part) bool {
+		return p.insert == q.insert && p.delete == q.delete && p.relabel == q.relabel &&
+			maps.Equal(p.insertOf, q.insertOf) && maps.Equal(p.deleteOf, q.deleteOf) && maps.EqualFunc(p.relabelOf, q.relabelOf, maps.Equal)
+	}
+	p, q := t.parts(), u.parts()
+	return t.NodeVector == u.NodeVector && equal(p[0], q[0]) && equal(p[1], q[1])
+}
+
+// Clone returns a table that shares no memory with t.
+func (t Table) Clone() Table {
+	pairs := func(m map[string]map[string]float64) map[string]map[string]float64 {
+		m = maps.Clone(m)
+		for from, costs := range m {
+			m[from] = maps.Clone(costs)
+		}
+		return m
+	}
+	p := t.parts()
+	n, e := &p[0], &p[1]
+	return Table{
+		&n.insert, &n.delete, &n.relabel, &e.insert, &e.delete, &e.relabel, t.NodeVector,
+		maps.Clone(n.insertOf), maps.Clone(n.deleteOf), pairs(n.relabelOf), maps.Clone(e.insertOf), maps.Clone(e.deleteOf), pairs(e.relabelOf),
+	}
 }
 
 // IsUnit reports whether every edit costs 1 and vectors cost nothing.

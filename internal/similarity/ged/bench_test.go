@@ -8,6 +8,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/graph/flat"
+	"example.com/simdb/internal/similarity/cost"
 	"example.com/simdb/internal/similarity/measure"
 	"example.com/simdb/internal/testing/corpus"
 )
@@ -62,14 +63,17 @@ func BenchmarkNarrow(b *testing.B) {
 		filepath.Join(corpus.Unpacked(b, "data/molecules/aids-full.tar.gz"), "aids.txt"),
 	} {
 		searches := exactSearches(b, path)
-		for _, method := range []string{"screen", "no screen"} {
+		for _, method := range []string{"screen", "no screen", "weighted"} {
 			b.Run(filepath.Base(path)+"/"+method, func(b *testing.B) {
 				pairs := 0
 				for b.Loop() {
 					for _, s := range searches {
 						solver := Unit{}.From(s.query).NewSolver()
-						if method == "no screen" {
+						switch method {
+						case "no screen":
 							solver = NewSolver(s.query)
+						case "weighted": // the same distances, by the solver for any costs
+							solver = Weighted{mustModel(b, cost.Table{})}.From(s.query).NewSolver()
 						}
 						var known measure.Bounds
 						for _, g := range s.candidates {

@@ -31,6 +31,9 @@ func (p *pair) cutoff() int { return min(p.upper, p.below) }
 func (p *pair) settled() bool  { return p.lower >= p.cutoff() }
 func (p *pair) finished() bool { return p.settled() || p.spent() }
 
+// sparse reports whether a spanning forest holds most of q.
+func (p *pair) sparse() bool { return 2*p.q.edges() <= 3*p.q.nodes() }
+
 // reset starts on the graphs a and b.
 func (p *pair) reset(a, b *side) {
 	p.q, p.g = a, b

@@ -121,7 +121,7 @@ func (s *Solver) begin(ctx context.Context, b *flat.Graph, limits Limits) *pair 
 // search may be the quicker by far, so they take turns of growing length.
 func (s *Solver) solve(p *pair, memory int) {
 	pass, room, ok := relaxationFits(p, memory)
-	if sparse := 2*p.q.edges() <= 3*p.q.nodes(); ok && sparse {
+	if ok && p.sparse() {
 		s.branchAndBound.start(p)
 		s.branchAndBound.solveDual()
 		s.annealer.run(p, p.left/3, room)

@@ -62,14 +62,9 @@ type elements struct {
 
 func (w Weighted) from(g *flat.Graph) *weightedQuery {
 	q := &weightedQuery{model: w.Model, graph: g}
-	c := newContexts(w.Model)
-	c.find(g)
+	q.nodes.kinds, q.edges.kinds = w.Model.Kinds(g)
 	degrees := make([]int, len(g.Nodes))
-	for v, label := range g.Nodes {
-		q.nodes.kinds = append(q.nodes.kinds, cost.Kind{Label: g.NodeLabels[label], Context: c.nodes[v]})
-	}
-	for i, e := range g.Edges {
-		q.edges.kinds = append(q.edges.kinds, cost.Kind{Label: g.EdgeLabels[e.Label], Context: c.edges[i]})
+	for _, e := range g.Edges {
 		degrees[e.U]++
 		degrees[e.V]++
 	}

@@ -9,11 +9,40 @@ type weightedBranch struct {
 	weightedRelaxation
 	moves    weightedSearch
 	symmetry symmetry
+	steps    int      // of the dual, before each branching
 	path     []choice // the branches that have been taken
 }
 
 // A choice puts the node u of q at the node v of g.
 type choice struct{ u, v int32 }
+
+// run works on a pair in rounds of growing length, until it is finished or branching
+// needs more than the given bytes. Each round lowers the relaxed gain of the whole pair
+// with more patience than the last, anneals if the bounds are still wide, and branches.
+func (b *weightedBranch) run(p *weightedPair, room int64) {
+	const (
+		lastPatience = 2 // the round after which the dual gets no more
+		wide         = 4 // edits between the bounds
+	)
+	b.start(p)
+	b.room = int(room / 4) // a cell has two bytes, and saved grows by doubling
+	for round, turn, full := 0, int64(0), false; !p.finished() && !full; round++ {
+		level, before := min(round, lastPatience), p.left
+		if round > 0 {
+			b.chooseStride()
+		}
+		b.solveDual(4<<(2*level), 2+2*level)
+		work, edit := before-p.left, b.scale.cost(b.edit)
+		if !p.finished() && p.cutoff()-p.lower > wide*edit && (round > 0 || !p.sparse()) {
+			b.moves.anneal(p, b.image, min(max(work, turn), p.left/2), edit)
+		}
+		b.steps, turn = max(8+8*level, len(b.chords)/2), min(max(3*work, 4*turn), math.MaxInt64/8)
+		p.limit(turn, func() {
+			b.deepen()
+			full = !p.finished()
+		})
+	}
+}
 
 // solveDual lowers the relaxed gain of the whole pair, and rounds to a mapping as it
 // goes. It halves its steps after so many passes without progress, and stops when
@@ -59,20 +88,18 @@ func (b *weightedBranch) findMapping() {
 	}
 }
 
-// deepen is iterative deepening, by about an edit at a time. Between two searches the
-// dual gets a share of the work of the last.
-func (b *weightedBranch) deepen(room int64) {
-	b.room = int(room / 4) // a cell has two bytes, and saved grows by doubling
-	for step := b.scale.cost(b.edit); !b.finished(); {
+// deepen is iterative deepening, by most of an edit at a time.
+func (b *weightedBranch) deepen() {
+	for step := b.scale.cost(b.edit*3/4 + 1); !b.finished(); {
 		if b.goal = b.lower + step; b.goal+step/2 >= b.cutoff() {
 			b.goal = b.cutoff()
 		}
 		b.saved, b.path = append(b.saved[:0], b.state...), b.path[:0]
-		if !b.search() {
+		done := b.search()
+		if copy(b.state, b.saved); !done {
 			return
 		}
-		copy(b.state, b.saved)
-		b.p.raise(min(b.goal, b.cutoff()))
+		b.record(b.need(min(b.goal, b.cutoff())) - 1)
 	}
 }
 
@@ -119,10 +146,10 @@ func (b *weightedBranch) search() bool {
 // tighten takes a few steps toward a relaxed gain below need. It leaves the
 // relaxation solved, and returns its gain.
 func (b *weightedBranch) tighten(need int) int {
-	steps := max(5, len(b.chords)/2)
 	gain := b.solve()
-	for step := 0; step < steps && gain >= need && !b.spent(); step++ {
-		if b.decodeAvoiding(int32(b.edit / 8)); !b.subgradientStep((min(gain-need, 3*b.edit) + b.edit/5) * 4 / 3) {
+	for step := 0; step < b.steps && gain >= need && !b.spent(); step++ {
+		overshoot := b.edit/20 + 1
+		if b.decodeAvoiding(int32(b.edit / 48)); !b.subgradientStep((min(gain-need, 3*b.edit) + overshoot) * 4 / 3) {
 			break
 		}
 		gain = b.solve()

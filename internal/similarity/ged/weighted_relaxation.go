@@ -40,6 +40,7 @@ type weightedRelaxation struct {
 	scale scale
 	top   int
 	edit  int // the cells of a typical edit
+	lattice
 
 	alike            []int32 // by node of q: the first that has the same gains
 	firstOf          []int32 // scratch by label
@@ -66,7 +67,7 @@ func (r *weightedRelaxation) start(p *weightedPair) {
 	r.scale = newScale(most+max(degree, 1)*edge, maxMultiplier, p.ceiling)
 	r.edit = max(r.scale.cells(max(edge, most/4))/2, 1)
 
-	r.top = 0
+	r.top, r.stride, r.remainders = 0, 1, r.remainders[:0]
 	r.fillEdges()
 	r.fillNodes(base, edge, nodes.least > 0)
 	r.initMultipliers(base)
@@ -196,8 +197,11 @@ func (r *weightedRelaxation) initMultipliers(base int) {
 
 // need returns the least gain of a mapping that costs less than goal.
 func (r *weightedRelaxation) need(goal int) int {
-	return max(r.top-r.scale.cells(goal-1), math.MinInt32/2)
+	need := max(r.top-r.scale.cells(goal-1), math.MinInt32/2)
+	return need + modulo(-need, r.stride)
 }
 
 // record notes that no mapping gains more than gain.
-func (r *weightedRelaxation) record(gain int) { r.p.raise(r.scale.cost(r.top - gain)) }
+func (r *weightedRelaxation) record(gain int) {
+	r.p.raise(r.scale.cost(r.top - gain + modulo(gain, r.stride)))
+}

@@ -138,19 +138,12 @@ func (s *WeightedSolver) testIsomorphism(must bool) {
 func (s *WeightedSolver) search(memory int) {
 	p, b := &s.pair, &s.branch
 	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
-	sparse := 2*p.q.edges() <= 3*p.q.nodes()
-	if !ok || !sparse || p.q.nodes() > scanLimit/8 {
+	if !ok || !p.sparse() || p.q.nodes() > scanLimit/8 {
 		s.image = append(s.image[:0], s.seedAndExtend.find(&p.pair)...)
 		b.moves.improve(p, s.image)
 	}
 	if ok && !p.settled() {
-		b.start(p)
-		b.solveDual(4, 2)
-		if !sparse {
-			s.image = resized(s.image, p.q.nodes())
-			b.moves.anneal(p, s.image, min(p.left/3, int64(p.q.nodes()*p.g.nodes())*firstRun), b.scale.cost(b.edit))
-		}
-		b.deepen(room)
+		b.run(p, room)
 	}
 	s.enumeration.run(p)
 }

@@ -160,15 +160,9 @@ type oracle struct {
 }
 
 func newOracle(m *cost.Model, a, b *flat.Graph) *oracle {
-	o, c := &oracle{model: m, graphs: [2]*flat.Graph{a, b}}, newContexts(m)
+	o := &oracle{model: m, graphs: [2]*flat.Graph{a, b}}
 	for i, g := range o.graphs {
-		c.find(g)
-		for v, label := range g.Nodes {
-			o.nodes[i] = append(o.nodes[i], cost.Kind{Label: g.NodeLabels[label], Context: c.nodes[v]})
-		}
-		for k, e := range g.Edges {
-			o.edges[i] = append(o.edges[i], cost.Kind{Label: g.EdgeLabels[e.Label], Context: c.edges[k]})
-		}
+		o.nodes[i], o.edges[i] = m.Kinds(g)
 	}
 	return o
 }
