@@ -79,7 +79,7 @@ func TestWorkStopsWithTheBudgetOrTheContext(t *testing.T) {
 
 			for _, looks := range []int{1, 30} {
 				left := int64(0)
-				ctx := &countdown{context.Background(), looks, func() { left = s.pair.left }}
+				ctx := &countdown{context.Background(), looks, func() { left = s.pair.left - s.aligner.Steps }}
 				got = s.Distance(ctx, b, Limits{})
 				checkResult(t, name, a, b, got, 0, math.MaxInt)
 				if ctx.looks > 0 { // it finished first

@@ -27,10 +27,11 @@ type Solver struct {
 	a, b                   side
 	pair                   pair
 	screen                 screen
+	own                    flat.Graph // the query's
 	other                  flat.Graph // scratch, for the methods that take a graph
 
 	branchAndBound branchAndBound
-	seedAndExtend  seedAndExtend
+	aligner        aligner
 	localSearch    localSearch
 	annealer       annealer
 	depthFirst     depthFirst
@@ -41,10 +42,10 @@ func NewSolver(a *graph.Graph) *Solver { return newSolver(&query{graph: a}) }
 
 func newSolver(q *query) *Solver {
 	s := &Solver{query: q}
-	s.other.Set(q.graph)
-	s.nodeLabels.learn(s.other.NodeLabels)
-	s.edgeLabels.learn(s.other.EdgeLabels)
-	s.a.load(&s.other, &s.nodeLabels, &s.edgeLabels)
+	s.own.Set(q.graph)
+	s.nodeLabels.learn(s.own.NodeLabels)
+	s.edgeLabels.learn(s.own.EdgeLabels)
+	s.a.load(&s.own, &s.nodeLabels, &s.edgeLabels)
 	return s
 }
 
@@ -64,7 +65,7 @@ func (s *Solver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bound
 		s.decideIsomorphism(g)
 	}
 	if !p.settled() {
-		s.solve(p, defaultMemory)
+		s.solve(p, g, defaultMemory)
 	}
 	known.Lower = max(known.Lower, p.lower)
 	if p.lower < below && p.upper < known.Upper {
@@ -82,7 +83,7 @@ func (s *Solver) Distance(ctx context.Context, b *graph.Graph, limits Limits) me
 		p.testIsomorphism(s.graph, b)
 	}
 	if !p.settled() {
-		s.solve(p, limits.Memory)
+		s.solve(p, &s.other, limits.Memory)
 	}
 	return s.bounds()
 }
@@ -115,11 +116,20 @@ func (s *Solver) begin(ctx context.Context, b *flat.Graph, limits Limits) *pair 
 	return p
 }
 
-// solve picks the methods for a pair. A spanning forest holds most of a sparse
+// solve works on the pair of the solver's graph and b.
+func (s *Solver) solve(p *pair, b *flat.Graph, memory int) {
+	if p.q.nodes() >= largeNodes {
+		s.solveLarge(p, b, memory)
+	} else {
+		s.search(p, b, memory)
+	}
+}
+
+// search picks the methods for a pair. A spanning forest holds most of a sparse
 // graph, so its relaxation both finds mappings and proves them. With a dense
 // graph the work goes first to finding a good mapping by other means. Then either
 // search may be the quicker by far, so they take turns of growing length.
-func (s *Solver) solve(p *pair, memory int) {
+func (s *Solver) search(p *pair, b *flat.Graph, memory int) {
 	pass, room, ok := relaxationFits(p, memory)
 	if ok && p.sparse() {
 		s.branchAndBound.start(p)
@@ -127,8 +137,9 @@ func (s *Solver) solve(p *pair, memory int) {
 		s.annealer.run(p, p.left/3, room)
 		s.branchAndBound.deepen(room)
 	} else {
-		image := s.seedAndExtend.find(p)
-		p.offer(image, s.localSearch.improve(p, image, p.cost(image)))
+		if len(p.best) == 0 {
+			s.offerAligned(s.aligner.start(p, &s.own, b, p.q != &s.a))
+		}
 		s.annealer.run(p, p.left/4*3, room)
 		for turn := 16 * pass; ok && !p.finished(); turn = min(turn, math.MaxInt64/4) * 4 {
 			p.limit(turn, func() { s.depthFirst.run(p) })

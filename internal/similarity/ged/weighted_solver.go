@@ -20,10 +20,10 @@ type WeightedSolver struct {
 	counter                counter
 	screen                 weightedScreen
 
-	branch        weightedBranch
-	seedAndExtend seedAndExtend
-	enumeration   enumeration
-	image         []int32 // scratch
+	branch      weightedBranch
+	aligner     aligner
+	enumeration enumeration
+	image       []int32 // scratch
 }
 
 func newWeightedSolver(q *weightedQuery) *WeightedSolver {
@@ -138,9 +138,8 @@ func (s *WeightedSolver) testIsomorphism(must bool) {
 func (s *WeightedSolver) search(memory int) {
 	p, b := &s.pair, &s.branch
 	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
-	if !ok || !p.sparse() || p.q.nodes() > scanLimit/8 {
-		s.image = append(s.image[:0], s.seedAndExtend.find(&p.pair)...)
-		b.moves.improve(p, s.image)
+	if !ok || !p.sparse() || p.q.nodes() >= largeNodes {
+		s.align(ok)
 	}
 	if ok && !p.settled() {
 		b.run(p, room)

@@ -28,7 +28,7 @@ func Lookalikes(nodes int) iter.Seq2[string, [2]*graph.Graph] {
 	return func(yield func(string, [2]*graph.Graph) bool) {
 		r, more := Rand(1), true
 		pair := func(name string, a, b *graph.Graph) { more = more && yield(name, [2]*graph.Graph{a, b}) }
-		withRewired := func(name string, g *graph.Graph) { pair(name+", and it with two edges moved", g, rewired(r, g, 1)) }
+		withRewired := func(name string, g *graph.Graph) { pair(name+", and it with two edges moved", g, Rewired(r, g, 1)) }
 
 		pair("random 3-regular", Regular(r, nodes&^1, 3), Regular(r, nodes&^1, 3))
 		pair("random 20-regular", Regular(r, nodes&^1, 20), Regular(r, nodes&^1, 20))

@@ -26,9 +26,9 @@ func adjacent(g *graph.Graph, u, v int) bool {
 	return ok
 }
 
-// rewired returns g after some exchanges of the ends of two edges, which keep
+// Rewired returns g after some exchanges of the ends of two edges, which keep
 // every degree.
-func rewired(r *rand.Rand, g *graph.Graph, exchanges int) *graph.Graph {
+func Rewired(r *rand.Rand, g *graph.Graph, exchanges int) *graph.Graph {
 	edges := slices.Collect(g.Edges())
 	key := func(u, v int) [2]int { return [2]int{min(u, v), max(u, v)} }
 	used := make(map[[2]int]bool)
@@ -60,7 +60,7 @@ func Regular(r *rand.Rand, n, degree int) *graph.Graph {
 			edges = append(edges, graph.Edge{U: v, V: (v + n/2) % n})
 		}
 	}
-	return rewired(r, Must(make([]string, n), edges), 2*n*degree)
+	return Rewired(r, Must(make([]string, n), edges), 2*n*degree)
 }
 
 // paley joins the residues modulo a prime 4k+1 that differ by a square.

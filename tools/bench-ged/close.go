@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/testing/graphtest"
+	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
+)
+
+var controlFlow = source{archive: "ged/cfg", path: "graphs.jsonl"}
+
+// closePairs solves large graphs beside shuffled copies that are one to five edits away.
+func (b *bench) closePairs(ctx context.Context) error {
+	fmt.Println("| Family | Labels | Pairs | Upper bound at most the edits | Proven | Median ms | Most ms |\n|---|---|--:|--:|--:|--:|--:|")
+	for i, family := range graphtest.Families() {
+		for _, labels := range []string{"yes", "no"} {
+			err := b.Row(fmt.Sprint("close-", b.seed, "-", family.Name, "-", labels), func() (string, error) {
+				row, err := solveClose(ctx, family, labels == "yes", b.seed*100+uint64(i))
+				return fmt.Sprintf("| %s | %s | %s |", family.Name, labels, row), err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func solveClose(ctx context.Context, family graphtest.Family, labelled bool, seed uint64) (string, error) {
+	const (
+		budget     = 400_000
+		second     = 1000 // a pair that takes more milliseconds of CPU time has failed
+		mostEdits  = 5
+		repetition = 2
+	)
+	r := graphtest.Rand(seed)
+	var times []float64
+	found, proven := 0, 0
+	for _, nodes := range []int{100, 200, 500, 1000, 2000} {
+		for i := range repetition * mostEdits {
+			x, edits := family.Make(r, nodes), 1+i%mostEdits
+			if !labelled {
+				x = graphtest.Unlabelled(x)
+			}
+			y := graphtest.Edited(r, x, edits)
+			var got similarity.Result
+			took, err := measure.CPU(func() error {
+				got = similarity.Distance(ctx, x, y, &similarity.Options{Budget: budget})
+				return ctx.Err()
+			})
+			if err != nil {
+				return "", err
+			}
+			if got.Lower > edits {
+				return "", fmt.Errorf("%s of %d nodes: %d edits got a lower bound of %d", family.Name, nodes, edits, got.Lower)
+			}
+			ms := measure.Milliseconds(took)
+			if times = append(times, ms); got.Upper <= edits && ms <= second {
+				if found++; got.Exact() {
+					proven++
+				}
+			}
+		}
+	}
+	slices.Sort(times)
+	return fmt.Sprintf("%d | %d | %d | %.1f | %.0f", len(times), found, proven, times[len(times)/2], times[len(times)-1]), nil
+}
+
+// largeSearches asks the control-flow graphs for the ten nearest to some of the large ones.
+func (b *bench) largeSearches(ctx context.Context) error {
+	records, err := b.read(ctx, controlFlow)
+	if err != nil {
+		return err
+	}
+	db, err := b.store(ctx, records)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	fmt.Println("| Nodes | Queries | Cut short | Hits proven | Nearest proven | Mean lower bound | Mean upper bound | Mean ms |\n|--:|--:|--:|--:|--:|--:|--:|--:|")
+	for _, sizes := range [][2]int{{50, 63}, {64, 99}, {100, 199}, {200, 342}} {
+		queries := slices.DeleteFunc(slices.Clone(records), func(r graph.Record) bool {
+			return r.Graph.NumNodes() < sizes[0] || r.Graph.NumNodes() > sizes[1]
+		})
+		graphtest.Rand(b.seed).Shuffle(len(queries), func(i, j int) { queries[i], queries[j] = queries[j], queries[i] })
+		queries = queries[:min(len(queries), 16)]
+		err := b.Row(fmt.Sprint("large-", b.seed, "-", sizes[0]), func() (string, error) {
+			row, err := searchEach(ctx, db, queries)
+			return fmt.Sprintf("| %d to %d | %s |", sizes[0], sizes[1], row), err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func searchEach(ctx context.Context, db *simdb.DB, queries []graph.Record) (string, error) {
+	var cut, hits, proven, nearest int
+	var lower, upper float64
+	took, err := measure.CPU(func() error {
+		for _, query := range queries {
+			result, err := db.Search(ctx, query.Graph, &simdb.SearchOptions{Exclude: []string{query.ID}})
+			if err != nil {
+				return err
+			}
+			if result.Incomplete {
+				cut++
+			}
+			for i, hit := range result.Hits {
+				hits, lower, upper = hits+1, lower+float64(hit.Lower), upper+float64(hit.Upper)
+				if hit.Lower == hit.Upper {
+					if proven++; i == 0 {
+						nearest++
+					}
+				}
+			}
+		}
+		return nil
+	})
+	return fmt.Sprintf("%d | %d | %d of %d | %d | %.1f | %.1f | %.0f", len(queries), cut, proven, hits, nearest,
+		lower/float64(hits), upper/float64(hits), measure.Milliseconds(took)/float64(len(queries))), err
+}
