@@ -114,15 +114,19 @@ func (c *kindCache) gain(s scale, from, to cost.Kind) int {
 	return max(s.cells(c.prices.Delete(from))+c.insert(s, to)-s.cells(c.prices.Substitute(from, to)), 0)
 }
 
-// span returns that of the gains of a kind of the query, on all of them.
-func (c *kindCache) span(s scale, from cost.Kind, kinds []cost.Kind) span {
-	gains := noSpan
-	for i, to := range kinds {
-		if i == 0 || to != kinds[i-1] {
-			gains.add(c.gain(s, from, to))
+// split divides what one of the query's kinds gains on its like into two: what it would
+// gain on one with another label, on average, and what its label adds to that.
+func (c *kindCache) split(s scale, from cost.Kind, kinds []cost.Kind) (plain, label int) {
+	whole, sum, others := c.gain(s, from, from), 0, 0
+	for _, to := range kinds {
+		if to.Label != from.Label {
+			sum, others = sum+min(c.gain(s, from, to), whole), others+1
 		}
 	}
-	return gains
+	if others == 0 {
+		return whole, 0
+	}
+	return sum / others, whole - sum/others
 }
 
 // weighFeatures prepares [weightedRelaxation.initMultipliers] for the features of the census.
@@ -141,15 +145,16 @@ func (s *weightedScreen) weighFeatures() {
 			w[1].add(v, most)
 			left -= most
 		}
-		gains := s.nodeKinds.span(s.scale, nodes[v], nodes)
-		s.plainWorth.add(v, gains.least)
-		left -= gains.least
-		add(labelRow, class(s.q.label[v]), gains.most-gains.least, evenLabel, scarceLabel)
+		plain, label := s.nodeKinds.split(s.scale, nodes[v], nodes)
+		s.plainWorth.add(v, plain)
+		left -= plain
+		add(labelRow, class(s.q.label[v]), label, evenLabel, scarceLabel)
 		var seen star
 		for k, a := range s.q.arcsOf(v) {
-			c, gains := class(a.label), s.edgeKinds.span(s.scale, edges[s.arcs[int(s.q.start[v])+k]/2], edges)
-			add(seen[c], c, gains.most-gains.least, evenEnd, scarceEnd)
-			add(int32(k), anyEdge, gains.least, evenEnd, scarceEnd)
+			c := class(a.label)
+			plain, label := s.edgeKinds.split(s.scale, edges[s.arcs[int(s.q.start[v])+k]/2], edges)
+			add(seen[c], c, label, evenEnd, scarceEnd)
+			add(int32(k), anyEdge, plain, evenEnd, scarceEnd)
 			seen[c]++
 		}
 	}
