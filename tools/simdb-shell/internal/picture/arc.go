@@ -16,6 +16,8 @@ type arc struct {
 	edit similarity.Op
 }
 
+func (a arc) labelWidth() float64 { return textWidth(shorten(a.Label, maxLabel), edgeLabelSize) }
+
 // direct gives a figure of a directed graph the arcs among its nodes, and leaves it
 // with the simple graph that a layout needs. Each of the edits marks one arc, of those
 // that have its ends and the label that it gives on this side of the path.
@@ -87,7 +89,7 @@ func (d *drawing) routes() (curves []curve) {
 	for rest := d.f.arcs; len(rest) > 0; {
 		ends, n, widest := pair(rest[0].U, rest[0].V), 0, 0.0
 		for ; n < len(rest) && pair(rest[n].U, rest[n].V) == ends; n++ {
-			widest = max(widest, textWidth(shorten(rest[n].Label, maxLabel), edgeLabelSize))
+			widest = max(widest, rest[n].labelWidth())
 		}
 		for i, a := range rest[:n] {
 			if a.U == a.V {
@@ -136,7 +138,12 @@ func (d *drawing) arrows() {
 		d.polygon(p.colour, pen{colour: "none"}, tip, tip+back*(8+3.6i), tip+back*(8-3.6i))
 	}
 	for i, a := range d.f.arcs {
-		d.annotate(curves[i].at(0.5), a.Label, marks[a.edit])
+		at := curves[i].at(0.5)
+		if a.U == a.V && a.Label != "" { // beside the loop, which it would hide
+			sin, cos := math.Sincos(cmplx.Phase(at - d.at[a.U]))
+			at += complex(cos*(a.labelWidth()/2+4), sin*9)
+		}
+		d.annotate(at, a.Label, marks[a.edit])
 	}
 }
 
@@ -155,7 +162,7 @@ func (d *drawing) covers(v int, z complex128) bool {
 // overhang returns how much more room than their nodes the arcs of f need, sideways and upright.
 func (f *figure) overhang() (room complex128) {
 	for i, a := range f.arcs {
-		label, reach := textWidth(shorten(a.Label, maxLabel), edgeLabelSize)/2, 0.0
+		label, reach := a.labelWidth(), 0.0
 		switch {
 		case a.U == a.V:
 			reach = loopReach
