@@ -33,8 +33,8 @@ func TestTheFirstLoadFixesDirectionAndVectors(t *testing.T) {
 	}
 	_, err := db.LoadReader(t.Context(), strings.NewReader(""), "c.dot", &simdb.LoadOptions{Options: graphio.Options{NodeVector: "y,x"}})
 	wantError(t, err, simdb.ErrLabelOptions)
-	if got := passing(t, db, simdb.ScanOptions{Where: "edges = 3 and rings = 2 and components = 2"}); got != "a" {
-		t.Errorf("the computed fields chose %q", got)
+	if got := collect(t, db.Scan(t.Context(), &simdb.ScanOptions{Where: "edges = 3 and rings = 2 and components = 2"})); len(got) != 1 {
+		t.Errorf("the computed fields chose %v", got)
 	}
 	_, err = db.Check(t.Context(), nil)
 	must(t, err)

@@ -200,3 +200,13 @@ func TestStopsEarlyOnNoiseAndKeepsTheBestWeights(t *testing.T) {
 		t.Errorf("stopped at step %d with loss %v; the kept weights have %v and the best had %v", last.Step, last.ValidationLoss, kept, least)
 	}
 }
+
+func TestVariantsKeepDirectionAndVectors(t *testing.T) {
+	random := graphtest.Rand(1)
+	g := graphtest.WithRandomVectors(random, graphtest.Parse("a b c", "0>1 1>2 1>1"), 2)
+	for range 100 {
+		if h := vary(g, g, random); !h.Directed() || h.NumEdges() != 3 || !slices.Equal(h.Vector(2), g.Vector(2)) {
+			t.Fatalf("%v became %v", g, h)
+		}
+	}
+}

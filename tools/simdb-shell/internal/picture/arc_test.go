@@ -8,6 +8,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/testing/graphtest"
+	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/picture"
 )
 
@@ -29,6 +30,29 @@ func TestEveryArcHasItsOwnArrow(t *testing.T) {
 		}
 		if heads := strings.Count(svg, "<polygon"); heads != g.NumEdges() || g.Dim() == 0 && len(distinct) != heads {
 			t.Fatalf("%v has %d heads on %d curves", g, heads, len(distinct))
+		}
+	}
+}
+
+func TestEachEditMarksOneArc(t *testing.T) {
+	r := graphtest.Rand(1)
+	for i := range 60 {
+		a, b := graphtest.RandomDirected(r, 1+i%6), graphtest.RandomDirected(r, 6)
+		mapping := r.Perm(6)[:a.NumNodes()]
+		path, err := similarity.NewEditPath(a, b, mapping)
+		if err != nil {
+			t.Fatal(err)
+		}
+		count := make(map[similarity.Op]int)
+		for _, e := range path {
+			count[e.Op]++
+		}
+		svg, _ := diff(t, a, b, mapping)
+		heads := func(colour string) int {
+			return strings.Count(svg, `" fill="`+colour+`" stroke="none" stroke-width="0"/>`)
+		}
+		if heads("#c2380a") != count[similarity.DeleteEdge] || heads("#00785a") != count[similarity.InsertEdge] || heads("#6639ba") != 2*count[similarity.RelabelEdge] {
+			t.Fatalf("the picture of %v and %v does not show %v", a, b, path)
 		}
 	}
 }
