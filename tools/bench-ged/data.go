@@ -11,7 +11,10 @@ import (
 )
 
 // A source is a set of graphs in an archive of the corpus.
-type source struct{ archive, path, nodeLabel, edgeLabel string }
+type source struct {
+	archive, path, nodeLabel, edgeLabel, nodeVector string
+	directed                                        bool
+}
 
 var (
 	aidsScreen = source{archive: "molecules/aids-full", path: "aids.txt"}
@@ -39,7 +42,7 @@ func (b *bench) read(ctx context.Context, sources ...source) ([]graph.Record, er
 		if err != nil {
 			return nil, err
 		}
-		for entry, err := range graphio.Read(ctx, path, &graphio.Options{NodeLabel: s.nodeLabel, EdgeLabel: s.edgeLabel}) {
+		for entry, err := range graphio.Read(ctx, path, &graphio.Options{NodeLabel: s.nodeLabel, EdgeLabel: s.edgeLabel, NodeVector: s.nodeVector, Directed: s.directed}) {
 			if err != nil {
 				return nil, err
 			}

@@ -1,14 +1,15 @@
 // Bench-ged measures the edit-distance solver and the searches built on it.
 //
-//	go run ./tools/bench-ged [--work DIR] [--peer GED] [EXPERIMENT...]
+//	go run ./tools/bench-ged [--work DIR] [--peer GED] [--python PYTHON] [EXPERIMENT...]
 //
-// GED is the program of AStar-BMao (Chang et al., TKDE 2022), and --help lists the
-// experiments. All but isomorphism and close read the public data that package corpus finds.
+// GED is the program of AStar-BMao (Chang et al., TKDE 2022), PYTHON has networkx and scipy, and
+// --help lists the experiments. All but isomorphism and close read the public data that package corpus finds.
 package main
 
 import (
 	"flag"
 	"runtime"
+	"time"
 
 	"example.com/simdb/tools/internal/measure"
 )
@@ -19,6 +20,8 @@ type bench struct {
 	thresholds      []string
 	nodes, shuffles int
 	seed            uint64
+	python          string
+	limit           time.Duration
 }
 
 func main() {
@@ -28,7 +31,9 @@ func main() {
 	measure.ListFlag(&b.thresholds, "thresholds", "1,3,5,7", "range: the `radii` to search within")
 	flag.IntVar(&b.nodes, "nodes", 1000, "isomorphism: the most nodes in a graph; at least 100")
 	flag.IntVar(&b.shuffles, "shuffles", 3, "isomorphism: report the slowest of this many shuffles of each graph")
-	flag.Uint64Var(&b.seed, "seed", 1, "close, large: picks the graphs, edits and queries")
+	flag.Uint64Var(&b.seed, "seed", 1, "close, large, directed, letters: picks the graphs, edits and queries")
+	flag.StringVar(&b.python, "python", "", "a Python `program` with networkx and scipy")
+	flag.DurationVar(&b.limit, "limit", 10*time.Second, "fori: the `time` for a pair; directed has a tenth of it")
 	b.Main([]measure.Experiment{
 		{Name: "range", Run: b.rangeSearch, Needs: "peer", Help: "range search beside the peer's"},
 		{Name: "pairs", Run: b.pairs, Needs: "peer", Help: "exact distances beside the peer's"},
@@ -36,6 +41,9 @@ func main() {
 		{Name: "accuracy", Run: b.accuracy, Help: "AIDS700nef ranked by the solver and its baselines"},
 		{Name: "close", Run: b.closePairs, Help: "large graphs that are a few edits apart"},
 		{Name: "large", Run: b.largeSearches, Help: "searches for the larger control-flow graphs"},
+		{Name: "fori", Run: b.fori, Help: "proofs of published optima under weighted costs"},
+		{Name: "directed", Run: b.directed, Help: "proofs for directed control-flow graphs"},
+		{Name: "letters", Run: b.letters, Needs: "python", Help: "nearest drawings by node vectors, beside networkx"},
 		{Name: "deadline", Run: b.deadline, Help: "how late a search of the hardest graphs returns"},
 		{Name: "isomorphism", Run: b.isomorphism, Help: "searches within 0, and dedupe, on regular and many-part graphs"},
 	})

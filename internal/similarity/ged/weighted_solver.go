@@ -97,10 +97,10 @@ func (s *WeightedSolver) solve(ctx context.Context, lower int, limits Limits, de
 	if p.raise(lower); p.lower == 0 && !p.settled() {
 		s.testIsomorphism(decideIsomorphism)
 	}
-	if !p.settled() && p.q.nodes() > 0 {
-		s.search(limits.Memory)
-	} else if p.q.nodes() == 0 {
+	if p.q.nodes() == 0 {
 		p.raise(p.upper)
+	} else if !p.settled() {
+		s.search(limits.Memory)
 	}
 	if p.edges.interrupted { // so nothing that rests on gains can be trusted
 		p.reset(&s.a, &s.b, 0, 0)
@@ -134,15 +134,24 @@ func (s *WeightedSolver) testIsomorphism(must bool) {
 	}
 }
 
-// search picks the methods for a pair, much as [Solver.solve] does.
+// search picks the methods for a pair, much as [Solver.search] does.
 func (s *WeightedSolver) search(memory int) {
 	p, b := &s.pair, &s.branch
 	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
 	if !ok || !p.sparse() || p.q.nodes() >= largeNodes {
+		if p.dim > 0 {
+			s.image = nearestPlaces(p, s.image)
+			b.moves.improve(p, s.image)
+		}
 		s.align(ok)
 	}
-	if ok && !p.settled() {
+	switch n, m := p.q.nodes(), p.g.nodes(); {
+	case p.settled():
+	case ok:
 		b.run(p, room)
+	case n <= scanLimit:
+		s.image = resized(s.image, n)
+		b.moves.anneal(p, s.image, min(p.left/4*3, 16*int64(n*m)*firstRun), p.ceiling/(n+m+p.q.edges()+p.g.edges()))
 	}
 	s.enumeration.run(p)
 }

@@ -321,6 +321,36 @@ func TestWeightedAgreesWithUnit(t *testing.T) {
 	}
 }
 
+// A stride is seldom chosen for pairs that are easy, so here it is from the start.
+func TestStridesKeepBoundsTrue(t *testing.T) {
+	chosen := 0
+	for seed := range uint64(weightedSeeds / 4) {
+		r := graphtest.Rand(seed)
+		node, edge := new(float64(1+r.IntN(12))), new(float64(2+r.IntN(3)))
+		model := mustModel(t, cost.Table{NodeInsert: node, NodeDelete: node, NodeRelabel: new(float64(1 + r.IntN(24))), EdgeInsert: edge, EdgeDelete: edge, EdgeRelabel: edge})
+		directed := r.IntN(2) == 0
+		a, b := randomFlat(r, 5, 7, directed), randomFlat(r, 4+r.IntN(3), 7, directed)
+		s, want := Weighted{model}.NewSolver(a), newOracle(model, a, b).distance(nil)
+		s.Distance(t.Context(), b, Limits{Budget: 1 + r.IntN(3)})
+		p, branch := &s.pair, &s.branch
+		p.budget, p.lower, branch.room, branch.steps = newBudget(t.Context(), 0), 0, defaultMemory, 5
+		branch.start(p)
+		for range 2 {
+			branch.chooseStride()
+			branch.solveDual(4, 2)
+		}
+		if branch.deepen(); p.lower != want || p.upper != want {
+			t.Fatalf("seed %d: got %d to %d, want %d", seed, p.lower, p.upper, want)
+		}
+		if slices.ContainsFunc(branch.remainders, func(cells int) bool { return cells > 0 }) {
+			chosen++
+		}
+	}
+	if chosen < weightedSeeds/20 {
+		t.Errorf("only %d pairs had remainders", chosen)
+	}
+}
+
 func TestWeightedHubs(t *testing.T) {
 	r := graphtest.Rand(1)
 	a := randomFlat(r, 90, 40, true)
@@ -331,6 +361,23 @@ func TestWeightedHubs(t *testing.T) {
 	got := Weighted{mustModel(t, cost.Table{})}.NewSolver(a).Distance(t.Context(), shuffled(r, a, 3), Limits{Budget: 1e6})
 	if got.Lower != 3 || got.Upper != 3 {
 		t.Errorf("got %d to %d, want 3", got.Lower, got.Upper)
+	}
+}
+
+func TestWeightedFollowsCoordinates(t *testing.T) {
+	r := graphtest.Rand(1)
+	a := randomFlat(r, 3000, 1000, false)
+	for i := range a.Vectors {
+		a.Vectors[i] = 100 * r.Float64()
+	}
+	b := shuffled(r, a, 2)
+	for i := range b.Vectors {
+		b.Vectors[i] += 1e-4
+	}
+	w := Weighted{mustModel(t, cost.Table{NodeVector: 1})}
+	got := w.NewSolver(a).Distance(t.Context(), b, Limits{Budget: 50_000})
+	if want := 2 + 0.3*math.Sqrt2; math.Abs(w.Distance(got.Upper)-want) > 1e-4 {
+		t.Errorf("got %v, want %v", w.Distance(got.Upper), want)
 	}
 }
 

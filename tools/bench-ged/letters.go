@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os/exec"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/similarity"
+	"example.com/simdb/tools/internal/measure"
+)
+
+var letterDrawings = source{archive: "ged/letter-high", nodeLabel: "none", edgeLabel: "none", nodeVector: "x,y"}
+
+//go:embed letters.py
+var lettersScript string
+
+// readLetters returns the training graphs, and each test graph with its nearest among them.
+func (b *bench) readLetters(ctx context.Context) (train []graph.Record, nearest []knownPair, err error) {
+	if train, err = b.read(ctx, letterDrawings.at("train")); err == nil {
+		nearest, err = b.knownPairs(ctx, letterDrawings.at("nearest.csv"), 2, letterDrawings.at("train"), letterDrawings.at("test"))
+	}
+	return train, nearest, err
+}
+
+// scanLetters compares each query with every training graph, and fails unless it finds
+// the known nearest distance. With prune it asks only whether a graph beats the best so far.
+func scanLetters(ctx context.Context, train []graph.Record, nearest []knownPair, prune bool) error {
+	for _, p := range nearest {
+		solver, options := similarity.NewSolver(p.a), similarity.Options{Costs: &letterCosts}
+		best := similarity.Result{UpperCost: math.Inf(1)}
+		for _, r := range train {
+			if result := solver.Distance(ctx, r.Graph, &options); result.UpperCost < best.UpperCost {
+				best = result
+			}
+			if prune {
+				options.BelowCost = best.UpperCost
+			}
+		}
+		if !best.Exact() || p.check(best) != nil {
+			return fmt.Errorf("the nearest distance is %v, but was found to be %+v", p.distance, best)
+		}
+	}
+	return nil
+}
+
+func (b *bench) letters(ctx context.Context) error {
+	train, nearest, err := b.readLetters(ctx)
+	if err != nil {
+		return err
+	}
+	return b.Row("letters", func() (string, error) {
+		version, theirs, err := b.timeNetworkX(ctx, train, nearest)
+		if err != nil {
+			return "", err
+		}
+		table := fmt.Sprintf("| Method | CPU, µs a pair | Times faster |\n|---|--:|--:|\n| networkx %s, exact | %.0f | |", version, 1e6*theirs)
+		for k, name := range []string{"`Distance`, exact", "`Distance`, below the best so far"} {
+			cpu, err := measure.CPU(func() error { return scanLetters(ctx, train, nearest, k > 0) })
+			if err != nil {
+				return "", err
+			}
+			ours := cpu.Seconds() / float64(len(train)*len(nearest))
+			table += fmt.Sprintf("\n| %s | %.1f | %.0f |", name, 1e6*ours, theirs/ours)
+		}
+		return table, nil
+	})
+}
+
+// timeNetworkX returns its version and its seconds a pair on a sample, and fails if its distances differ from ours.
+func (b *bench) timeNetworkX(ctx context.Context, train []graph.Record, nearest []knownPair) (string, float64, error) {
+	sample, random := make([][2]*graph.Graph, 500), rand.New(rand.NewPCG(b.seed, 0))
+	for i := range sample {
+		sample[i] = [2]*graph.Graph{nearest[random.IntN(len(nearest))].a, train[random.IntN(len(train))].Graph}
+	}
+	input, err := json.Marshal(struct {
+		Costs similarity.Costs
+		Pairs [][2]*graph.Graph
+	}{letterCosts, sample})
+	if err != nil {
+		return "", 0, err
+	}
+	cmd := exec.CommandContext(ctx, b.python, "-c", lettersScript)
+	cmd.Stdin = bytes.NewReader(input)
+	answer, err := measure.Answer[struct {
+		Version   string
+		Seconds   float64
+		Distances []float64
+	}](cmd)
+	for i := 0; err == nil && i < len(answer.Distances); i++ {
+		p := knownPair{sample[i][0], sample[i][1], answer.Distances[i]}
+		err = p.check(similarity.Distance(ctx, p.a, p.b, &similarity.Options{Costs: &letterCosts}))
+	}
+	return answer.Version, answer.Seconds / float64(len(sample)), err
+}
