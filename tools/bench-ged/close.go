@@ -33,7 +33,7 @@ func (b *bench) closePairs(ctx context.Context) error {
 
 func solveClose(ctx context.Context, family graphtest.Family, labelled bool, seed uint64) (string, error) {
 	const (
-		budget     = 400_000
+		budget     = 300_000
 		second     = 1000 // a pair that takes more milliseconds of CPU time has failed
 		mostEdits  = 5
 		repetition = 2

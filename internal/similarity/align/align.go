@@ -53,7 +53,10 @@ func (a *Aligner) Start(ctx context.Context, x, y *flat.Graph, steps int64) []in
 	}
 	a.restarts, a.cycles = 0, a.cycles[:0]
 	a.tactics = tactics{noise: 4, wholeWeight: 3, seedDoubt: uniqueEvidence + 2*roundEvidence, sureMargin: 6, patience: 2}
-	a.build(0)
+	if a.colour(false); a.whole.coarse() && steps >= 3*firstSteps*int64(size) {
+		a.colour(true)
+	}
+	a.build()
 	a.best = append(a.best[:0], a.current...)
 	return a.proposal()
 }
@@ -85,14 +88,21 @@ func (a *Aligner) repairs() int {
 	return 12 + 2*a.restarts
 }
 
-// build makes a new current matching, from colours that see cycles up to a length.
-func (a *Aligner) build(longest uint8) {
-	cycles := a.cycles
-	if longest == 0 || len(cycles) == 0 {
-		cycles = nil
+// colour frees all nodes and colours them, with or without regard to short cycles.
+func (a *Aligner) colour(withCycles bool) {
+	if withCycles && len(a.cycles) == 0 {
+		a.cycles = shortCycles(&a.union, a.cycles, &a.budget)
+	}
+	cycles, longest := []uint8(nil), uint8(0)
+	if withCycles && len(a.cycles) > 0 { // up to a length that some link has, or just below it
+		cycles, longest = a.cycles, max(a.cycles[a.random.IntN(len(a.cycles))], 4)-uint8(a.random.IntN(2))
 	}
 	a.mate = filled(a.mate, a.nodes(), -1)
 	a.whole.refine(&a.union, a.mate, cycles, longest, &a.budget)
+}
+
+// build makes a new current matching of the nodes that have just been coloured.
+func (a *Aligner) build() {
 	a.extend()
 	a.current, a.stalled = append(a.current[:0], a.mate...), 0
 	a.findFaults()
@@ -102,16 +112,8 @@ func (a *Aligner) restart() {
 	a.restarts++
 	a.vary()
 	a.noise, a.spare = 4, a.random.Int32N(6)
-	longest := uint8(0)
-	if a.restarts%3 != 0 {
-		if len(a.cycles) == 0 {
-			a.cycles = shortCycles(&a.union, a.cycles, &a.budget)
-		}
-		if len(a.cycles) > 0 { // a length that some link has, or just below it
-			longest = max(a.cycles[a.random.IntN(len(a.cycles))], 4) - uint8(a.random.IntN(2))
-		}
-	}
-	a.build(longest)
+	a.colour(a.restarts%3 != 0)
+	a.build()
 }
 
 func (a *Aligner) repair() {

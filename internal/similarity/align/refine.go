@@ -50,6 +50,12 @@ func (c *colouring) evidence(u, v int32) int32 {
 	return c.cells[x].evidence
 }
 
+// coarse reports whether most nodes of the first graph have one colour.
+func (c *colouring) coarse() bool {
+	keys := c.order[0] // so the middle one has it
+	return len(keys) > 0 && 2*int(c.cells[c.cellOf[int32(keys[len(keys)/2])]].size(0)) > len(keys)
+}
+
 // refine colours the nodes that have no mate. It tells links apart by the lengths of
 // their cycles too, if there are any, up to the longest.
 func (c *colouring) refine(g *union, mate []int32, cycles []uint8, longest uint8, b *budget) {
