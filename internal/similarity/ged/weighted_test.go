@@ -16,7 +16,7 @@ import (
 	"example.com/simdb/internal/testing/graphtest"
 )
 
-var weightedSeeds = 1000
+const weightedSeeds = 1000
 
 var testLabels = []string{"a", "b", "c", "d"}
 
@@ -348,6 +348,30 @@ func TestStridesKeepBoundsTrue(t *testing.T) {
 	}
 	if chosen < weightedSeeds/20 {
 		t.Errorf("only %d pairs had remainders", chosen)
+	}
+}
+
+// Many labels overflow the screen's caches, and then the catalogue's table.
+func TestWeightedWithManyLabels(t *testing.T) {
+	for _, n := range []int{30, 60, 200} {
+		r := graphtest.Rand(uint64(n))
+		a, table := &flat.Graph{Directed: true}, cost.Table{NodeInsertByLabel: map[string]float64{}}
+		for v := range int32(n) {
+			a.Nodes, a.NodeLabels, a.EdgeLabels = append(a.Nodes, v), append(a.NodeLabels, fmt.Sprint(v)), append(a.EdgeLabels, fmt.Sprint(v))
+			a.Edges = append(a.Edges, flat.Edge{U: v, V: (v + 1) % int32(n), Label: v})
+			table.NodeInsertByLabel[fmt.Sprint("new", v)] = 2
+		}
+		model := mustModel(t, table)
+		s := Weighted{model}.NewSolver(a)
+		for v := 0; v < n; v += 1 + n/100*50 {
+			b := shuffled(r, a, 0)
+			b.NodeLabels = slices.Clone(b.NodeLabels)
+			b.NodeLabels[v] = fmt.Sprint("new", v)
+			known := measure.Bounds{Upper: measure.Unknown}
+			if s.Narrow(t.Context(), b, &known, 2, 0); known.Lower != 1 || known.Upper != 1 {
+				t.Fatalf("%d nodes, of which %d is relabelled: got %d to %d", n, v, known.Lower, known.Upper)
+			}
+		}
 	}
 }
 
