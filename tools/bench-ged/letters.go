@@ -55,11 +55,11 @@ func (b *bench) letters(ctx context.Context) error {
 		return err
 	}
 	return b.Row("letters", func() (string, error) {
-		version, theirs, err := b.timeNetworkX(ctx, train, nearest)
+		name, theirs, err := b.timeNetworkX(ctx, train, nearest)
 		if err != nil {
 			return "", err
 		}
-		table := fmt.Sprintf("| Method | CPU, µs a pair | Times faster |\n|---|--:|--:|\n| networkx %s, exact | %.0f | |", version, 1e6*theirs)
+		table := fmt.Sprintf("| Method | CPU, µs a pair | Times faster |\n|---|--:|--:|\n| %s | %.0f | |", name, 1e6*theirs)
 		for k, name := range []string{"`Distance`, exact", "`Distance`, below the best so far"} {
 			cpu, err := measure.CPU(func() error { return scanLetters(ctx, train, nearest, k > 0) })
 			if err != nil {
@@ -72,7 +72,8 @@ func (b *bench) letters(ctx context.Context) error {
 	})
 }
 
-// timeNetworkX returns its version and its seconds a pair on a sample, and fails if its distances differ from ours.
+// timeNetworkX describes it, and returns its seconds a pair on a sample. It misses some
+// optima, but a distance below ours is an error.
 func (b *bench) timeNetworkX(ctx context.Context, train []graph.Record, nearest []knownPair) (string, float64, error) {
 	sample, random := make([][2]*graph.Graph, 500), rand.New(rand.NewPCG(b.seed, 0))
 	for i := range sample {
@@ -92,9 +93,15 @@ func (b *bench) timeNetworkX(ctx context.Context, train []graph.Record, nearest 
 		Seconds   float64
 		Distances []float64
 	}](cmd)
-	for i := 0; err == nil && i < len(answer.Distances); i++ {
-		p := knownPair{sample[i][0], sample[i][1], answer.Distances[i]}
-		err = p.check(similarity.Distance(ctx, p.a, p.b, &similarity.Options{Costs: &letterCosts}))
+	missed := 0
+	for i, theirs := range answer.Distances {
+		ours := similarity.Distance(ctx, sample[i][0], sample[i][1], &similarity.Options{Costs: &letterCosts}).LowerCost
+		if theirs < ours-tolerance {
+			return "", 0, fmt.Errorf("networkx finds %v, below a lower bound of %v", theirs, ours)
+		} else if theirs > ours+tolerance {
+			missed++
+		}
 	}
-	return answer.Version, answer.Seconds / float64(len(sample)), err
+	name := fmt.Sprintf("networkx %s, above the optimum in %d of %d pairs", answer.Version, missed, len(sample))
+	return name, answer.Seconds / float64(len(sample)), err
 }

@@ -1,7 +1,8 @@
 // Package ged is graph edit distance as a [measure.Measure], and its solver.
 //
 // Read pair.go for the problem, solver.go for the choice of methods, and
-// relaxation.go for the chief of them. It imports only measure and the graph layer.
+// relaxation.go for the chief of them. The files weighted*.go carry those over to
+// any costs, from weighted_pair.go on. It imports only its own layer and that of graphs.
 package ged
 
 import (
