@@ -123,10 +123,29 @@ func (c *Costs) UnmarshalJSON(data []byte) error {
 	} else if err != nil {
 		return fmt.Errorf("costs: %s", strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
 	}
+	if label, found := nullLabel(data); found {
+		return fmt.Errorf("costs: the cost for %q is null; give a number, or leave it out", label)
+	}
 	if err = Costs(read).Validate(); err == nil {
 		*c = Costs(read)
 	}
 	return err
+}
+
+// nullLabel finds a label whose cost is null, which a map of numbers would take for 0.
+func nullLabel(data []byte) (label string, found bool) {
+	for decoder, depth := json.NewDecoder(bytes.NewReader(data)), 0; ; {
+		token, err := decoder.Token()
+		switch {
+		case err != nil || token == nil && depth > 1:
+			return label, err == nil
+		case token == json.Delim('{'):
+			depth++
+		case token == json.Delim('}'):
+			depth--
+		}
+		label, _ = token.(string)
+	}
 }
 
 // Validate returns an error that names the first cost which is out of range.

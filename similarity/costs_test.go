@@ -35,19 +35,20 @@ func TestCostsHaveOneText(t *testing.T) {
 
 func TestBadCostsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                    "neither unit nor",
-		"uniform":                             `"uniform"`,
-		"node-insrt=1":                        `unknown key "node-insrt"`,
-		"node-insert=one":                     "not a number",
-		"node-insert=-1":                      "node-insert is -1",
-		"edge-delete=NaN":                     "edge-delete is NaN",
-		"node-vector=1e999":                   "node-vector is +Inf",
-		"edge-relabel=1e7":                    "from 0 to 1000000",
-		"node-delete=1,node-delete=2":         "twice",
-		`{"node_insert": 1}`:                  `unknown key "node_insert"`,
-		`{"node-insert": "1"}`:                "node-insert cannot hold a JSON string",
-		"{\n\"node-insert\": 1,}":             "line 2",
-		`{"edge-insert-by-label": {"x": -2}}`: `edge-insert of "x" is -2`,
+		"":                                      "neither unit nor",
+		`{"node-delete-by-label": {"H": null}}`: `"H" is null`,
+		"uniform":                               `"uniform"`,
+		"node-insrt=1":                          `unknown key "node-insrt"`,
+		"node-insert=one":                       "not a number",
+		"node-insert=-1":                        "node-insert is -1",
+		"edge-delete=NaN":                       "edge-delete is NaN",
+		"node-vector=1e999":                     "node-vector is +Inf",
+		"edge-relabel=1e7":                      "from 0 to 1000000",
+		"node-delete=1,node-delete=2":           "twice",
+		`{"node_insert": 1}`:                    `unknown key "node_insert"`,
+		`{"node-insert": "1"}`:                  "node-insert cannot hold a JSON string",
+		"{\n\"node-insert\": 1,}":               "line 2",
+		`{"edge-insert-by-label": {"x": -2}}`:   `edge-insert of "x" is -2`,
 		`{"node-relabel-by-label": {"a": {"a": 1}}}`: `"a" to itself`,
 	} {
 		if _, err := ParseCosts(text); err == nil || !strings.Contains(err.Error(), want) {
