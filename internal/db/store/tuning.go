@@ -41,7 +41,7 @@ func (s *Store) pebbleOptions(exists bool) *pebble.Options {
 	opts.Experimental.SpanPolicyFunc = s.splitFamilies
 	opts.TargetFileSizes[0] = memtableSize
 	opts.Levels[0] = pebble.LevelOptions{
-		BlockSize:    16 << 10,
+		BlockSize:    4 << 10, // a search reads single records and pages
 		FilterPolicy: bloom.FilterPolicy(10),
 		Compression:  func() *sstable.CompressionProfile { return &uncompressed },
 	}
@@ -56,8 +56,7 @@ var uncompressed = *sstable.NoCompression
 // written. A load appends to the families, so such tables overlap no others and
 // are seldom rewritten. Small writes share a table, and so get merged.
 //
-// The indexes stay uncompressed: they would gain little, and are all read
-// before the first search.
+// The indexes stay uncompressed: they would gain little, and searches wait for them.
 func (s *Store) splitFamilies(first []byte) (policy pebble.SpanPolicy, end []byte, _ error) {
 	if len(first) == 0 || s.written.Load() < memtableSize/4 {
 		return policy, nil, nil
