@@ -63,16 +63,16 @@ type entry struct {
 
 const serialBits = 40
 
+// Selected returns a number, of at least 1, that the rows which a probe selects do not exceed.
+func (x *Index) Selected(p *Probe) int { return max(min(x.rows, p.selected()), 1) }
+
 // Nearest returns a cursor that will hand out at most so many rows.
 func (x *Index) Nearest(p *Probe, most int) (*Cursor, error) {
 	c := &Cursor{index: x, probe: p, query: sketch.Scale(&p.sketch), share: 1, room: min(most, x.rows), limit: math.MaxInt}
 	if c.room <= 0 {
 		return c, nil
 	}
-	if p.Only != nil {
-		c.share = float64(max(p.Only.Count(), 1)) / float64(x.rows)
-	}
-	c.pending = make([]entry, 0, 2*c.room)
+	c.share, c.pending = float64(x.Selected(p))/float64(x.rows), make([]entry, 0, min(2*c.room, 1<<13))
 	for _, root := range x.roots {
 		d, err := x.pages.Directory(root)
 		if err != nil {
@@ -107,12 +107,11 @@ func (c *Cursor) Depth(k int, effort float64) int {
 
 var RankPower = 0.35
 
-// Deepen scans blocks until they have so many rows, and enough of those are
-// selected, or none is left.
-func (c *Cursor) Deepen(depth int) error {
+// Deepen scans blocks until they have so many rows and n can be taken, or none is left.
+func (c *Cursor) Deepen(depth, n int) error {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	for c.room > 0 && (c.depth < depth || len(c.pending) < c.room) {
+	for c.room > 0 && (c.depth < depth || len(c.pending) < min(n, c.room)) {
 		for len(c.groups.keys) > 0 && c.opened <= Breadth*max(depth, c.depth) {
 			if err := c.open(c.groups.pop()); err != nil {
 				return err
@@ -209,7 +208,7 @@ func (c *Cursor) Take(n int) []Near {
 func (x *Index) Shortlist(p *Probe, n int, effort float64) ([]Candidate, error) {
 	c, err := x.Nearest(p, n)
 	if err == nil {
-		err = c.Deepen(c.Depth(n/50, 2*effort))
+		err = c.Deepen(c.Depth(n/50, 2*effort), n)
 	}
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math"
 	"sync"
 
 	"example.com/simdb/graph"
@@ -19,6 +20,7 @@ type Probe struct {
 
 	sketch   sketch.Sketch
 	features func() *featureTable
+	selected func() int
 
 	fromNodes  int // with fromSerial, the first row that Within looks at
 	fromSerial uint64
@@ -28,8 +30,12 @@ type Probe struct {
 func NewProbe(g *graph.Graph, m measure.Measure, s Selection) *Probe {
 	var c colour.Colouring
 	c.Set(g)
+	selected := func() int { return math.MaxInt }
+	if s.Only != nil {
+		selected = sync.OnceValue(s.Only.Count)
+	}
 	return &Probe{
-		Selection: s, Nodes: g.NumNodes(), Edges: g.NumEdges(), Query: m.From(g),
+		Selection: s, Nodes: g.NumNodes(), Edges: g.NumEdges(), Query: m.From(g), selected: selected,
 		sketch: sketch.Of(&c), features: sync.OnceValue(func() *featureTable { return newFeatureTable(g) }),
 	}
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"math"
 
 	"example.com/simdb/internal/index/scan"
 )
@@ -15,11 +16,12 @@ var (
 
 	// Screening goes on for patience candidates, and for patienceFactor more for each
 	// up to the last of the best.
-	Patience       = 100
+	Patience       = 200
 	PatienceFactor = 3
+	Crowd          = 0.4
 	DepthFactor    = 3.0
 	FirstWindow    = 128
-	RankedRows     = 3000
+	RankedRows     = 100
 	SmallGraph     = 64
 )
 
@@ -27,7 +29,9 @@ var (
 // size, and stops when none has joined the best for long. Then it turns to any that
 // are left with the query's sketch, so as to miss no isomorph.
 func (t *topK) screenNearest(ctx context.Context) {
-	most := max(t.scaled(min(MostCandidates, MostNodes/max(t.probe.Nodes, 1))), 4*t.K)
+	// The more rows there are, the more of them seem as near as the true neighbours.
+	crowding := math.Pow(max(float64(t.Index.Selected(t.probe))/50_000, 1), Crowd)
+	most := max(t.scaled(int(crowding*float64(min(MostCandidates, MostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
 	cursor, err := t.Index.Nearest(t.probe, most)
 	if t.fail(err) {
 		return
@@ -36,8 +40,12 @@ func (t *topK) screenNearest(ctx context.Context) {
 	end, depth := t.scaled(Patience)+2*t.K, cursor.Depth(t.K, t.Effort)
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < end && len(t.open) < t.scaled(MostOpen)+2*t.K }
 	t.charge(wlStage, t.Index.Len(), 0)
-	for going() && !t.fail(cursor.Deepen(depth)) {
-		window := cursor.Take(max(t.entered, t.scaled(FirstWindow), 4*t.K))
+	for going() {
+		size := max(min(t.entered, end-t.entered), t.scaled(FirstWindow), 4*t.K)
+		if t.fail(cursor.Deepen(depth, 2*size)) {
+			return
+		}
+		window := cursor.Take(size)
 		if t.charge(wlStage, 0, len(window)); len(window) == 0 {
 			break
 		}
