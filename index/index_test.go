@@ -127,7 +127,7 @@ func FuzzAdd(f *testing.F) {
 	f.Add(sound)
 	f.Add(sound[:len(sound)-1])
 	f.Add([]byte("\x30\x30\x00\x00" + strings.Repeat("0", sketch.Size))) // a sketch without its bins
-	f.Add(append(sound, strings.Repeat("\xff", 8000)...))               // many bins of no part
+	f.Add(append(sound, strings.Repeat("\xff", 8000)...))                // many bins of no part
 	probe := NewProbe(graphtest.Parse("C O", "0-1"), nil)
 	f.Fuzz(func(t *testing.T, entry []byte) {
 		b := NewBuilder()

@@ -92,4 +92,3 @@ func TestRefinedCountsWhatItLeavesUndecided(t *testing.T) {
 		t.Errorf("the searches missed %d graphs, and %d were complete; want some of each", open, closed)
 	}
 }
-

@@ -24,6 +24,8 @@ import "encoding/binary"
 //	"e" generation serial   the embedding of a graph that is in no segment: see encoder.Model.Embed
 //	"h" serial              nothing: marks a graph that was held out of the model's training
 //	"i" id                  [serial, nodes, edges, digest of the content]
+//	"l"                     varints: sealed, next id, builds, vacuumed, the number of segments, and the
+//	                        id, end and rows of each: see Manifest
 //	"m"                     [next serial, graphs, nodes, edges, pairs, generation, own pairs,
 //	                         map of the settings that are not zero]: see Meta
 //	"m" commit              nothing: there for 0 and for the last commit, counted from 1
@@ -35,8 +37,6 @@ import "encoding/binary"
 //	"s" serial              graph.Record.Source, unless it is empty
 //	"t" number              a bit for each of 32768 serial numbers, lowest first: set if its
 //	                        record was deleted, until a segment is written without it
-//	"x"                     varints: sealed, next id, builds, vacuumed, the number of segments, and the
-//	                        id, end and rows of each: see Manifest
 //	"x" id number           a page of a segment: see package segment
 //
 // Page n has the serial numbers from 4096 n to 4096 n + 4095. In the keys of the
@@ -48,7 +48,7 @@ import "encoding/binary"
 //
 // Version 1 has no HIGHWATER, numbered commits, columns or segments. In place of the map,
 // its header ends in: normal form, WL format, node label, edge label, as drawn. Like any
-// store without the key "x", it has an embedding for every record, and also:
+// store without the key "l", it has an embedding for every record, and also:
 //
 //	"w" serial              the WL index entry: see index.NewEntry
 const (
@@ -56,6 +56,7 @@ const (
 	embeddingFamily = 'e'
 	heldOutFamily   = 'h'
 	idFamily        = 'i'
+	manifestFamily  = 'l'
 	metaFamily      = 'm'
 	modelFamily     = 'n'
 	pairFamily      = 'p'

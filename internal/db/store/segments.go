@@ -33,7 +33,7 @@ func (m Meta) Deleted() uint64 { return m.NextSerial - 1 - uint64(m.Graphs) }
 
 // Manifest returns it, and whether the store has one.
 func (s *Snapshot) Manifest() (m Manifest, found bool, err error) {
-	found, err = get(s.pebble, key(segmentFamily), m.decode)
+	found, err = get(s.pebble, key(manifestFamily), m.decode)
 	return m, found, err
 }
 
@@ -61,10 +61,11 @@ func (m *Manifest) decode(data []byte) error {
 }
 
 // SetManifest replaces the manifest.
-func (b *Batch) SetManifest(m Manifest) { b.set(key(segmentFamily), m.encode()) }
+func (b *Batch) SetManifest(m Manifest) { b.set(key(manifestFamily), m.encode()) }
 
 // DropManifest removes the manifest and all that belongs to it.
 func (b *Batch) DropManifest() {
+	b.delete(key(manifestFamily))
 	b.clear(key(segmentFamily), key(segmentFamily+1))
 	b.clear(key(tombstoneFamily), key(tombstoneFamily+1))
 }

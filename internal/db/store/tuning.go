@@ -24,6 +24,9 @@ func (s *Store) pebbleOptions(exists bool) *pebble.Options {
 		MemTableSize:       memtableSize,
 		CacheSize:          32 << 20,
 
+		// Each flush of the columns overlaps all their tables, which a compaction rewrites.
+		L0CompactionThreshold: 10,
+
 		// A writer must never wait for a compaction, since none may be coming,
 		// and the collector of statistics would retry a bad table without end.
 		L0StopWritesThreshold: 1 << 20,
