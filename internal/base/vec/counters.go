@@ -30,3 +30,18 @@ func addNibblesPortable(dst, nibbles []byte, base *[SADWidth]byte) {
 		}
 	}
 }
+
+// NibbleSAD is [WeightedSAD] of the vectors that [AddNibbles] would make, if none of
+// its sums wraps around. It moves the query to the nearest point that four bits reach,
+// compares nibbles, and adds the length of that move.
+func NibbleSAD(out []uint32, nibbles []byte, base, query *[SADWidth]byte, weights *SADWeights) {
+	nibbleSAD(out, nibbles[:len(out)*SADWidth/2], base, query, weights)
+}
+
+func nibbleSADPortable(out []uint32, nibbles []byte, base, query *[SADWidth]byte, weights *SADWeights) {
+	var row [SADWidth]byte
+	for i := range out {
+		addNibblesPortable(row[:], nibbles[i*SADWidth/2:], base)
+		weightedSADPortable(out[i:i+1], row[:], query, weights)
+	}
+}

@@ -3,6 +3,7 @@ package vec
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -32,6 +33,26 @@ func TestAddNibblesMatchesPortable(t *testing.T) {
 		got, want := make([]byte, n*SADWidth), make([]byte, n*SADWidth)
 		addNibblesPortable(want, nibbles, &base)
 		if AddNibbles(got, nibbles, &base); !bytes.Equal(got, want) {
+			t.Fatalf("%d rows: got %v, want %v", n, got, want)
+		}
+	}
+}
+
+func TestNibbleSADMatchesPortable(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for n := range 6 {
+		var base, query [SADWidth]byte
+		var weights SADWeights
+		nibbles := make([]byte, n*SADWidth/2)
+		random.Read(nibbles)
+		random.Read(base[:])
+		random.Read(query[:])
+		for i := range base {
+			base[i], query[i], weights[i/8] = min(base[i]>>(i%4), 240), query[i]>>(i%4), random.Uint64()>>48
+		}
+		got, want := make([]uint32, n), make([]uint32, n)
+		nibbleSADPortable(want, nibbles, &base, &query, &weights)
+		if NibbleSAD(got, nibbles, &base, &query, &weights); !slices.Equal(got, want) {
 			t.Fatalf("%d rows: got %v, want %v", n, got, want)
 		}
 	}

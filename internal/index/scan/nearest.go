@@ -83,11 +83,9 @@ func (x *Index) Nearest(p *Probe, most int) (*Cursor, error) {
 			c.groups.push(c.rank(&d.Groups[i].Extent, distance), &d.Groups[i])
 		}
 	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
 	byGap := func(a, b *segment.Block) int { return a.Gap(p.Nodes) - b.Gap(p.Nodes) }
 	for _, b := range slices.SortedFunc(slices.Values(x.tail), byGap) {
-		if err := c.scan(b, s); err != nil {
+		if err := c.scan(b); err != nil {
 			return nil, err
 		}
 	}
@@ -109,8 +107,6 @@ var RankPower = 0.35
 
 // Deepen scans blocks until they have so many rows and n can be taken, or none is left.
 func (c *Cursor) Deepen(depth, n int) error {
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
 	for c.room > 0 && (c.depth < depth || len(c.pending) < min(n, c.room)) {
 		for len(c.groups.keys) > 0 && c.opened <= Breadth*max(depth, c.depth) {
 			if err := c.open(c.groups.pop()); err != nil {
@@ -121,7 +117,10 @@ func (c *Cursor) Deepen(depth, n int) error {
 			break
 		}
 		b := c.blocks.pop()
-		if err := c.scan(b, s); err != nil {
+		if len(c.blocks.keys) > 0 {
+			c.blocks.peek().Prefetch()
+		}
+		if err := c.scan(b); err != nil {
 			return err
 		}
 		c.depth += b.Rows
@@ -141,7 +140,7 @@ func (c *Cursor) open(g *segment.Group) error {
 	return nil
 }
 
-func (c *Cursor) scan(b *segment.Block, s *scratch) error {
+func (c *Cursor) scan(b *segment.Block) error {
 	p := c.probe
 	gap := b.Gap(p.Nodes)
 	if gap*nodeWeight > c.limit {
@@ -152,16 +151,17 @@ func (c *Cursor) scan(b *segment.Block, s *scratch) error {
 		return err
 	}
 	c.scanned = append(c.scanned, scannedBlock{b, keys, c.depth})
-	if c.share < 1.0/8 { // a look at the serial number is cheaper than a distance
+	var room distances
+	if c.share < 1.0/16 && p.Only != nil { // a look at the serial number is cheaper than a distance
 		for i := range b.Rows {
 			if p.Only.Has(keys.Serials.At(i)) {
-				c.offer(keys, i, sketch.Distance(&p.sketch, keys.Sketches.Unpack(i, i+1, s.sketches[:]).At(0), sketch.Rank))
+				c.offer(keys, i, keys.Sketches.Distances(i, i+1, &p.sketch, sketch.Rank, room[:])[0])
 			}
 		}
 		return nil
 	}
 	limit := c.limit - gap*gapWeight
-	for i, d := range keys.Sketches.Unpack(0, b.Rows, s.sketches[:]).Distances(&p.sketch, sketch.Rank, s.distances[0][:]) {
+	for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, sketch.Rank, room[:]) {
 		if int(d) <= limit {
 			c.offer(keys, i, d)
 		}

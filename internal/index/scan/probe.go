@@ -57,14 +57,14 @@ var (
 // Bound returns a cost that the distance to c is proven not to be below, from its keys alone.
 func (p *Probe) Bound(c Candidate) int {
 	s := c.Sketch()
-	return p.bound(c, &s, sketch.Distance(&p.sketch, &s, labelParts), sketch.Distance(&p.sketch, &s, patternParts))
+	return p.bound(c, sketch.Distance(&p.sketch, &s, labelParts), sketch.Distance(&p.sketch, &s, patternParts))
 }
 
-func (p *Probe) bound(c Candidate, s *sketch.Sketch, labels, patterns uint32) int {
+func (p *Probe) bound(c Candidate, labels, patterns uint32) int {
 	return p.Query.Bound(measure.Difference{
 		Nodes: c.Nodes(), Edges: c.Edges(),
 		NodeLabels: int(labels & 0xffff), EdgeLabels: int(labels >> 16), LabelledEdges: int(patterns & 0xffff), Stars: int(patterns >> 16),
-		Distinct: labels|patterns != 0 || *s != p.sketch,
+		Distinct: labels|patterns != 0 || c.Sketch() != p.sketch,
 	})
 }
 
@@ -90,12 +90,7 @@ func (p *Probe) TightBound(s *Scored) int {
 	})
 }
 
-// scratch is the memory for scanning one block.
-type scratch struct {
-	sketches  [segment.BlockRows * sketch.Size]byte
-	distances [2][segment.BlockRows]uint32
-}
-
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+// distances is room for those of a block.
+type distances [segment.BlockRows]uint32
 
 func abs(x int) int { return max(x, -x) }

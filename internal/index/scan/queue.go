@@ -17,6 +17,8 @@ func (q *queue[T]) push(rank uint32, item *T) {
 	q.keys[i] = key
 }
 
+func (q *queue[T]) peek() *T { return q.items[uint32(q.keys[0])] }
+
 func (q *queue[T]) pop() *T {
 	n := len(q.keys) - 1
 	first, key, i := q.keys[0], q.keys[n], 0

@@ -80,7 +80,7 @@ func BenchmarkScan(b *testing.B) {
 	for serial := range uint64(64 * segment.BlockRows) {
 		s := centre
 		for range 30 {
-			s[r.IntN(sketch.Size)] ^= 1
+			s[r.IntN(sketch.Size)] ^= byte(1 + r.IntN(3))
 		}
 		run.Add(segment.Row{Serial: serial, Nodes: g.NumNodes()}, &s)
 	}

@@ -47,11 +47,10 @@ func (x *Index) MostSimilar(ctx context.Context, p *Probe, k int) ([]Scored, err
 		}
 		return -1
 	}}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
+	var room distances
 	err = x.eachBlock(ctx, r, func(b *segment.Block, keys *segment.Keys) error {
 		radius := r.radius(&b.Extent)
-		for i, d := range keys.Sketches.Unpack(0, b.Rows, s.sketches[:]).Distances(&p.sketch, sketch.Rank, s.distances[0][:]) {
+		for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, sketch.Rank, room[:]) {
 			if c := (Candidate{b, keys, i}); int(d) <= radius && x.has(&p.Selection, c.Serial()) && !listed[c.Serial()] {
 				scored, err := scorer.Score(c)
 				if err != nil {

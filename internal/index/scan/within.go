@@ -26,18 +26,20 @@ func (x *Index) Within(ctx context.Context, p *Probe, radius func() int, use fun
 		r.weights = sketch.Rank // only an isomorphic graph will do, which agrees in every part
 		r.radius = func(e *segment.Extent) int { return -e.Gap(p.Nodes) }
 	}
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
+	var near, labels, patterns distances
 	return x.eachBlock(ctx, r, func(b *segment.Block, keys *segment.Keys) error {
-		limit, sketches := radius(), keys.Sketches.Unpack(0, b.Rows, s.sketches[:])
-		slack := r.radius(&b.Extent)
-		for i, d := range sketches.Distances(&p.sketch, r.weights, s.distances[0][:]) {
+		limit, slack, counted := radius(), r.radius(&b.Extent), false
+		for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, r.weights, near[:]) {
 			c := Candidate{b, keys, i}
 			if int(d) > slack || int(d)+edge*abs(c.Edges()-p.Edges) > slack || p.precedes(c) || !x.has(&p.Selection, c.Serial()) {
 				continue
 			}
-			row := sketches.At(i)
-			if bound := p.bound(c, row, sketch.Distance(&p.sketch, row, labelParts), sketch.Distance(&p.sketch, row, patternParts)); bound <= limit {
+			if !counted {
+				keys.Sketches.Distances(i, b.Rows, &p.sketch, labelParts, labels[i:])
+				keys.Sketches.Distances(i, b.Rows, &p.sketch, patternParts, patterns[i:])
+				counted = true
+			}
+			if bound := p.bound(c, labels[i], patterns[i]); bound <= limit {
 				if err := use(c, bound); err != nil {
 					return err
 				}

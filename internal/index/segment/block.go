@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/base/wire"
 	"example.com/simdb/internal/index/sketch"
 )
@@ -55,6 +56,13 @@ func (embeddings) overhead() int { return 512 }
 
 // Keys returns those of a block.
 func (r Reader) Keys(b *Block) (*Keys, error) { return load(r, &b.keys, b.at, keysPage, b.decodeKeys) }
+
+// Prefetch has the processor fetch the first sketches of a block, if they are in memory.
+func (b *Block) Prefetch() {
+	if k := b.keys.page.Load(); k != nil {
+		vec.Prefetch(k.Sketches.Bytes)
+	}
+}
 
 // Row returns the i-th row of a block, without its embedding.
 func (r Reader) Row(b *Block, k *Keys, i int) (Row, error) {

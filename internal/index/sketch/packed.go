@@ -46,3 +46,12 @@ func (p *Packed) Unpack(from, to int, scratch List) List {
 	vec.AddNibbles(scratch, p.Bytes[Size+from*Size/2:], (*Sketch)(p.Bytes))
 	return scratch
 }
+
+// Distances is [List.Distances] for the sketches from one place up to another.
+func (p *Packed) Distances(from, to int, s *Sketch, w *Weights, out []uint32) []uint32 {
+	if !p.Nibbles {
+		return List(p.Bytes[from*Size:to*Size]).Distances(s, w, out)
+	}
+	vec.NibbleSAD(out[:to-from], p.Bytes[Size+from*Size/2:], (*Sketch)(p.Bytes), s, w)
+	return out[:to-from]
+}
