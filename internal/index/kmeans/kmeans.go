@@ -1,154 +1,151 @@
-// Package kmeans groups similar sketches by bisecting k-means (Steinbach, Karypis
-// and Kumar, 2000) under the L1 distance by which a search ranks them.
+// Package kmeans groups similar sketches, under the L1 distance by which a search
+// ranks them. Its results depend on its arguments alone.
 package kmeans
 
 import (
-	"cmp"
-	"encoding/binary"
-	"math/rand/v2"
+	"context"
 	"slices"
 
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/index/sketch"
 )
 
 const (
-	sampleSize = 192 // sketches, from which the two means are found
-	iterations = 5   // of Lloyd's algorithm
-	leastShare = 8   // the smaller half gets at least one sketch in so many
+	neighbours = 32 // the clusters among which a sketch may move in one round
+	refresh    = 3  // the rounds after which those are found anew
 )
 
-// Bisect sorts items, and their sketches with them, into clusters of at most limit,
-// and returns the length of each. Clusters that follow each other tend to be near.
-// The result depends on the arguments alone.
-func Bisect(items []int32, sketches sketch.List, limit int) (lengths []int) {
-	b := bisector{
-		random: rand.New(rand.NewPCG(uint64(len(items)), 0)), limit: limit,
-		near: make([]uint32, len(items)), far: make([]uint32, len(items)), leans: make([]int32, len(items)),
+// Cluster sorts items, and their sketches with them, into clusters of at most limit,
+// and returns the length of each.
+//
+// Bisection is quick, but leaves many a sketch far from its nearest mean, where a search
+// looks first. So some rounds of Lloyd's algorithm follow. They take linear time, since
+// a sketch is compared only with the means nearest to that of its cluster.
+func Cluster(ctx context.Context, items []int32, sketches sketch.List, limit, rounds int) (lengths []int, _ error) {
+	lengths = bisect(items, sketches, limit)
+	if len(lengths) <= 1 || rounds == 0 {
+		return lengths, nil
 	}
-	b.cluster(items, sketches)
-	return b.lengths
-}
-
-type bisector struct {
-	random    *rand.Rand
-	limit     int
-	lengths   []int
-	sample    sketch.List
-	halves    [2]sketch.List
-	near, far []uint32
-	leans     []int32
-}
-
-func (b *bisector) cluster(items []int32, sketches sketch.List) {
-	if len(items) <= b.limit {
-		b.lengths = append(b.lengths, len(items))
-		return
-	}
-	cut := b.split(items, sketches)
-	b.cluster(items[:cut], sketches[:cut*sketch.Size])
-	b.cluster(items[cut:], sketches[cut*sketch.Size:])
-}
-
-// split moves the sketches that are nearer to one of two means to the front, and returns their number.
-func (b *bisector) split(items []int32, sketches sketch.List) int {
 	box := sketches.Box()
-	shift := sketch.Shift(slices.Max(box.High[:]))
-	means := b.twoMeans(sketches, shift)
-
-	leans := b.leans[:len(items)] // below 0 for the first mean
-	for from := 0; from < len(items); from += sampleSize {
-		b.sample = scale(b.sample, sketches[from*sketch.Size:min(from+sampleSize, len(items))*sketch.Size], shift)
-		b.lean(leans[from:], b.sample, &means)
+	l := lloyd{
+		sketches: sketches, shift: sketch.Shift(slices.Max(box.High[:])),
+		order: make([]int32, len(items)), choices: make([]int32, len(items)), starts: make([]int, 1, len(lengths)+1),
+		means: make(sketch.List, len(lengths)*sketch.Size), near: make([][]int32, len(lengths)), workers: make([]worker, parallel.Workers()),
 	}
-	threshold, cut := balance(leans)
-	ties := cut
-	for _, lean := range leans {
-		if lean < threshold {
-			ties--
+	for i := range l.order {
+		l.order[i] = int32(i)
+	}
+	for i, n := range lengths {
+		l.starts = append(l.starts, l.starts[i]+n)
+	}
+	for round := range rounds {
+		steps := []func(*worker, int){l.findMean, l.findNeighbours, l.choose}
+		if round%refresh != 0 {
+			steps = slices.Delete(steps, 1, 2)
 		}
-	}
-	for i, lean := range leans {
-		if leans[i] = cmp.Or(lean-threshold, int32(-max(ties, 0))); lean == threshold {
-			ties--
-		}
-	}
-	for i, j := 0, cut; i < cut; i++ {
-		if leans[i] >= 0 {
-			for leans[j] >= 0 {
-				j++
-			}
-			items[i], items[j] = items[j], items[i]
-			*sketches.At(i), *sketches.At(j) = *sketches.At(j), *sketches.At(i)
-			j++
-		}
-	}
-	return cut
-}
-
-// balance returns the length of the first half, and the lean up to which it
-// goes. That is 0, unless one half would be too small.
-func balance(leans []int32) (threshold int32, cut int) {
-	for _, lean := range leans {
-		if lean < 0 {
-			cut++
-		}
-	}
-	least := max(len(leans)/leastShare, 1)
-	if cut >= least && len(leans)-cut >= least {
-		return 0, cut
-	}
-	sorted := slices.Clone(leans)
-	slices.Sort(sorted)
-	if cut = min(max(cut, least), len(leans)-least); sorted[0] == sorted[len(sorted)-1] {
-		cut = len(leans) / 2
-	}
-	return sorted[cut], cut
-}
-
-// twoMeans runs Lloyd's algorithm on a sample. Sketches and means are in fixed point.
-func (b *bisector) twoMeans(sketches sketch.List, shift int) (means [2]sketch.Sketch) {
-	b.sample = b.sample[:0]
-	n := min(sampleSize, sketches.Len())
-	for i := range n { // one from each nth
-		from, to := i*sketches.Len()/n, (i+1)*sketches.Len()/n
-		b.sample = append(b.sample, sketches.At(from + b.random.IntN(to-from))[:]...)
-	}
-	b.sample = scale(b.sample, b.sample, shift)
-	first := b.random.IntN(n)
-	means = [2]sketch.Sketch{*b.sample.At(first), *b.sample.At((first + n/2) % n)}
-	for range iterations {
-		b.halves[0], b.halves[1] = b.halves[0][:0], b.halves[1][:0]
-		for i, lean := range b.lean(b.leans, b.sample, &means) {
-			half := &b.halves[1+lean>>31]
-			*half = append(*half, b.sample.At(i)[:]...)
-		}
-		for i, half := range b.halves {
-			var sum sketch.Sum
-			if sum.AddList(half); len(half) > 0 {
-				means[i] = sum.Mean(0)
+		for _, step := range steps {
+			if err := parallel.For(ctx, len(l.near), func(w, cluster int) error { step(&l.workers[w], cluster); return nil }); err != nil {
+				return nil, err
 			}
 		}
+		l.move()
 	}
-	return means
-}
 
-// lean returns, at the start of out, how much farther each sketch is from the first mean than from the second.
-func (b *bisector) lean(out []int32, sketches sketch.List, means *[2]sketch.Sketch) []int32 {
-	far := sketches.Distances(&means[1], sketch.Rank, b.far)
-	for i, near := range sketches.Distances(&means[0], sketch.Rank, b.near) {
-		out[i] = int32(near) - int32(far[i])
+	for i, place := range l.order {
+		l.choices[i] = items[place]
 	}
-	return out[:len(far)]
-}
-
-// scale shifts every counter, none of which may overflow, eight at a time.
-func scale(dst, src sketch.List, shift int) sketch.List {
-	dst = slices.Grow(dst[:0], len(src))[:len(src)]
-	for i := range src.Len() {
-		from, to := src.At(i), dst.At(i)
-		for j := 0; j < sketch.Size; j += 8 {
-			binary.LittleEndian.PutUint64(to[j:], binary.LittleEndian.Uint64(from[j:])<<(shift&7))
+	copy(items, l.choices)
+	sketches.Permute(l.order)
+	lengths = nil
+	for i, to := range l.starts[1:] {
+		if from := l.starts[i]; to-from > limit {
+			lengths = append(lengths, bisect(items[from:to], sketches[from*sketch.Size:to*sketch.Size], limit)...)
+		} else if to > from {
+			lengths = append(lengths, to-from)
 		}
 	}
-	return dst
+	return lengths, nil
+}
+
+type lloyd struct {
+	sketches sketch.List
+	shift    int     // the bits of fraction in the means
+	order    []int32 // the places of the sketches, cluster by cluster
+	starts   []int   // of each cluster in order, and then the end
+	choices  []int32 // the next cluster of each sketch, by its place
+	means    sketch.List
+	near     [][]int32 // the neighbours of each cluster, among which it is itself
+	workers  []worker
+}
+
+type worker struct {
+	members, means sketch.List
+	distances      []uint32
+	keys           []uint64
+}
+
+// members returns the sketches of a cluster, and their places.
+func (l *lloyd) members(w *worker, cluster int) (sketch.List, []int32) {
+	places := l.order[l.starts[cluster]:l.starts[cluster+1]]
+	for _, place := range places {
+		vec.Prefetch(l.sketches.At(int(place))[:])
+	}
+	w.members = l.sketches.Gather(w.members, places)
+	return w.members, places
+}
+
+func (l *lloyd) findMean(w *worker, cluster int) {
+	if members, _ := l.members(w, cluster); len(members) > 0 {
+		var sum sketch.Sum
+		sum.AddList(members)
+		*l.means.At(cluster) = sum.Mean(l.shift)
+	}
+}
+
+func (l *lloyd) findNeighbours(w *worker, cluster int) {
+	w.distances, w.keys = slices.Grow(w.distances[:0], len(l.near)), w.keys[:0]
+	limit := ^uint32(0)
+	for other, d := range l.means.Distances(l.means.At(cluster), sketch.Rank, w.distances) {
+		if d < limit && other != cluster {
+			if w.keys = append(w.keys, uint64(d)<<32|uint64(other)); len(w.keys) == 3*neighbours {
+				slices.Sort(w.keys)
+				w.keys, limit = w.keys[:neighbours], uint32(w.keys[neighbours-1]>>32)
+			}
+		}
+	}
+	slices.Sort(w.keys)
+	l.near[cluster] = append(l.near[cluster][:0], int32(cluster))
+	for _, key := range w.keys[:min(neighbours-1, len(w.keys))] {
+		l.near[cluster] = append(l.near[cluster], int32(key))
+	}
+}
+
+// choose finds the nearest mean for each member of a cluster. In a tie it stays.
+func (l *lloyd) choose(w *worker, cluster int) {
+	members, places := l.members(w, cluster)
+	members, w.means = scale(members, members, l.shift), l.means.Gather(w.means, l.near[cluster])
+	w.distances = slices.Grow(w.distances[:0], neighbours)
+	for i, place := range places {
+		best := ^uint64(0)
+		for j, d := range w.means.Distances(members.At(i), sketch.Rank, w.distances) {
+			best = min(best, uint64(d)<<32|uint64(j))
+		}
+		l.choices[place] = l.near[cluster][uint32(best)]
+	}
+}
+
+// move sorts the sketches by their choices.
+func (l *lloyd) move() {
+	clear(l.starts)
+	for _, cluster := range l.choices {
+		l.starts[cluster]++
+	}
+	for i := 1; i < len(l.starts); i++ {
+		l.starts[i] += l.starts[i-1]
+	}
+	for place, cluster := range slices.Backward(l.choices) {
+		l.starts[cluster]--
+		l.order[l.starts[cluster]] = int32(place)
+	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Sketches are drawn around a few centres, or are all the same.
-func TestBisectKeepsFamiliesTogether(t *testing.T) {
+func TestClusterKeepsFamiliesTogether(t *testing.T) {
 	const perFamily = 100
 	for _, families := range []int{1, 2, 7} {
 		r := rand.New(rand.NewPCG(uint64(families), 0))
@@ -21,7 +21,10 @@ func TestBisectKeepsFamiliesTogether(t *testing.T) {
 			}
 		}
 		sorted := slices.Clone(given)
-		lengths := Bisect(items, sorted, perFamily/2)
+		lengths, err := Cluster(t.Context(), items, sorted, perFamily/2, 4)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for i, item := range items {
 			if *sorted.At(i) != *given.At(int(item)) {
 				t.Fatalf("item %d has lost its sketch", item)

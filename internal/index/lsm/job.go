@@ -63,7 +63,7 @@ func (j *job) retire(segments []store.Segment) { j.retired = append(j.retired, s
 
 // write adds to the manifest a segment that takes the place of the serial numbers from
 // one up to another. Fill is given the tombstones, and returns the second number.
-func (j *job) write(from uint64, fill func(*store.Snapshot, *segment.Writer, bitset.Set) (end uint64, _ error)) error {
+func (j *job) write(from uint64, rounds int, fill func(*store.Snapshot, *segment.Writer, bitset.Set) (end uint64, _ error)) error {
 	const commitBytes = 4 << 20
 	type page struct {
 		number uint64
@@ -80,7 +80,7 @@ func (j *job) write(from uint64, fill func(*store.Snapshot, *segment.Writer, bit
 			return nil
 		})
 	}
-	w := segment.NewWriter(func(number uint64, data []byte) error {
+	w := segment.NewWriter(rounds, func(number uint64, data []byte) error {
 		if pages, size = append(pages, page{number, data}), size+len(data); size < commitBytes {
 			return nil
 		}
@@ -119,7 +119,7 @@ func (j *job) spend(tombstones bitset.Set, from, to uint64) {
 // number, and does the merges that this makes due. It calls done after each step.
 func (j *job) sealAndMerge(below uint64, done func() error) error {
 	from := j.manifest.Sealed
-	err := j.write(from, func(s *store.Snapshot, w *segment.Writer, _ bitset.Set) (end uint64, err error) {
+	err := j.write(from, j.policy.SealRounds, func(s *store.Snapshot, w *segment.Writer, _ bitset.Set) (end uint64, err error) {
 		if end, err = read(j.ctx, s, &j.run, from, min(max(from, 1)+j.policy.SealRows, below, s.Meta().NextSerial), j.embed); err != nil {
 			return 0, err
 		}
@@ -160,9 +160,13 @@ func (j *job) merge(place int) error {
 	if place > 0 {
 		from = j.manifest.Segments[place-1].End
 	}
-	return j.write(from, func(s *store.Snapshot, w *segment.Writer, tombstones bitset.Set) (uint64, error) {
+	return j.write(from, j.policy.MergeRounds, func(s *store.Snapshot, w *segment.Writer, tombstones bitset.Set) (uint64, error) {
 		keep := func(serial uint64) bool { return !tombstones.Has(serial) }
-		return j.manifest.Sealed, w.Merge(j.ctx, segment.Reader{Source: s}, roots, j.policy.MergeBlocks, keep)
+		limit := j.policy.MergeBlocks
+		if j.embed != nil || s.Meta().Generation > 0 {
+			limit /= 2
+		}
+		return j.manifest.Sealed, w.Merge(j.ctx, segment.Reader{Source: s}, roots, limit, keep)
 	})
 }
 

@@ -158,7 +158,7 @@ func newWorld(t *testing.T, seed uint64, policy Policy) (*world, *Tree) {
 	return w, tree
 }
 
-var tiny = Policy{SealRows: 16, LeastRows: 4, FanIn: 3, MergeBlocks: 2, LeastDeleted: 30}
+var tiny = Policy{SealRows: 16, LeastRows: 4, FanIn: 3, MergeRounds: 1, MergeBlocks: 2, LeastDeleted: 30}
 
 func TestViewsFollowWritesMergesAndModels(t *testing.T) {
 	for seed := range uint64(4) {
@@ -220,7 +220,7 @@ func TestCheckFindsWhatReindexMends(t *testing.T) {
 
 // Whatever a directory lets a scan skip, it finds what a look at every row does.
 func TestScansOfSegmentsMatchBruteForce(t *testing.T) {
-	w, tree := newWorld(t, 2, Policy{SealRows: 3000, LeastRows: 200, FanIn: 8, MergeBlocks: 8, LeastDeleted: 1 << 20})
+	w, tree := newWorld(t, 2, Policy{SealRows: 3000, LeastRows: 200, FanIn: 8, SealRounds: 2, MergeBlocks: 8, LeastDeleted: 1 << 20})
 	b := w.store.NewBatch()
 	for i := range 6100 {
 		id := fmt.Sprint("g", i)

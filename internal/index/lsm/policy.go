@@ -9,16 +9,18 @@ type Policy struct {
 	SealRows, LeastRows uint64
 	// A segment is merged with the later ones once they have FanIn-1 times its rows.
 	FanIn int
-	// A merge holds MergeBlocks in memory.
+	// The rounds of k-means. Most of what is sealed is soon merged.
+	SealRounds, MergeRounds int
+	// A merge holds MergeBlocks in memory, or half as many if they have embeddings.
 	MergeBlocks int
 	// Space is freed once a record in five has been deleted, but while writes
 	// come only if there are LeastDeleted.
 	LeastDeleted uint64
 }
 
-// DefaultPolicy writes a row four times on the way to twenty million.
+// DefaultPolicy writes a row three times on the way to twenty million.
 func DefaultPolicy() Policy {
-	return Policy{SealRows: 1 << 16, LeastRows: 256, FanIn: 8, MergeBlocks: 1024, LeastDeleted: 1024}
+	return Policy{SealRows: 1 << 16, LeastRows: 256, FanIn: 16, SealRounds: 1, MergeRounds: 4, MergeBlocks: 4096, LeastDeleted: 1024}
 }
 
 // unsealed returns the records that are in no segment, as so many small graphs.

@@ -19,7 +19,7 @@ var (
 
 var (
 	// MeanGapWeight is what a node of difference in size adds to the distance from a mean.
-	MeanGapWeight = 15
+	MeanGapWeight = 18
 	// Breadth is how many times more rows the open groups have than are to be scanned.
 	Breadth = 12
 	// BaseDepth is

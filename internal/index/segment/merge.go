@@ -3,9 +3,9 @@ package segment
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
-	"example.com/simdb/internal/index/kmeans"
 	"example.com/simdb/internal/index/sketch"
 )
 
@@ -25,15 +25,19 @@ func (w *Writer) Merge(ctx context.Context, r Reader, roots []*Group, limit int,
 			return err
 		}
 	}
+	parts, err := partition(ctx, inputs, limit)
+	if err != nil {
+		return err
+	}
 	var run Run
-	for _, blocks := range partition(inputs, limit) {
+	for _, blocks := range parts {
 		rows := 0
 		for _, b := range blocks {
 			rows += b.Rows
 		}
 		run.Reset(rows)
 		for _, b := range blocks {
-			if err := cmp.Or(ctx.Err(), r.AppendTo(&run, b, keep)); err != nil {
+			if err := cmp.Or(ctx.Err(), r.AppendTo(&run, b.Block, keep)); err != nil {
 				return err
 			}
 		}
@@ -51,26 +55,26 @@ type input struct {
 	i     int
 }
 
-func partition(inputs []input, limit int) (parts [][]*Block) {
+// partition keeps the blocks of one size together, if they fit into a part.
+func partition(ctx context.Context, inputs []input, limit int) (parts [][]input, _ error) {
 	slices.SortStableFunc(inputs, func(a, b input) int { return a.MaxNodes - b.MaxNodes })
 	for len(inputs) > 0 {
-		var order []int32
-		var means sketch.List
-		for i := 0; i < len(inputs) && inputs[i].MaxNodes == inputs[0].MaxNodes; i++ {
-			mean := inputs[i].means.Whole(inputs[i].i)
-			order, means = append(order, int32(i)), append(means, mean[:]...)
+		n, _ := slices.BinarySearchFunc(inputs, inputs[0].MaxNodes+1, func(b input, above int) int { return b.MaxNodes - above })
+		shift := byte(math.MaxUint8)
+		for _, b := range inputs[:n] {
+			shift = min(shift, b.means.Shifts[b.i])
 		}
-		class := inputs[:len(order)]
-		inputs = inputs[len(order):]
-		for _, n := range kmeans.Bisect(order, means, limit) {
-			if len(parts) == 0 || len(parts[len(parts)-1])+n > limit {
+		lists, err := clusterBlocks(ctx, inputs[:n], limit, func(b input) sketch.Sketch { return b.means.At(b.i, shift) })
+		if err != nil {
+			return nil, err
+		}
+		for _, list := range lists {
+			if len(parts) == 0 || len(parts[len(parts)-1])+len(list) > limit/2 {
 				parts = append(parts, nil)
 			}
-			for _, i := range order[:n] {
-				parts[len(parts)-1] = append(parts[len(parts)-1], class[i].Block)
-			}
-			order = order[n:]
+			parts[len(parts)-1] = append(parts[len(parts)-1], list...)
 		}
+		inputs = inputs[n:]
 	}
-	return parts
+	return parts, nil
 }

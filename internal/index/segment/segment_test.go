@@ -28,7 +28,7 @@ func (p pages) Page(segment, number uint64, use func([]byte) error) (bool, error
 func (p pages) write(t testing.TB, segment uint64, fill func(*Writer) error) *Group {
 	t.Helper()
 	var last uint64
-	w := NewWriter(func(number uint64, page []byte) error {
+	w := NewWriter(2, func(number uint64, page []byte) error {
 		if number < last {
 			return fmt.Errorf("page %x follows %x", number, last)
 		}

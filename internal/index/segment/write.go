@@ -14,7 +14,7 @@ import (
 const (
 	leastBlockRows = BlockRows / 4
 	leastGroupRows = 8 * BlockRows
-	groupRows      = 64 * BlockRows
+	groupBlocks    = 96
 )
 
 // A Writer writes one segment. Its pages depend on the runs that it is given, and on nothing else.
@@ -24,29 +24,32 @@ type Writer struct {
 	groups uint32
 	blocks []*encoded // of the next group
 	rows   int        // in those
-
-	sorted sketch.List
+	rounds int
 }
 
-// NewWriter returns a writer that hands its pages to put, which may keep them.
-func NewWriter(put func(number uint64, page []byte) error) *Writer { return &Writer{put: put} }
+// NewWriter returns a writer that hands its pages to put, which may keep them. With
+// more rounds of k-means it takes longer, and searches read fewer blocks.
+func NewWriter(rounds int, put func(number uint64, page []byte) error) *Writer {
+	return &Writer{put: put, rounds: rounds}
+}
 
-// Add clusters the rows of a run, on all cores, and writes them.
+// Add clusters the rows of a run, on all cores, and writes them. It spoils the run.
 func (w *Writer) Add(ctx context.Context, run *Run) error {
+	type class struct {
+		groups [][]*encoded
+		err    error
+	}
 	order := bySize(run.Rows)
-	w.sorted = gather(w.sorted, run.Sketches, order)
-	clusters := func(yield func(part) bool) {
-		for rest := (part{run.Rows, order, w.sorted}); len(rest.order) > 0; {
-			class := rest.cut(rest.classLength())
-			for _, n := range kmeans.Bisect(class.order, class.sketches, groupRows) {
-				if !yield(class.cut(n)) {
-					return
-				}
-			}
+	run.Sketches.Permute(order)
+	classes := func(yield func(part) bool) {
+		for rest := (part{run.Rows, order, run.Sketches}); len(rest.order) > 0 && yield(rest.cut(rest.classLength())); {
 		}
 	}
-	for blocks := range parallel.Map(clusters, part.encode) {
-		if err := cmp.Or(ctx.Err(), w.addCluster(blocks)); err != nil {
+	for c := range parallel.Map(classes, func(p part) (c class) { c.groups, c.err = p.encode(ctx, w.rounds); return c }) {
+		for _, blocks := range c.groups {
+			c.err = cmp.Or(c.err, w.addCluster(blocks))
+		}
+		if err := cmp.Or(c.err, ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -115,14 +118,6 @@ func bySize(rows []Row) []int32 {
 	return order
 }
 
-func gather(dst, sketches sketch.List, order []int32) sketch.List {
-	dst = slices.Grow(dst[:0], len(order)*sketch.Size)
-	for _, i := range order {
-		dst = append(dst, sketches.At(int(i))[:]...)
-	}
-	return dst
-}
-
 // A part is some rows of a run: their places in it, and their sketches in that order.
 type part struct {
 	rows     []Row
@@ -150,12 +145,39 @@ func (p *part) classLength() int {
 	return end(last)
 }
 
-// encode cuts a part into blocks of similar rows.
-func (p part) encode() (blocks []*encoded) {
-	for _, n := range kmeans.Bisect(p.order, p.sketches, BlockRows) {
+// encode cuts a part into groups of similar blocks of similar rows.
+func (p part) encode(ctx context.Context, rounds int) (groups [][]*encoded, _ error) {
+	lengths, err := kmeans.Cluster(ctx, p.order, p.sketches, BlockRows, rounds)
+	var blocks []*encoded
+	for _, n := range lengths {
 		blocks = p.cut(n).appendBlocks(blocks)
 	}
-	return blocks
+	if err != nil {
+		return nil, err
+	}
+	var greatest byte
+	for _, b := range blocks {
+		greatest = max(greatest, slices.Max(b.box.High[:]))
+	}
+	return clusterBlocks(ctx, blocks, groupBlocks, func(b *encoded) sketch.Sketch { return b.sum.Mean(sketch.Shift(greatest)) })
+}
+
+// clusterBlocks sorts blocks into lists of at most limit, by their means.
+func clusterBlocks[B *encoded | input](ctx context.Context, blocks []B, limit int, mean func(B) sketch.Sketch) (lists [][]B, _ error) {
+	const rounds = 8
+	order, means := make([]int32, len(blocks)), make(sketch.List, len(blocks)*sketch.Size)
+	for i, b := range blocks {
+		order[i], *means.At(i) = int32(i), mean(b)
+	}
+	lengths, err := kmeans.Cluster(ctx, order, means, limit, rounds)
+	for _, n := range lengths {
+		list := make([]B, n)
+		for i := range list {
+			list[i] = blocks[order[i]]
+		}
+		lists, order = append(lists, list), order[n:]
+	}
+	return lists, err
 }
 
 // appendBlocks cuts a part into blocks as its rows come.

@@ -83,11 +83,11 @@ func (m *Means) Sound() bool {
 	return len(m.Scaled) == Size*len(m.Shifts) && !slices.ContainsFunc(m.Shifts, func(shift byte) bool { return shift > maxShift })
 }
 
-// Whole returns the i-th mean without its fractions.
-func (m *Means) Whole(i int) (mean Sketch) {
-	shift := m.Shifts[i]
-	for j, x := range m.Scaled.At(i) {
-		mean[j] = byte((int(x) + 1<<shift/2) >> shift)
+// At returns the i-th mean with so many bits of fraction, which must be no more than it has.
+func (m *Means) At(i int, shift byte) Sketch {
+	mean := *m.Scaled.At(i)
+	for j := range mean {
+		mean[j] >>= m.Shifts[i] - shift
 	}
 	return mean
 }

@@ -102,3 +102,27 @@ func (l List) Distances(s *Sketch, w *Weights, out []uint32) []uint32 {
 	vec.WeightedSAD(out, l, s, w)
 	return out
 }
+
+// Gather returns the sketches at some places, in the memory of dst.
+func (l List) Gather(dst List, places []int32) List {
+	dst = slices.Grow(dst[:0], len(places)*Size)[:len(places)*Size]
+	for i, place := range places {
+		*dst.At(i) = *l.At(int(place))
+	}
+	return dst
+}
+
+// Permute is [List.Gather] in place, for an order that has each place once.
+func (l List) Permute(order []int32) {
+	moved := make([]bool, len(order))
+	for first := range order {
+		if moved[first] {
+			continue
+		}
+		held, to := *l.At(first), first
+		for ; int(order[to]) != first; to = int(order[to]) {
+			*l.At(to), moved[to] = *l.At(int(order[to])), true
+		}
+		*l.At(to), moved[to] = held, true
+	}
+}
