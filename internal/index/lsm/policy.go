@@ -20,7 +20,7 @@ type Policy struct {
 
 // DefaultPolicy writes a row three times on the way to twenty million.
 func DefaultPolicy() Policy {
-	return Policy{SealRows: 1 << 16, LeastRows: 256, FanIn: 16, SealRounds: 1, MergeRounds: 4, MergeBlocks: 4096, LeastDeleted: 1024}
+	return Policy{SealRows: 1 << 16, LeastRows: 256, FanIn: 16, SealRounds: 1, MergeRounds: 4, MergeBlocks: 3072, LeastDeleted: 1024}
 }
 
 // unsealed returns the records that are in no segment, as so many small graphs.

@@ -111,21 +111,33 @@ func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) erro
 	return nil
 }
 
-// An encoded block is its pages, and what its directory says of it.
-type encoded struct {
+// A draft is a block that is being written: its rows, what its directory says of it, and then its pages.
+type draft struct {
+	part
 	summary
 	pages [embeddingsPage + 1][]byte
 }
 
-func encode(rows []Row, sketches sketch.List) *encoded {
-	e := new(encoded)
-	e.box = sketches.Box()
-	e.sum.AddList(sketches)
-	var columns [3][BlockRows]uint64
-	for i, r := range rows {
-		e.Extent.add(Extent{1, r.Nodes, r.Nodes})
-		columns[0][i], columns[1][i], columns[2][i] = r.Serial, uint64(r.Nodes), uint64(r.Edges)
+func newDraft(p part) *draft {
+	e := &draft{part: p}
+	e.box = p.sketches.Box()
+	e.sum.AddList(p.sketches)
+	for _, i := range p.order {
+		e.Extent.add(Extent{1, p.rows[i].Nodes, p.rows[i].Nodes})
 	}
+	return e
+}
+
+// encode makes the pages, and lets go of the rows.
+func (e *draft) encode() {
+	var room [BlockRows]Row
+	var columns [3][BlockRows]uint64
+	rows, sketches := room[:len(e.order)], e.sketches
+	for i, place := range e.order {
+		r := e.rows[place]
+		rows[i], columns[0][i], columns[1][i], columns[2][i] = r, r.Serial, uint64(r.Nodes), uint64(r.Edges)
+	}
+	e.part = part{}
 	packed := sketches.Pack(&e.box)
 	keys := binary.AppendUvarint(make([]byte, 0, 64+8*len(rows)+len(packed.Bytes)), uint64(len(rows)))
 	for i := range columns {
@@ -137,7 +149,6 @@ func encode(rows []Row, sketches sketch.List) *encoded {
 	e.pages[keysPage] = append(keys, packed.Bytes...)
 	e.pages[graphsPage] = appendTexts(appendTexts(nil, rows, func(r *Row) string { return r.ID }), rows, func(r *Row) string { return r.Packed })
 	e.pages[embeddingsPage] = appendTexts(nil, rows, func(r *Row) []byte { return r.Embedding })
-	return e
 }
 
 func (b *Block) decodeKeys(page []byte) (*Keys, bool) {
@@ -158,12 +169,4 @@ func (b *Block) decodeGraphs(page []byte) (*graphs, bool) {
 func (b *Block) decodeEmbeddings(page []byte) (*embeddings, bool) {
 	r := wire.NewReader(page)
 	return &embeddings{readTexts(&r, b.Rows, bytes.Clone)}, r.Done()
-}
-
-// blockLength returns how many of the rows go into one block.
-func blockLength(rows []Row) (n int) {
-	for size := 0; n < min(len(rows), BlockRows) && size < blockBytes; n++ {
-		size += rows[n].bytes()
-	}
-	return n
 }

@@ -29,13 +29,17 @@ func (w *Writer) Merge(ctx context.Context, r Reader, roots []*Group, limit int,
 	if err != nil {
 		return err
 	}
-	var run Run
+	most := 0
 	for _, blocks := range parts {
 		rows := 0
 		for _, b := range blocks {
 			rows += b.Rows
 		}
-		run.Reset(rows)
+		most = max(most, rows)
+	}
+	var run Run
+	for _, blocks := range parts {
+		run.Reset(most)
 		for _, b := range blocks {
 			if err := cmp.Or(ctx.Err(), r.AppendTo(&run, b.Block, keep)); err != nil {
 				return err

@@ -55,6 +55,7 @@ func rowsOf(b *Block, keep func(serial uint64) bool) *Run {
 func inMemory(run *Run) (blocks []*Block) {
 	order := bySize(run.Rows)
 	for _, e := range (part{run.Rows, order, run.Sketches.Gather(nil, order)}).appendBlocks(nil) {
+		e.encode()
 		b := &Block{Extent: e.Extent}
 		keys, _ := b.decodeKeys(e.pages[keysPage])
 		graphs, _ := b.decodeGraphs(e.pages[graphsPage])

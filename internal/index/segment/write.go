@@ -22,8 +22,8 @@ type Writer struct {
 	put    func(number uint64, page []byte) error
 	root   listing
 	groups uint32
-	blocks []*encoded // of the next group
-	rows   int        // in those
+	blocks []*draft // of the next group
+	rows   int      // in those
 	rounds int
 }
 
@@ -36,7 +36,7 @@ func NewWriter(rounds int, put func(number uint64, page []byte) error) *Writer {
 // Add clusters the rows of a run, on all cores, and writes them. It spoils the run.
 func (w *Writer) Add(ctx context.Context, run *Run) error {
 	type class struct {
-		groups [][]*encoded
+		groups [][]*draft
 		err    error
 	}
 	order := bySize(run.Rows)
@@ -45,7 +45,7 @@ func (w *Writer) Add(ctx context.Context, run *Run) error {
 		for rest := (part{run.Rows, order, run.Sketches}); len(rest.order) > 0 && yield(rest.cut(rest.classLength())); {
 		}
 	}
-	for c := range parallel.Map(classes, func(p part) (c class) { c.groups, c.err = p.encode(ctx, w.rounds); return c }) {
+	for c := range parallel.Map(classes, func(p part) (c class) { c.groups, c.err = p.cluster(ctx, w.rounds); return c }) {
 		for _, blocks := range c.groups {
 			c.err = cmp.Or(c.err, w.addCluster(blocks))
 		}
@@ -64,9 +64,10 @@ func (w *Writer) Close() (rows int, err error) {
 	return w.root.whole.Rows, w.putListing(address{group: rootGroup}, &w.root)
 }
 
-func (w *Writer) addCluster(blocks []*encoded) (err error) {
+func (w *Writer) addCluster(blocks []*draft) (err error) {
 	rows := 0
 	for _, b := range blocks {
+		b.encode()
 		rows += b.Rows
 	}
 	if max(w.rows, rows) >= leastGroupRows {
@@ -93,6 +94,9 @@ func (w *Writer) endGroup() error {
 	}
 	group.whole.box = group.boxes.Union()
 	w.root.add(&group.whole)
+	for _, b := range w.blocks {
+		clear(b.pages[:])
+	}
 	w.groups, w.blocks, w.rows = w.groups+1, nil, 0
 	return w.putListing(address{group: w.groups - 1}, &group)
 }
@@ -145,10 +149,10 @@ func (p *part) classLength() int {
 	return end(last)
 }
 
-// encode cuts a part into groups of similar blocks of similar rows.
-func (p part) encode(ctx context.Context, rounds int) (groups [][]*encoded, _ error) {
+// cluster cuts a part into groups of similar blocks of similar rows.
+func (p part) cluster(ctx context.Context, rounds int) (groups [][]*draft, _ error) {
 	lengths, err := kmeans.Cluster(ctx, p.order, p.sketches, BlockRows, rounds)
-	var blocks []*encoded
+	var blocks []*draft
 	for _, n := range lengths {
 		blocks = p.cut(n).appendBlocks(blocks)
 	}
@@ -159,11 +163,11 @@ func (p part) encode(ctx context.Context, rounds int) (groups [][]*encoded, _ er
 	for _, b := range blocks {
 		greatest = max(greatest, slices.Max(b.box.High[:]))
 	}
-	return clusterBlocks(ctx, blocks, groupBlocks, func(b *encoded) sketch.Sketch { return b.sum.Mean(sketch.Shift(greatest)) })
+	return clusterBlocks(ctx, blocks, groupBlocks, func(b *draft) sketch.Sketch { return b.sum.Mean(sketch.Shift(greatest)) })
 }
 
 // clusterBlocks sorts blocks into lists of at most limit, by their means.
-func clusterBlocks[B *encoded | input](ctx context.Context, blocks []B, limit int, mean func(B) sketch.Sketch) (lists [][]B, _ error) {
+func clusterBlocks[B *draft | input](ctx context.Context, blocks []B, limit int, mean func(B) sketch.Sketch) (lists [][]B, _ error) {
 	const rounds = 8
 	order, means := make([]int32, len(blocks)), make(sketch.List, len(blocks)*sketch.Size)
 	for i, b := range blocks {
@@ -181,15 +185,13 @@ func clusterBlocks[B *encoded | input](ctx context.Context, blocks []B, limit in
 }
 
 // appendBlocks cuts a part into blocks as its rows come.
-func (p part) appendBlocks(blocks []*encoded) []*encoded {
-	rows := make([]Row, 0, BlockRows)
+func (p part) appendBlocks(blocks []*draft) []*draft {
 	for len(p.order) > 0 {
-		rows = rows[:0]
-		for _, i := range p.order[:min(len(p.order), BlockRows)] {
-			rows = append(rows, p.rows[i])
+		n := 0
+		for size := 0; n < min(len(p.order), BlockRows) && size < blockBytes; n++ {
+			size += p.rows[p.order[n]].bytes()
 		}
-		n := blockLength(rows)
-		blocks = append(blocks, encode(rows[:n], p.cut(n).sketches))
+		blocks = append(blocks, newDraft(p.cut(n)))
 	}
 	return blocks
 }
