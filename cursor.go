@@ -47,7 +47,7 @@ func openCursor(o SearchOptions, parts int) (cursor, error) {
 	case len(c.shown) != parts:
 		return c, badOption("After", "the cursor is of a search of %d databases, and this is of %d: start again from the first page", len(c.shown), parts)
 	case c.search != start.search:
-		return c, badOption("After", "the cursor is of a search with another filter or distance limit: repeat those, or start again from the first page")
+		return c, badOption("After", "the cursor is of a search with other costs, or another filter or distance limit: repeat those, or start again from the first page")
 	}
 	return c, nil
 }
@@ -55,12 +55,12 @@ func openCursor(o SearchOptions, parts int) (cursor, error) {
 // fingerprint stands for the options that decide which graphs qualify as hits.
 // Those that only say how many to find, and how, may change from page to page.
 func (o SearchOptions) fingerprint() uint64 {
-	within := -1
-	if o.Within != nil {
-		within = *o.Within
+	within := -1.0
+	if limit := o.within(); limit != nil {
+		within = *limit
 	}
 	h := fnv.New64a()
-	fmt.Fprintf(h, "%d %q %q %v %q", within, o.Where, o.Params.Text, o.Params.Numbers, slices.Sorted(slices.Values(o.Exclude)))
+	fmt.Fprintf(h, "%g %q %q %q %v %q", within, o.Costs, o.Where, o.Params.Text, o.Params.Numbers, slices.Sorted(slices.Values(o.Exclude)))
 	return h.Sum64()
 }
 
@@ -75,7 +75,7 @@ func (o SearchOptions) limit() int {
 	switch {
 	case o.K != 0:
 		return o.K
-	case o.Within != nil:
+	case o.within() != nil:
 		return math.MaxInt
 	}
 	return 10
@@ -99,7 +99,7 @@ func (c cursor) turn(r *Result, o SearchOptions, parts []int) error {
 		r.Offset += len(ids)
 	}
 	// A short page is the last, unless the search may have missed some in range.
-	exhaustive := !r.Incomplete && (o.Within == nil || r.HasBounds)
+	exhaustive := !r.Incomplete && (o.within() == nil || r.HasBounds)
 	if len(r.Hits) == 0 || len(r.Hits) < o.limit() && exhaustive {
 		return nil
 	}

@@ -1,19 +1,26 @@
 package simdb
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/similarity"
 )
 
 // DedupeOptions say what counts as a duplicate.
 type DedupeOptions struct {
 	// Within is the greatest edit distance between duplicates. With 0 they are
-	// isomorphic. Above that, a group is held together by chains of such pairs,
-	// and its ends may be farther apart.
+	// isomorphic, unless some edits are free. Above that, a group is held together
+	// by chains of such pairs, and its ends may be farther apart.
 	Within int
+	// WithinCost is Within with a fraction. If it is not 0, it takes its place.
+	WithinCost float64
+	// Costs are those of the edits. If they are asymmetric, it is enough that one
+	// graph of a pair can be turned into the other. Vectors count only if they have a cost.
+	Costs similarity.Costs
 	// Progress is called from the goroutines that do the work, one at a time.
 	Progress func(Progress)
 
@@ -23,7 +30,7 @@ type DedupeOptions struct {
 	Params Params
 	Filter func(id string, props map[string]string) bool
 
-	// Same defaults to SameGraph, which alone goes with Within. The others judge
+	// Same defaults to SameGraph, which alone goes with Within and Costs. The others judge
 	// molecules as they were loaded, whatever the options that made their graphs.
 	Same Sameness
 	// Skipped is told of each record that those cannot judge, and so put in no
@@ -38,14 +45,17 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 	var mu sync.Mutex
 	err = d.call(ctx, func(ctx context.Context) error {
 		chosen := ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter}
+		within := cmp.Or(o.WithinCost, float64(o.Within))
 		switch {
-		case o.Within < 0:
-			return badOption("Within", "the distance %d is negative", o.Within)
+		case !(within >= 0):
+			return badOption("Within", "the distance %g is negative", within)
 		case o.Same == "" || o.Same == SameGraph:
 		case moleculeKeys[o.Same] == nil:
 			return badOption("Same", "records cannot be the same %q: use graph, molecule, parent or tautomer", o.Same)
-		case o.Within > 0:
+		case within > 0:
 			return badOption("Within", "a distance is between graphs, and cannot go with the same %s", o.Same)
+		case o.Costs.String() != unitCosts:
+			return badOption("Costs", "costs are those of edits of graphs, and cannot go with the same %s", o.Same)
 		default:
 			return d.view(func(s *state) error {
 				passed, err := s.filter(ctx, chosen)
@@ -55,12 +65,12 @@ func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string
 				return err
 			})
 		}
-		return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error {
+		return d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) error {
 			passed, err := s.filter(ctx, chosen)
 			if err != nil {
 				return err
 			}
-			groups, err = engine.Groups(ctx, scan.Selection{Only: passed}, float64(o.Within), func(done, total int) {
+			groups, err = engine.Groups(ctx, scan.Selection{Only: passed}, within, func(done, total int) {
 				mu.Lock()
 				defer mu.Unlock()
 				reporter(o.Progress).step("dedupe", done, total)

@@ -12,13 +12,14 @@ import (
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/learn/labelling"
 	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/similarity"
 )
 
 // learnDB is a DB as a [learn.Database].
 type learnDB struct{ *DB }
 
 func (d learnDB) View(ctx context.Context, body func(learn.Collection) error) error {
-	return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error { return body(collection{s, engine}) })
+	return d.viewIndexed(ctx, similarity.Costs{}, func(s *state, engine *plan.Engine) error { return body(collection{s, engine}) })
 }
 
 func (d learnDB) SetOwnPairs(ctx context.Context, own bool) error {

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/simdb/similarity"
 )
 
 // MarshalJSON writes the fields that are set, at any depth, under their Go names:
@@ -57,6 +59,7 @@ func appendSetFields(b []byte, v reflect.Value) (_ []byte, err error) {
 func appendValue(b []byte, v reflect.Value) (_ []byte, err error) {
 	switch kind := v.Kind(); {
 	case v.Type().Implements(reflect.TypeFor[json.Marshaler]()):
+	case v.Type() == reflect.TypeFor[similarity.Costs](): // which have keys of their own
 	case kind == reflect.Pointer && !v.IsNil():
 		return appendValue(b, v.Elem())
 	case kind == reflect.Struct:
@@ -78,11 +81,17 @@ func appendValue(b []byte, v reflect.Value) (_ []byte, err error) {
 	return append(b, encoded...), err
 }
 
-// checkText refuses a string, alone or in a map, that package json would alter.
+// checkText refuses a string, alone or in a map or struct, that package json would alter.
 func checkText(v reflect.Value) error {
 	switch {
 	case v.Kind() == reflect.String && !utf8.ValidString(v.String()):
 		return fmt.Errorf("JSON cannot hold the text %q, which is not UTF-8", v.String())
+	case v.Kind() == reflect.Struct:
+		for _, value := range v.Fields() {
+			if err := checkText(value); err != nil {
+				return err
+			}
+		}
 	case v.Kind() == reflect.Map:
 		for key, value := range v.Seq2() {
 			if err := errors.Join(checkText(key), checkText(value)); err != nil {

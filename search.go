@@ -9,6 +9,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/query"
+	"example.com/simdb/similarity"
 )
 
 // A Mode chooses the stages of a search, and so what its hits can claim.
@@ -37,6 +38,11 @@ type SearchOptions struct {
 	K int
 	// Within, if not nil, limits their distance: new(0) finds isomorphic graphs.
 	Within *int
+	// WithinCost is Within with a fraction. If it is not nil, it takes its place.
+	WithinCost *float64
+	// Costs are those of turning the query into a hit; by default each edit costs 1.
+	// They play no part in WL.
+	Costs similarity.Costs
 	// Effort trades time for recall in Fast and Refined. It defaults to 1, and
 	// [DB.Recall] measures what other values give.
 	Effort float64
@@ -62,8 +68,8 @@ type SearchOptions struct {
 	// and none is skipped: a graph that Fast or Refined missed on one page comes on
 	// a later one, though it may be nearer than hits before it.
 	//
-	// The query's graph, Within, Where, Params and Exclude must stay the same, or
-	// the error is an [OptionError]; K, Mode, Effort and Timeout may change. Each
+	// The query's graph, Costs, Within, Where, Params and Exclude must stay the same,
+	// or the error is an [OptionError]; K, Mode, Effort and Timeout may change. Each
 	// page sees the database as it is then: it may have graphs that were stored
 	// since, and never has an id that was shown, even if its record was replaced.
 	After string
@@ -95,12 +101,14 @@ type Hit struct {
 	Similarity float64
 	Distance   float64 // if the result has distances
 
-	// If the result has bounds, Lower ≤ the edit distance ≤ Upper = Distance, and
-	// Exact says that they meet. Mapping gives the node of the hit that each node
-	// of the query becomes, or -1; similarity.NewEditPath spells it out.
-	Lower, Upper int
-	Exact        bool
-	Mapping      []int
+	// If the result has bounds, LowerCost ≤ the edit distance ≤ UpperCost = Distance,
+	// and Exact says that they meet. Lower and Upper are those, rounded down and up.
+	// Mapping gives the node of the hit that each node of the query becomes, or -1;
+	// [similarity.Costs.EditPath] spells it out.
+	Lower, Upper         int
+	Exact                bool
+	Mapping              []int
+	LowerCost, UpperCost float64
 }
 
 // Search returns the stored graphs that are nearest to g. If ctx ends first, it

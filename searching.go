@@ -3,6 +3,7 @@ package simdb
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -31,7 +32,7 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.C
 		if o.Timeout < 0 {
 			return badOption("Timeout", "the timeout %v is negative", o.Timeout)
 		}
-		return d.viewIndexed(ctx, func(s *state, engine *plan.Engine) error {
+		return d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) error {
 			if _, err := s.model(); err != nil && (o.Mode == Fast || o.Mode == "") {
 				return err // even the default mode depends on the model
 			}
@@ -44,10 +45,7 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.C
 			if err != nil {
 				return err
 			}
-			searcher.options = plan.Options{Mode: plan.Mode(o.Mode), K: o.K, Effort: o.Effort, Selection: scan.Selection{Only: passed, Accept: except(nil, excluded...)}}
-			if o.Within != nil {
-				searcher.options.Within = new(float64(*o.Within))
-			}
+			searcher.options = plan.Options{Mode: plan.Mode(o.Mode), K: o.K, Within: o.within(), Effort: o.Effort, Selection: scan.Selection{Only: passed, Accept: except(nil, excluded...)}}
 			if err := searcher.narrow(passed); err != nil {
 				return err
 			}
@@ -157,7 +155,11 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		if err != nil {
 			return nil, err
 		}
-		result.Hits[i] = Hit{r, h.Similarity, h.Distance, h.Lower, h.Upper, result.HasBounds && h.Lower == h.Upper, h.Mapping}
+		lower, upper := s.engine.Measure.Distance(h.Lower), s.engine.Measure.Distance(h.Upper)
+		result.Hits[i] = Hit{
+			Record: r, Similarity: h.Similarity, Distance: h.Distance, Exact: result.HasBounds && h.Lower == h.Upper, Mapping: h.Mapping,
+			Lower: int(lower), Upper: int(math.Ceil(upper)), LowerCost: lower, UpperCost: upper,
+		}
 	}
 	if err != nil {
 		return result, ctx.Err()

@@ -14,7 +14,7 @@ import (
 	"example.com/simdb/internal/index/filter"
 	"example.com/simdb/internal/index/lsm"
 	"example.com/simdb/internal/query/plan"
-	"example.com/simdb/internal/similarity/ged"
+	"example.com/simdb/similarity"
 )
 
 // A state is the database between two commits: a snapshot of the store, with
@@ -107,15 +107,19 @@ func (d *DB) read(ctx context.Context, body func(context.Context, *state) error)
 	return d.call(ctx, func(ctx context.Context) error { return d.view(func(s *state) error { return body(ctx, s) }) })
 }
 
-// viewIndexed runs body on the current state and an engine that searches it,
-// without the model if that is damaged.
-func (d *DB) viewIndexed(ctx context.Context, body func(*state, *plan.Engine) error) error {
+// viewIndexed runs body on the current state and an engine that searches it under
+// some costs, without the model if that is damaged.
+func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(*state, *plan.Engine) error) error {
 	return d.view(func(s *state) error {
+		measure, err := s.measure(costs)
+		if err != nil {
+			return err
+		}
 		if err := d.index(ctx, s); err != nil {
 			return err
 		}
 		model, _ := s.model()
-		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: ged.Unit{}}))
+		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure}))
 	})
 }
 

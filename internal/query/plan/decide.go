@@ -44,8 +44,10 @@ func (s *search) exact(ctx context.Context) ([]Hit, error) {
 }
 
 // limited reports whether the number of hits, and not only a radius, narrows
-// the search. A radius of 0 is so narrow that nothing else is of use.
-func (s *search) limited() bool { return s.Within == nil || s.radius > 0 && s.K < s.Index.Len() }
+// the search. A radius of 0 is so narrow that nothing else is of use, unless some edits are free.
+func (s *search) limited() bool {
+	return s.Within == nil || (s.radius > 0 || min(s.probe.Query.Cheapest()) == 0) && s.K < s.Index.Len()
+}
 
 // successiveHalving spends ever larger budgets on ever fewer of the open
 // candidates (Jamieson and Talwalkar, 2016).

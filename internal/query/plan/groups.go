@@ -21,8 +21,8 @@ import (
 )
 
 // Groups returns the ids of the selected graphs that have another within a distance,
-// grouped by chains of such neighbours. Every link is proven. Ids and groups come by
-// rising serial number. It uses all cores, and calls progress, unless that is nil, from any of them.
+// grouped by chains of such neighbours. Every link is proven, in one direction at least. Ids and
+// groups come by rising serial number. It uses all cores, and calls progress, unless that is nil, from any of them.
 func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, progress func(done, total int)) ([][]string, error) {
 	if !(within >= 0) {
 		return nil, &OptionError{"Within", fmt.Errorf("the distance %g is negative", within)}
@@ -30,11 +30,11 @@ func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, p
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	g := grouping{Engine: e, selection: s, progress: progress, forest: forest{members: make(map[uint64]*member)}}
+	g := grouping{Engine: e, Traits: e.Measure.Traits(), selection: s, progress: progress, forest: forest{members: make(map[uint64]*member)}}
 	if err := g.joinIsomorphic(ctx); err != nil {
 		return nil, err
 	}
-	if radius := e.Measure.Cost(within); radius > 0 {
+	if radius := e.Measure.Cost(within); radius > 0 || g.FreeEdits {
 		if err := g.joinNear(ctx, radius); err != nil {
 			return nil, err
 		}
@@ -44,6 +44,7 @@ func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, p
 
 type grouping struct {
 	*Engine
+	measure.Traits
 	forest
 	selection scan.Selection
 	progress  func(done, total int)
@@ -72,13 +73,17 @@ func (g *grouping) joinIsomorphic(ctx context.Context) error {
 			shared[hashes[0]], total = &class{left: run}, total+run
 		}
 	}
+	newForm := canon.NewForm
+	if g.Vectors {
+		newForm = canon.NewVectorForm
+	}
 	var done atomic.Int64
 	return g.inParallel(ctx, func(c scan.Candidate) bool { return shared[hash(c)] != nil }, func(c scan.Candidate, row segment.Row) error {
 		h, err := row.Graph()
 		if err != nil {
 			return err
 		}
-		form, err := canon.NewForm(ctx, h, canon.Unlimited)
+		form, err := newForm(ctx, h, canon.Unlimited)
 		if err != nil {
 			return err
 		}
@@ -116,13 +121,17 @@ func (c *class) add(form string, row segment.Row) segment.Row {
 }
 
 // joinNear runs a range search from one graph of each isomorphism class, and
-// solves each pair once, unless a chain already joins it.
+// solves each pair once, or once each way, unless a chain already joins it.
 func (g *grouping) joinNear(ctx context.Context, radius int) error {
 	var copies bitset.Set
 	for serial := range g.members {
 		if g.root(serial) != serial {
 			copies.Add(serial)
 		}
+	}
+	least := 1 // of the costs between two classes
+	if g.FreeEdits || g.Vectors {
+		least = 0
 	}
 	var done atomic.Int64
 	total := g.rows - copies.Count()
@@ -132,18 +141,20 @@ func (g *grouping) joinNear(ctx context.Context, radius int) error {
 			return err
 		}
 		probe := scan.NewProbe(a, g.Measure, g.selection)
-		probe.After(row.Serial)
+		if !g.Asymmetric {
+			probe.After(row.Serial)
+		}
 		solver := sync.OnceValue(probe.Query.NewSolver)
 		var b flat.Graph
 		err = g.Index.Within(ctx, probe, func() int { return radius }, func(c scan.Candidate, bound int) error {
-			if copies.Has(c.Serial()) || g.joined(row.Serial, c.Serial()) {
+			if c.Serial() == row.Serial || copies.Has(c.Serial()) || g.joined(row.Serial, c.Serial()) {
 				return nil
 			}
 			other, err := g.Index.Row(c)
 			if err == nil {
 				err = other.Unpack(&b)
 			}
-			known := measure.Bounds{Lower: max(bound, 1), Upper: measure.Unknown}
+			known := measure.Bounds{Lower: max(bound, least), Upper: measure.Unknown}
 			if err == nil {
 				solver().Narrow(ctx, &b, &known, radius+1, 0)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/canon"
+	"example.com/simdb/internal/similarity/cost"
 	"example.com/simdb/internal/similarity/measure"
 )
 
@@ -33,6 +34,10 @@ func Score(distance float64, nodesA, nodesB int) float64 {
 }
 
 func (Unit) From(g *graph.Graph) measure.Query {
+	if g.Directed() {
+		model, _ := cost.Table{}.Model() // which is valid
+		return Weighted{model}.From(g)
+	}
 	sums := make([]int, g.NumNodes()+1)
 	for v := range g.NumNodes() {
 		sums[v+1] = g.Degree(v)

@@ -21,6 +21,15 @@ type Measure interface {
 	Distance(cost int) float64
 	// Similarity returns the score, from 0 to 1, of a cost between graphs of two sizes.
 	Similarity(cost, nodesA, nodesB int) float64
+	// Traits returns the ways in which it may differ from unit costs.
+	Traits() Traits
+}
+
+// Traits rule out shortcuts that unit costs allow.
+type Traits struct {
+	Asymmetric bool // the distance from a to b may not be that from b to a
+	FreeEdits  bool // graphs at distance 0 may not be isomorphic
+	Vectors    bool // isomorphic graphs are at distance 0 only if their vectors agree
 }
 
 // A Query is the first graph of many pairs. It is safe for concurrent use.
