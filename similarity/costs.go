@@ -24,6 +24,10 @@ import (
 // Deleting a node does not pay for its edges. An edge between mapped nodes is
 // relabelled, or deleted and inserted if that is cheaper.
 type Costs struct {
+	// Preset is "" or "chem": costs for molecules, under which like elements swap
+	// cheaply and rings are dear to open. It goes with no other field.
+	Preset string `json:"preset,omitempty"`
+
 	// Each is 1 if it is nil. Write, for example, NodeRelabel: new(5.5).
 	NodeInsert  *float64 `json:"node-insert,omitempty"`
 	NodeDelete  *float64 `json:"node-delete,omitempty"`
@@ -55,20 +59,24 @@ func (c *Costs) edits() [len(editKeys)]**float64 {
 	return [...]**float64{&c.NodeInsert, &c.NodeDelete, &c.NodeRelabel, &c.EdgeInsert, &c.EdgeDelete, &c.EdgeRelabel}
 }
 
-// ParseCosts reads "unit", a list such as "node-relabel=5.5,edge-delete=0.825", or
+// ParseCosts reads "unit", "chem", a list such as "node-relabel=5.5,edge-delete=0.825", or
 // a JSON object. The keys are those of the JSON form of [Costs].
 func ParseCosts(text string) (Costs, error) {
 	var c Costs
 	if text = strings.TrimSpace(text); text == "unit" {
 		return c, nil
+	} else if text == cost.ChemName {
+		return Costs{Preset: text}, nil
 	} else if strings.HasPrefix(text, "{") {
 		return ReadCosts(strings.NewReader(text))
 	}
 	given := map[string]bool{}
 	for item := range strings.SplitSeq(text, ",") {
 		key, number, ok := strings.Cut(item, "=")
-		if key, number = strings.TrimSpace(key), strings.TrimSpace(number); !ok {
-			return Costs{}, fmt.Errorf("costs: %q is neither unit nor a key with its cost, such as node-relabel=0.5", key)
+		if key, number = strings.TrimSpace(key), strings.TrimSpace(number); !ok && key == cost.ChemName {
+			return Costs{}, fmt.Errorf("costs: %s sets every cost, so give either it or other keys", key)
+		} else if !ok {
+			return Costs{}, fmt.Errorf("costs: %q is not unit, chem or a key with its cost, such as node-relabel=0.5", key)
 		}
 		value, err := strconv.ParseFloat(number, 64)
 		switch i := slices.Index(editKeys[:], key); {
@@ -153,8 +161,13 @@ func (c Costs) Validate() error { return cost.Table(c).Validate() }
 
 // String returns the canonical text of the costs, which [ParseCosts] reads. It leaves
 // out all that restates a default, so two spellings of the same costs have one text:
-// "unit", a list, or JSON if some labels have costs of their own.
+// "unit", a preset, a list, or JSON if some labels have costs of their own.
 func (c Costs) String() string {
+	if c.Preset != "" && c.Validate() == nil {
+		return c.Preset
+	} else if c.Preset != "" {
+		return "invalid costs"
+	}
 	var list []string
 	var general [len(editKeys)]float64
 	for i, field := range c.edits() {

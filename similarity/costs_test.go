@@ -12,6 +12,8 @@ import (
 func TestCostsHaveOneText(t *testing.T) {
 	for text, want := range map[string]string{
 		" unit ":                                 "unit",
+		"chem":                                   "chem",
+		`{"preset": "chem"}`:                     "chem",
 		"{}":                                     "unit",
 		"node-insert=1.0,node-vector=0":          "unit",
 		"edge-delete = .825, node-relabel=55e-1": "node-relabel=5.5,edge-delete=0.825",
@@ -35,20 +37,23 @@ func TestCostsHaveOneText(t *testing.T) {
 
 func TestBadCostsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                      "neither unit nor",
-		`{"node-delete-by-label": {"H": null}}`: `"H" is null`,
-		"uniform":                               `"uniform"`,
-		"node-insrt=1":                          `unknown key "node-insrt"`,
-		"node-insert=one":                       "not a number",
-		"node-insert=-1":                        "node-insert is -1",
-		"edge-delete=NaN":                       "edge-delete is NaN",
-		"node-vector=1e999":                     "node-vector is +Inf",
-		"edge-relabel=1e7":                      "from 0 to 1000000",
-		"node-delete=1,node-delete=2":           "twice",
-		`{"node_insert": 1}`:                    `unknown key "node_insert"`,
-		`{"node-insert": "1"}`:                  "node-insert cannot hold a JSON string",
-		"{\n\"node-insert\": 1,}":               "line 2",
-		`{"edge-insert-by-label": {"x": -2}}`:   `edge-insert of "x" is -2`,
+		"":                                           "not unit, chem or",
+		"chem,node-insert=2":                         "chem sets every cost",
+		`{"preset": "chem", "edge-delete": 2}`:       "chem sets every cost",
+		`{"preset": "bio"}`:                          `unknown preset "bio"`,
+		`{"node-delete-by-label": {"H": null}}`:      `"H" is null`,
+		"uniform":                                    `"uniform"`,
+		"node-insrt=1":                               `unknown key "node-insrt"`,
+		"node-insert=one":                            "not a number",
+		"node-insert=-1":                             "node-insert is -1",
+		"edge-delete=NaN":                            "edge-delete is NaN",
+		"node-vector=1e999":                          "node-vector is +Inf",
+		"edge-relabel=1e7":                           "from 0 to 1000000",
+		"node-delete=1,node-delete=2":                "twice",
+		`{"node_insert": 1}`:                         `unknown key "node_insert"`,
+		`{"node-insert": "1"}`:                       "node-insert cannot hold a JSON string",
+		"{\n\"node-insert\": 1,}":                    "line 2",
+		`{"edge-insert-by-label": {"x": -2}}`:        `edge-insert of "x" is -2`,
 		`{"node-relabel-by-label": {"a": {"a": 1}}}`: `"a" to itself`,
 	} {
 		if _, err := ParseCosts(text); err == nil || !strings.Contains(err.Error(), want) {

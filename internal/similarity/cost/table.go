@@ -11,6 +11,8 @@ import (
 // A Table has the fields of the public similarity.Costs, which describes them, so
 // that either converts to the other.
 type Table struct {
+	Preset string
+
 	NodeInsert, NodeDelete, NodeRelabel *float64
 	EdgeInsert, EdgeDelete, EdgeRelabel *float64
 	NodeVector                          float64
@@ -82,6 +84,11 @@ func sorted[V any](m map[string]V) iter.Seq2[string, V] {
 
 // Validate returns an error that names the first cost which is out of range.
 func (t Table) Validate() error {
+	if t.Preset != "" && t.Preset != ChemName {
+		return fmt.Errorf("costs: unknown preset %q; the only one is %s", t.Preset, ChemName)
+	} else if t.Preset != "" && !t.Equal(Table{Preset: t.Preset}) {
+		return fmt.Errorf("costs: %s sets every cost, so give either it or other keys", t.Preset)
+	}
 	for _, c := range append(t.edits(), namedCost{"node-vector", t.NodeVector}) {
 		if !(c.cost >= 0 && c.cost <= Largest) {
 			return fmt.Errorf("costs: %s is %v, but a cost must be a number from 0 to %.0f", c.name, c.cost, Largest)
@@ -104,7 +111,7 @@ func (t Table) Equal(u Table) bool {
 			maps.Equal(p.insertOf, q.insertOf) && maps.Equal(p.deleteOf, q.deleteOf) && maps.EqualFunc(p.relabelOf, q.relabelOf, maps.Equal)
 	}
 	p, q := t.parts(), u.parts()
-	return t.NodeVector == u.NodeVector && equal(p[0], q[0]) && equal(p[1], q[1])
+	return t.Preset == u.Preset && t.NodeVector == u.NodeVector && equal(p[0], q[0]) && equal(p[1], q[1])
 }
 
 // Clone returns a table that shares no memory with t.
@@ -119,14 +126,14 @@ func (t Table) Clone() Table {
 	p := t.parts()
 	n, e := &p[0], &p[1]
 	return Table{
-		&n.insert, &n.delete, &n.relabel, &e.insert, &e.delete, &e.relabel, t.NodeVector,
+		t.Preset, &n.insert, &n.delete, &n.relabel, &e.insert, &e.delete, &e.relabel, t.NodeVector,
 		maps.Clone(n.insertOf), maps.Clone(n.deleteOf), pairs(n.relabelOf), maps.Clone(e.insertOf), maps.Clone(e.deleteOf), pairs(e.relabelOf),
 	}
 }
 
 // IsUnit reports whether every edit costs 1 and vectors cost nothing.
 func (t Table) IsUnit() bool {
-	return t.NodeVector == 0 && !slices.ContainsFunc(t.edits(), func(c namedCost) bool { return c.cost != 1 })
+	return t.Preset == "" && t.NodeVector == 0 && !slices.ContainsFunc(t.edits(), func(c namedCost) bool { return c.cost != 1 })
 }
 
 // Model returns the model of a valid table. Costs are rounded to eight decimals, or
@@ -135,6 +142,8 @@ func (t Table) IsUnit() bool {
 func (t Table) Model() (*Model, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
+	} else if t.Preset == ChemName {
+		return ChemPreset().Model(), nil
 	}
 	edits, unit := t.edits(), Unit{Steps: 1, PerOne: 1e8}
 	for _, c := range edits {
