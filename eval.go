@@ -17,6 +17,8 @@ type EvalOptions struct {
 	// Truth labels pairs of a query and a stored graph, and may hold others,
 	// which are ignored. The upper of two bounds is taken for the truth.
 	Truth []graph.Pair
+	// Costs, if not nil, are those of the truth, and must be the model's.
+	Costs *similarity.Costs
 }
 
 // An EvalReport holds the accuracy of each way of scoring.
@@ -34,12 +36,16 @@ func (d *DB) Eval(ctx context.Context, opts *EvalOptions) (report *EvalReport, e
 		if err != nil {
 			return err
 		}
+		costs := costsName(model.Costs())
+		if o.Costs != nil && o.Costs.String() != model.Costs() {
+			return badOption("Costs", "the model was trained for the costs %s, and cannot be judged under %s", costs, costsName(o.Costs.String()))
+		}
 		for _, q := range o.Queries {
 			if err := validate(q); err != nil {
 				return &OptionError{"Queries", err}
 			}
 		}
-		r, err := learn.Eval(ctx, collection{state: s}, model, o.Queries, o.Truth)
+		r, err := learn.Eval(ctx, collection{state: s, costs: costs}, model, o.Queries, o.Truth)
 		report = (*EvalReport)(r)
 		return learnError(err)
 	})

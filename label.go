@@ -4,10 +4,14 @@ import (
 	"context"
 
 	"example.com/simdb/internal/learn"
+	"example.com/simdb/similarity"
 )
 
 // LabelOptions say how the solver labels pairs.
 type LabelOptions struct {
+	// Costs are those of the distances. All computed pairs of a database share theirs:
+	// other costs replace the pairs that [DB.Train] chose, and are an error for the rest.
+	Costs similarity.Costs
 	// Exclude lists ids that take part in no new pair.
 	Exclude []string
 	// Seed chooses among equally useful sets of pairs.
@@ -30,7 +34,13 @@ func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport
 	o := orZero(opts)
 	var report learn.LabelReport
 	err := d.callToWrite(ctx, func(ctx context.Context) (err error) {
-		report, err = learn.Label(ctx, learnDB{d}, n, learn.LabelOptions{Exclude: o.Exclude, Seed: o.Seed, Progress: learnReporter(o.Progress)})
+		db := learnDB{d, o.Costs}
+		if n > 0 {
+			if err := db.prepareToLabel(ctx); err != nil {
+				return err
+			}
+		}
+		report, err = learn.Label(ctx, db, n, learn.LabelOptions{Exclude: o.Exclude, Seed: o.Seed, Progress: learnReporter(o.Progress)})
 		return learnError(err)
 	})
 	return (*LabelReport)(&report), err

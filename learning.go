@@ -3,6 +3,7 @@ package simdb
 import (
 	"context"
 	"errors"
+	"iter"
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
@@ -12,14 +13,30 @@ import (
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/learn/labelling"
 	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/internal/similarity/measure"
 	"example.com/simdb/similarity"
 )
 
-// learnDB is a DB as a [learn.Database].
-type learnDB struct{ *DB }
+// learnDB is a DB, under some costs, as a [learn.Database].
+type learnDB struct {
+	*DB
+	costs similarity.Costs
+}
+
+// prepareToLabel makes its costs those of the computed pairs.
+func (d learnDB) prepareToLabel(ctx context.Context) error {
+	return d.write(ctx, func(t *transaction) error {
+		if _, err := t.base.measure(d.costs); err != nil {
+			return err
+		}
+		return t.adoptCosts(costsName(d.costs.String()))
+	})
+}
 
 func (d learnDB) View(ctx context.Context, body func(learn.Collection) error) error {
-	return d.viewIndexed(ctx, similarity.Costs{}, func(s *state, engine *plan.Engine) error { return body(collection{s, engine}) })
+	return d.viewIndexed(ctx, d.costs, func(s *state, engine *plan.Engine) error {
+		return body(collection{s, engine, costsName(d.costs.String())})
+	})
 }
 
 func (d learnDB) SetOwnPairs(ctx context.Context, own bool) error {
@@ -28,9 +45,12 @@ func (d learnDB) SetOwnPairs(ctx context.Context, own bool) error {
 
 func (d learnDB) PutLabels(ctx context.Context, labels []labelling.Label) (stored []labelling.Label, err error) {
 	err = d.write(ctx, func(t *transaction) error {
+		if costs := pairCosts(t.Meta()); costs != costsName(d.costs.String()) {
+			return badOption("Costs", "another call has begun to label pairs under the costs %s", costs)
+		}
 		for _, l := range labels {
 			pair := store.Pair{A: t.Find(l.A.ID).Serial, B: t.Find(l.B.ID).Serial,
-				Kind: graph.Distance, Lower: float64(l.Lower), Upper: float64(l.Upper), Computed: true}
+				Kind: graph.Distance, Lower: l.Lower, Upper: l.Upper, Computed: true}
 			if pair.A == l.A.Serial && pair.B == l.B.Serial && t.PutPair(pair) {
 				stored = append(stored, l)
 			}
@@ -48,7 +68,22 @@ func (d learnDB) Install(ctx context.Context, model *encoder.Model, heldOut []ui
 type collection struct {
 	*state
 	engine *plan.Engine
+	costs  string // by name
 }
+
+// Pairs leaves out those that were computed under other costs.
+func (c collection) Pairs() iter.Seq2[store.Pair, error] {
+	return func(yield func(store.Pair, error) bool) {
+		all := pairCosts(c.Meta()) == c.costs
+		for p, err := range c.state.Pairs() {
+			if (all || err != nil || !p.Computed) && !yield(p, err) {
+				return
+			}
+		}
+	}
+}
+
+func (c collection) Measure() measure.Measure { return c.engine.Measure }
 
 func (c collection) Graph(serial uint64) (*graph.Graph, error) { return c.graph(serial) }
 

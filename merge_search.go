@@ -108,6 +108,7 @@ func gather(a answers, q graph.Record, k int) (Row, error) {
 			return Row{}, badOption("Mode", "the models of databases 1 and %d score graphs differently: ask for the mode wl, refined or exact", part+1)
 		}
 		result.Incomplete = result.Incomplete || r.Incomplete
+		result.UnusedModel = cmp.Or(result.UnusedModel, r.UnusedModel)
 		result.Stages = addStages(result.Stages, r.Stages)
 		for i := range r.Hits {
 			hits = append(hits, partHit{&r.Hits[i], part})

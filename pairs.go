@@ -15,7 +15,7 @@ import (
 // PutPairs stores labelled pairs of stored graphs for [DB.Train], all or none.
 // Two graphs have at most one pair: a new one replaces the old, except that a
 // computed pair never replaces a user's. A graph's pair with itself is checked
-// and not stored.
+// and not stored. The computed pairs of a database all have the same Costs.
 func (d *DB) PutPairs(ctx context.Context, pairs ...graph.Pair) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error {
 		return d.write(ctx, func(t *transaction) error {
@@ -41,6 +41,12 @@ func (t *transaction) putPair(p graph.Pair) (changed bool, err error) {
 		}
 	}
 	if p.A != p.B {
+		if p.Computed {
+			if err := t.adoptCosts(costsName(cmp.Or(p.Costs, unitCosts))); err != nil {
+				return false, err
+			}
+			t.computed = true
+		}
 		t.SetOwnPairs(false)
 		return t.PutPair(store.Pair{A: serials[0], B: serials[1], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}), nil
 	}
@@ -154,7 +160,11 @@ func (d *DB) Pairs(ctx context.Context) iter.Seq2[graph.Pair, error] {
 						ids[serial] = r.ID
 					}
 				}
-				if !yield(graph.Pair{A: ids[p.A], B: ids[p.B], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}, nil) {
+				pair := graph.Pair{A: ids[p.A], B: ids[p.B], Kind: p.Kind, Lower: p.Lower, Upper: p.Upper, Computed: p.Computed}
+				if p.Computed {
+					pair.Costs = s.Meta().Settings.PairCosts
+				}
+				if !yield(pair, nil) {
 					break
 				}
 			}

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/learn"
+	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/similarity"
 )
 
 // RecallOptions say what to measure the recall of.
@@ -20,8 +23,10 @@ type RecallOptions struct {
 	Seed    uint64
 	// K is the number of neighbours, by default 10.
 	K int
-	// Modes default to WL, Fast if there is a model, and Refined. Each but WL is
-	// run at each of the Efforts, which default to ¼, 1 and 4.
+	// Costs are those of the searches.
+	Costs similarity.Costs
+	// Modes default to WL, Fast if there is a model for the costs, and Refined. Each but
+	// WL is run at each of the Efforts, which default to ¼, 1 and 4.
 	Modes    []Mode
 	Efforts  []float64
 	Progress func(Progress)
@@ -67,11 +72,14 @@ func (d *DB) recall(ctx context.Context, o RecallOptions, avoid bitset.Set) (rep
 	options := learn.RecallOptions{
 		IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Avoid: avoid, Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress),
 	}
-	if options.Settings, err = o.settings(d.currentModel()); err != nil {
-		return nil, err
-	}
-	err = learnDB{d}.View(ctx, func(c learn.Collection) error {
-		trials, queries, err := learn.Recall(ctx, c, options)
+	err = d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) (err error) {
+		if _, other := s.modelFor(o.Costs); other != "" && slices.Contains(o.Modes, Fast) {
+			return errOtherCosts(other, o.Costs)
+		}
+		if options.Settings, err = o.settings(engine.Model); err != nil {
+			return err
+		}
+		trials, queries, err := learn.Recall(ctx, collection{state: s, engine: engine}, options)
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ type SearchOptions struct {
 	// WithinCost is Within with a fraction. If it is not nil, it takes its place.
 	WithinCost *float64
 	// Costs are those of turning the query into a hit; by default each edit costs 1.
-	// They play no part in WL.
+	// They play no part in WL, and Fast needs a model that was trained for them.
 	Costs similarity.Costs
 	// Effort trades time for recall in Fast and Refined. It defaults to 1, and
 	// [DB.Recall] measures what other values give.
@@ -84,6 +84,10 @@ type Result struct {
 	HasDistance bool // false in WL, and in Fast with a similarity of the user's own
 	HasBounds   bool // true in Refined and Exact
 	Incomplete  bool // graphs may have been missed: time ran out, or Refined could not decide all that may lie Within
+
+	// UnusedModel, if not empty, names the costs that the model was trained for. They
+	// are not those of this search, which so went without the student.
+	UnusedModel string
 
 	Stages []query.Stage // with their times and numbers of candidates
 

@@ -23,6 +23,8 @@ type searcher struct {
 	options plan.Options
 	timeout time.Duration // what the filter has left of it
 
+	otherCosts string // of the model, if the engine must do without it
+
 	filtered []query.Stage // the stage of the filter, if there is one
 	late     bool          // time ran out in it
 }
@@ -37,6 +39,9 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.C
 				return err // even the default mode depends on the model
 			}
 			searcher := &searcher{state: s, engine: engine, timeout: o.Timeout}
+			if _, searcher.otherCosts = s.modelFor(o.Costs); searcher.otherCosts != "" && o.Mode == Fast {
+				return errOtherCosts(searcher.otherCosts, o.Costs)
+			}
 			passed, err := searcher.runFilter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
 			if err != nil {
 				return err
@@ -146,6 +151,9 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	result := &Result{
 		Query: q, Mode: Mode(found.Mode), Hits: make([]Hit, len(found.Hits)), Stages: slices.Clone(s.filtered),
 		HasDistance: found.HasDistance, HasBounds: found.Mode == plan.Refined || found.Mode == plan.Exact, Incomplete: s.late || err != nil || found.Undecided > 0,
+	}
+	if result.HasBounds {
+		result.UnusedModel = s.otherCosts
 	}
 	for _, stage := range found.Stages {
 		result.Stages = append(result.Stages, query.Stage(stage))

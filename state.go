@@ -108,7 +108,7 @@ func (d *DB) read(ctx context.Context, body func(context.Context, *state) error)
 }
 
 // viewIndexed runs body on the current state and an engine that searches it under
-// some costs, without the model if that is damaged.
+// some costs, without the model if that is damaged or was trained for others.
 func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(*state, *plan.Engine) error) error {
 	return d.view(func(s *state) error {
 		measure, err := s.measure(costs)
@@ -118,7 +118,7 @@ func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(
 		if err := d.index(ctx, s); err != nil {
 			return err
 		}
-		model, _ := s.model()
+		model, _ := s.modelFor(costs)
 		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure}))
 	})
 }

@@ -21,6 +21,7 @@ type ModelStats struct {
 	Architecture   encoder.Architecture
 	Kind           graph.PairKind // of the pairs that it learned from
 	EmbeddingBytes int
+	Costs          string // that it was trained for, as similarity.ParseCosts reads them
 }
 
 // Stats returns the counts of the database, without reading its graphs.
@@ -34,7 +35,7 @@ func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 		m := s.Meta()
 		stats = &Stats{Graphs: m.Graphs, Nodes: m.Nodes, Edges: m.Edges, Pairs: m.Pairs, DiskBytes: d.store.DiskBytes()}
 		if model != nil {
-			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize()}
+			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs()}
 		}
 		return nil
 	})

@@ -14,6 +14,9 @@ import (
 type TrainOptions struct {
 	// Architecture is encoder.Default, or encoder.Paper for the published one.
 	Architecture encoder.Architecture
+	// Costs are those of the distances to learn, as in [LabelOptions]; a user's pairs are
+	// taken to follow them. The model records them, and serves no search under others.
+	Costs similarity.Costs
 	// Kind chooses the pairs to learn from, if there are pairs of both kinds.
 	Kind *graph.PairKind
 	// Exclude lists ids that take no part in labelling or training, such as
@@ -51,14 +54,20 @@ type TrainReport struct {
 func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport, err error) {
 	o := orZero(opts)
 	options := learn.TrainOptions{
-		Architecture: o.Architecture, Kind: o.Kind, Exclude: o.Exclude, Seed: o.Seed, Budget: o.Budget, Progress: learnReporter(o.Progress),
+		Architecture: o.Architecture, Costs: o.Costs, Kind: o.Kind, Exclude: o.Exclude, Seed: o.Seed, Budget: o.Budget, Progress: learnReporter(o.Progress),
 	}
 	err = d.callToWrite(ctx, func(ctx context.Context) error {
 		if err := options.Check(); err != nil {
 			return err
 		}
 		return d.trainer.with(ctx, func() error {
-			r, err := learn.Train(ctx, learnDB{d}, options)
+			db := learnDB{d, o.Costs}
+			if o.Kind == nil || *o.Kind == graph.Distance {
+				if err := db.prepareToLabel(ctx); err != nil {
+					return err
+				}
+			}
+			r, err := learn.Train(ctx, db, options)
 			if err != nil {
 				return err
 			}
@@ -67,7 +76,7 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 				return nil
 			}
 			// The model is live by now, so a failure here is no error.
-			report.Recall, err = d.recall(ctx, RecallOptions{Modes: []Mode{WL, Fast}, Efforts: []float64{1}, Progress: o.Progress}, r.Seen)
+			report.Recall, err = d.recall(ctx, RecallOptions{Costs: o.Costs, Modes: []Mode{WL, Fast}, Efforts: []float64{1}, Progress: o.Progress}, r.Seen)
 			if err != nil {
 				d.log.Warn("the recall of the new model was not measured", "error", err)
 			}

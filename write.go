@@ -19,6 +19,8 @@ type transaction struct {
 	*store.Batch
 	base  *state
 	model func() (*encoder.Model, error) // of the next state
+
+	computed bool // a computed pair has been put
 }
 
 // write is commit for a change that may make work for the indexes.

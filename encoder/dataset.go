@@ -71,7 +71,7 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 				A: int32(2 * i), B: int32(2*i + 1), SizeA: size(a), SizeB: size(b), WL: histograms[a].Distances(histograms[b]),
 			})
 		}
-		w.score(net, gathered, scores[first:])
+		w.score(net, m.parts.Costs, gathered, scores[first:])
 	})
 	if err != nil {
 		return nil, err

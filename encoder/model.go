@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -22,6 +23,10 @@ func (m *Model) Kind() graph.PairKind { return m.parts.Kind }
 
 // Architecture returns the design of m.
 func (m *Model) Architecture() Architecture { return Architecture(m.parts.Architecture) }
+
+// Costs returns the text of those that m was trained for, as
+// similarity.Costs.String gives it.
+func (m *Model) Costs() string { return cmp.Or(m.parts.Costs.Text, "unit") }
 
 // Directed reports whether m was trained for directed graphs.
 func (m *Model) Directed() bool { return m.parts.Vocabulary.Directed }

@@ -22,6 +22,7 @@ type Candidate struct {
 // and gains nothing new. To score pairs of graphs, use [Model.StudentScores].
 type Scorer struct {
 	student network.Trained
+	costs   network.Costs
 	query   []float32
 	size    network.Size
 }
@@ -33,7 +34,7 @@ func (m *Model) NewScorer(query *graph.Graph) *Scorer {
 }
 
 func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
-	s := &Scorer{student: m.parts.Student, query: make([]float32, m.parts.Student.EmbeddingWidth())}
+	s := &Scorer{student: m.parts.Student, costs: m.parts.Costs, query: make([]float32, m.parts.Student.EmbeddingWidth())}
 	s.size = network.Size{Nodes: int32(nodes), Edges: readEmbedding(s.query, embedding)}
 	return s
 }
@@ -59,12 +60,12 @@ func (s *Scorer) Score(candidates []Candidate, scores []float64) {
 			p.A, p.B, p.SizeA, p.WL = 0, int32(i+1), s.size, c.WL
 			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), readEmbedding(embeddings.Row(i+1), c.Embedding)
 		}
-		w.score(s.student, embeddings, scores[first:])
+		w.score(s.student, s.costs, embeddings, scores[first:])
 	}
 }
 
 // score sets the similarities of w.pairs, whose embeddings are on w's tape.
-func (w *workspace) score(net network.Trained, embeddings *nn.Tensor, scores []float64) {
+func (w *workspace) score(net network.Trained, costs network.Costs, embeddings *nn.Tensor, scores []float64) {
 	_, outputs := net.Fuse(&w.tape, embeddings, w.pairs)
 	for i, output := range outputs.Data {
 		p := &w.pairs[i]
@@ -75,7 +76,7 @@ func (w *workspace) score(net network.Trained, embeddings *nn.Tensor, scores []f
 		case !(exponent >= 0 && exponent < network.MaxExponent):
 			exponent = network.MaxExponent
 		}
-		scores[i] = exponent
+		scores[i] = costs.Exponent(exponent, p)
 	}
 	// In a loop of their own, the exponentials overlap in the processor.
 	for i, exponent := range scores[:len(w.pairs)] {

@@ -12,6 +12,7 @@ import (
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/encoder/training"
 	"example.com/simdb/internal/graph/shape"
+	"example.com/simdb/internal/similarity/cost"
 	"example.com/simdb/similarity"
 )
 
@@ -61,6 +62,10 @@ const (
 type Options struct {
 	Architecture Architecture
 
+	// Costs are those under which the examples are distances from A to B. The
+	// model records them.
+	Costs similarity.Costs
+
 	// Seed chooses the validation graphs, the first weights and the batches.
 	// Without a Budget, the same seed, data and GOMAXPROCS give the same model
 	// on one machine.
@@ -107,6 +112,9 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 	if opts.Budget < 0 {
 		return nil, nil, fmt.Errorf("the time budget %v is negative", opts.Budget)
 	}
+	if data.Kind != graph.Distance && !cost.Table(opts.Costs).IsUnit() {
+		return nil, nil, errors.New("costs are those of a distance, but the pairs give a similarity")
+	}
 	labels, err := data.labels()
 	if err != nil {
 		return nil, nil, err
@@ -124,7 +132,7 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 			opts.Progress(p)
 		}
 	}
-	options := training.Options{Architecture: string(opts.Architecture), Seed: opts.Seed, Budget: opts.Budget, Progress: progress}
+	options := training.Options{Architecture: string(opts.Architecture), Costs: opts.Costs, Seed: opts.Seed, Budget: opts.Budget, Progress: progress}
 	parts, r, err := training.Fit(ctx, data.Graphs, labels, data.Kind, options)
 	if errors.Is(err, training.ErrNoSplit) {
 		return nil, nil, fmt.Errorf("%w: they name so few graphs that none can be held out for validation", ErrTooFewPairs)

@@ -45,10 +45,14 @@ func (k PairKind) String() string {
 // A Pair is a training label: how far apart, or how alike, two records are.
 // The true value lies between Lower and Upper, which are equal when it is known.
 type Pair struct {
-	A, B         string // record ids, in either order
+	A, B         string // record ids, in either order unless costs are asymmetric
 	Kind         PairKind
 	Lower, Upper float64
 	Computed     bool // the solver gave it, not a user
+
+	// Costs names those under which the solver gave the distance from A to B, unless
+	// they are unit costs: by their text, or by a digest of a long one.
+	Costs string
 }
 
 // Validate returns an error that says why p cannot be a label, or nil.

@@ -17,6 +17,7 @@ import (
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/learn/labelling"
+	"example.com/simdb/internal/similarity/measure"
 )
 
 // A Database is a collection that changes, and that takes what was learned.
@@ -44,6 +45,8 @@ type Collection interface {
 	// HeldOut lists the graphs that the model did not learn from.
 	HeldOut() ([]uint64, error)
 
+	// Measure is the distance of its searches and labels.
+	Measure() measure.Measure
 	// Search returns, on one core, the k graphs nearest to g apart from one.
 	Search(ctx context.Context, g *graph.Graph, how Setting, k int, except uint64) ([]Hit, error)
 	// Labeller returns a labeller of the graphs that accept passes.
@@ -60,7 +63,7 @@ type Setting struct {
 type Hit struct {
 	Serial    uint64
 	HasBounds bool
-	Upper     int // a bound on its distance
+	Upper     int // a bound on its cost
 }
 
 // Progress is simdb.Progress.

@@ -9,8 +9,9 @@ import (
 
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/learn/recall"
-	"example.com/simdb/similarity"
+	"example.com/simdb/internal/similarity/measure"
 )
 
 // RecallOptions say what to measure the recall of. They have no defaults.
@@ -115,7 +116,7 @@ func (o *RecallOptions) try(ctx context.Context, c Collection, serial uint64) ([
 
 	distances := make(map[uint64]int) // the least upper bound of every hit
 	trials, found := make([]Trial, len(settings)), make([][]uint64, len(settings))
-	solver := similarity.NewSolver(g)
+	solver := c.Measure().From(g).NewSolver()
 	for i, setting := range slices.Backward(settings) {
 		start := time.Now()
 		hits, err := c.Search(ctx, g, setting, o.K, serial)
@@ -133,7 +134,9 @@ func (o *RecallOptions) try(ctx context.Context, c Collection, serial uint64) ([
 				if err != nil {
 					return nil, err
 				}
-				distances[hit.Serial] = solver.Distance(ctx, h, &similarity.Options{Budget: budget}).Upper
+				bounds := measure.Bounds{Upper: measure.Unknown}
+				solver.Narrow(ctx, flat.Of(h), &bounds, measure.Unknown, budget)
+				distances[hit.Serial] = bounds.Upper
 			}
 		}
 	}

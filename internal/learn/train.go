@@ -12,11 +12,13 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/similarity"
 )
 
 // TrainOptions are those of simdb.DB.Train.
 type TrainOptions struct {
 	Architecture encoder.Architecture
+	Costs        similarity.Costs
 	Kind         *graph.PairKind
 	Exclude      []string
 	Seed         uint64
@@ -148,7 +150,7 @@ func (t *training) gather(ctx context.Context, c Collection) (*dataset, error) {
 }
 
 func (t *training) encoderOptions() *encoder.Options {
-	o := &encoder.Options{Architecture: t.Architecture, Seed: t.Seed, Progress: func(p encoder.Progress) {
+	o := &encoder.Options{Architecture: t.Architecture, Costs: t.Costs, Seed: t.Seed, Progress: func(p encoder.Progress) {
 		t.Progress(Progress{p.Stage, p.Step, p.Steps, p.Loss, p.ValidationLoss, p.Remaining})
 	}}
 	if t.Budget > 0 {

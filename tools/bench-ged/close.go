@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/simdb"
-	"example.com/simdb/graph"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/internal/measure"
@@ -82,15 +80,10 @@ func (b *bench) largeSearches(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	fmt.Println("| Nodes | Queries | Cut short | Hits proven | Nearest proven | Mean lower bound | Mean upper bound | Mean ms |\n|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println(proofsHeading)
 	for _, sizes := range [][2]int{{50, 63}, {64, 99}, {100, 199}, {200, 342}} {
-		queries := slices.DeleteFunc(slices.Clone(records), func(r graph.Record) bool {
-			return r.Graph.NumNodes() < sizes[0] || r.Graph.NumNodes() > sizes[1]
-		})
-		graphtest.Rand(b.seed).Shuffle(len(queries), func(i, j int) { queries[i], queries[j] = queries[j], queries[i] })
-		queries = queries[:min(len(queries), 16)]
 		err := b.Row(fmt.Sprint("large-", b.seed, "-", sizes[0]), func() (string, error) {
-			row, err := searchEach(ctx, db, queries)
+			row, err := searchEach(ctx, db, b.draw(records, 16, sizes[0], sizes[1]))
 			return fmt.Sprintf("| %d to %d | %s |", sizes[0], sizes[1], row), err
 		})
 		if err != nil {
@@ -98,31 +91,4 @@ func (b *bench) largeSearches(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func searchEach(ctx context.Context, db *simdb.DB, queries []graph.Record) (string, error) {
-	var cut, hits, proven, nearest int
-	var lower, upper float64
-	took, err := measure.CPU(func() error {
-		for _, query := range queries {
-			result, err := db.Search(ctx, query.Graph, &simdb.SearchOptions{Exclude: []string{query.ID}})
-			if err != nil {
-				return err
-			}
-			if result.Incomplete {
-				cut++
-			}
-			for i, hit := range result.Hits {
-				hits, lower, upper = hits+1, lower+float64(hit.Lower), upper+float64(hit.Upper)
-				if hit.Lower == hit.Upper {
-					if proven++; i == 0 {
-						nearest++
-					}
-				}
-			}
-		}
-		return nil
-	})
-	return fmt.Sprintf("%d | %d | %d of %d | %d | %.1f | %.1f | %.0f", len(queries), cut, proven, hits, nearest,
-		lower/float64(hits), upper/float64(hits), measure.Milliseconds(took)/float64(len(queries))), err
 }

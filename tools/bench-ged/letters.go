@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 
+	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/internal/measure"
@@ -68,8 +69,37 @@ func (b *bench) letters(ctx context.Context) error {
 			ours := cpu.Seconds() / float64(len(train)*len(nearest))
 			table += fmt.Sprintf("\n| %s | %.1f | %.0f |", name, 1e6*ours, theirs/ours)
 		}
+		db, err := b.store(ctx, train)
+		if err != nil {
+			return "", err
+		}
+		defer db.Close()
+		for _, o := range []simdb.SearchOptions{{Mode: simdb.Exact, K: 1}, {Mode: simdb.Refined, K: 1}, {Mode: simdb.Refined, K: 10}} {
+			right, ms, err := searchLetters(ctx, db, nearest, o)
+			if err != nil {
+				return "", err
+			}
+			ours := ms / 1000 / float64(len(train))
+			table += fmt.Sprintf("\n| `search --mode %s -k %d`: %d of %d right | %.1f | %.0f |", o.Mode, o.K, right, len(nearest), 1e6*ours, theirs/ours)
+		}
 		return table, nil
 	})
+}
+
+// searchLetters returns the number of queries whose first hit is at the known nearest distance, and their mean CPU.
+func searchLetters(ctx context.Context, db *simdb.DB, nearest []knownPair, o simdb.SearchOptions) (right int, ms float64, err error) {
+	queries := make([]graph.Record, len(nearest))
+	for i, p := range nearest {
+		queries[i].Graph = p.a
+	}
+	o.Costs = letterCosts
+	results, ms, err := searchFor(ctx, db, queries, o)
+	for i, result := range results {
+		if math.Abs(result.Hits[0].Distance-nearest[i].distance) <= tolerance {
+			right++
+		}
+	}
+	return right, ms, err
 }
 
 // timeNetworkX describes it, and returns its seconds a pair on a sample. It misses some

@@ -31,9 +31,9 @@ func main() {
 	measure.ListFlag(&b.thresholds, "thresholds", "1,3,5,7", "range: the `radii` to search within")
 	flag.IntVar(&b.nodes, "nodes", 1000, "isomorphism: the most nodes in a graph; at least 100")
 	flag.IntVar(&b.shuffles, "shuffles", 3, "isomorphism: report the slowest of this many shuffles of each graph")
-	flag.Uint64Var(&b.seed, "seed", 1, "close, large, directed, letters: picks the graphs, edits and queries")
+	flag.Uint64Var(&b.seed, "seed", 1, "close, large, directed, flow, recall, letters: picks the graphs, edits and queries")
 	flag.StringVar(&b.python, "python", "", "a Python `program` with networkx and scipy")
-	flag.DurationVar(&b.limit, "limit", 10*time.Second, "fori: the `time` for a pair; directed has a tenth of it")
+	flag.DurationVar(&b.limit, "limit", 10*time.Second, "fori: the `time` for a pair; directed and recall have a tenth of it")
 	b.Main([]measure.Experiment{
 		{Name: "range", Run: b.rangeSearch, Needs: "peer", Help: "range search beside the peer's"},
 		{Name: "pairs", Run: b.pairs, Needs: "peer", Help: "exact distances beside the peer's"},
@@ -43,6 +43,8 @@ func main() {
 		{Name: "large", Run: b.largeSearches, Help: "searches for the larger control-flow graphs"},
 		{Name: "fori", Run: b.fori, Help: "proofs of published optima under weighted costs"},
 		{Name: "directed", Run: b.directed, Help: "proofs for directed control-flow graphs"},
+		{Name: "flow", Run: b.directedSearches, Help: "proofs in searches for directed control-flow graphs"},
+		{Name: "recall", Run: b.costsRecall, Help: "the default search beside the exact one, under direction, costs and vectors"},
 		{Name: "letters", Run: b.letters, Needs: "python", Help: "nearest drawings by node vectors, beside networkx"},
 		{Name: "deadline", Run: b.deadline, Help: "how late a search of the hardest graphs returns"},
 		{Name: "isomorphism", Run: b.isomorphism, Help: "searches within 0, and dedupe, on regular and many-part graphs"},

@@ -24,12 +24,15 @@ func (statsCommand) Run(j *job) error {
 		return err
 	}
 	model, described := simdb.ModelStats{}, "none; train makes one"
-	architecture, kind := table.Absent("architecture"), table.Absent("kind")
+	architecture, kind, costs := table.Absent("architecture"), table.Absent("kind"), table.Absent("costs").In(table.JSON)
 	if s.Model != nil {
 		model = *s.Model
 		name := cmp.Or(string(model.Architecture), "default")
 		architecture, kind = table.Text("architecture", name), table.Text("kind", model.Kind.String())
 		described = fmt.Sprintf("generation %d, %s architecture, learned from %v pairs", model.Generation, name, model.Kind)
+		if model.Costs != "unit" {
+			costs, described = table.Text("costs", model.Costs).In(table.JSON), described+" under the costs "+model.Costs
+		}
 	}
 	return j.table().Record(
 		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),
@@ -37,7 +40,7 @@ func (statsCommand) Run(j *job) error {
 		table.Text("node_label", labels.NodeLabel), table.Text("edge_label", labels.EdgeLabel), table.Bool("as_drawn", labels.AsDrawn),
 		table.Int("disk_bytes", int(s.DiskBytes)),
 		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops),
-		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector))
+		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector), costs)
 }
 
 type backupCommand struct {

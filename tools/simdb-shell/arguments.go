@@ -2,8 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"reflect"
 	"regexp"
+	"strconv"
 	"sync"
 
 	"github.com/alecthomas/kong"
@@ -17,7 +20,8 @@ import (
 func newParser[Grammar invocation | commands | settings](grammar *Grammar, options ...kong.Option) *kong.Kong {
 	options = append(options, kong.Name("simdb-shell"), kong.NoDefaultHelp(),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
-		kong.TypeMapper(reflect.TypeFor[[]string](), kong.MapperFunc(decodeStrings)))
+		kong.TypeMapper(reflect.TypeFor[[]string](), kong.MapperFunc(decodeStrings)),
+		kong.TypeMapper(reflect.TypeFor[distance](), kong.MapperFunc(decodeDistance)))
 	for kind := reflect.Int; kind <= reflect.Uint64; kind++ {
 		options = append(options, kong.KindMapper(kind, kong.MapperFunc(decodeInteger)))
 	}
@@ -62,6 +66,24 @@ func decodeInteger(ctx *kong.DecodeContext, target reflect.Value) error {
 	}
 	unpadded := kong.ScanAsType(kong.FlagValueToken, zeroPadded.ReplaceAllString(token.String(), "$1$2"))
 	return standardMappers().ForValue(target).Decode(ctx.WithScanner(unpadded), target)
+}
+
+// A distance is a finite number, with a fraction or written as any integer may be.
+type distance float64
+
+func decodeDistance(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("number")
+	if err != nil {
+		return err
+	}
+	x, err := strconv.ParseFloat(token.String(), 64)
+	if whole, notWhole := strconv.ParseInt(zeroPadded.ReplaceAllString(token.String(), "$1$2"), 0, 64); notWhole == nil {
+		x = float64(whole)
+	} else if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return fmt.Errorf("expected a number such as 2 or 0.5, but got %q", token)
+	}
+	target.SetFloat(x)
+	return nil
 }
 
 // splitWords splits a line whose words are quoted as in a Unix shell.

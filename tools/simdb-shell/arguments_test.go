@@ -56,7 +56,7 @@ func TestLeadingZerosAreNotOctal(t *testing.T) {
 	for text, want := range map[string]int{"010": 10, "008": 8, "0_10": 10, "10": 10, "100": 100, "1_000": 1000, "0x10": 16, "0o10": 8} {
 		search := parseLine(t, "search --id a -k"+text+" --within=+"+text+" --threads "+text)
 		label := parseLine(t, "label --auto "+text+" --seed "+text).Label
-		got := []int{*search.Search.K, *search.Search.Within, search.Threads, int(*label.Auto), int(label.Seed),
+		got := []int{*search.Search.K, int(*search.Search.Within), search.Threads, int(*label.Auto), int(label.Seed),
 			int(*parseLine(t, "list --limit "+text).List.Limit), int(parseLine(t, "dedupe --within "+text).Dedupe.Within)}
 		in, _, err := parseInvocation([]string{"--threads", text, "db"})
 		must(t, err)

@@ -10,12 +10,16 @@ import (
 )
 
 type dedupeCommand struct {
-	Within uint16          `placeholder:"D" help:"Link graphs up to D edits apart; by default only identical ones."`
+	Within distance        `placeholder:"D" help:"Link graphs at a distance of up to D; by default only identical ones."`
 	Same   *simdb.Sameness `enum:"graph,molecule,parent,tautomer" placeholder:"KIND" help:"What must agree: graph (the default), molecule, parent or tautomer."`
+	costsFlag
 	filterFlag
 }
 
 func (c dedupeCommand) Validate() error {
+	if c.Within < 0 {
+		return errors.New("--within cannot be negative")
+	}
 	if c.Within > 0 && c.Same != nil && *c.Same != simdb.SameGraph {
 		return errors.New("--within counts edits between graphs, and goes with no other --same")
 	}
@@ -23,6 +27,10 @@ func (c dedupeCommand) Validate() error {
 }
 
 func (c dedupeCommand) Run(j *job) error {
+	costs, err := c.costs()
+	if err != nil {
+		return err
+	}
 	db, err := j.connect(reading)
 	if err != nil {
 		return err
@@ -34,7 +42,7 @@ func (c dedupeCommand) Run(j *job) error {
 	var omissions []omission
 	var groups [][]string
 	judged := 0
-	for row, err := range db.do(simdb.Request{Dedupe: &simdb.DedupeOptions{Within: int(c.Within), Same: valueOf(c.Same), Where: c.Where}}) {
+	for row, err := range db.do(simdb.Request{Dedupe: &simdb.DedupeOptions{WithinCost: float64(c.Within), Costs: costs, Same: valueOf(c.Same), Where: c.Where}}) {
 		switch {
 		case err != nil:
 			return err

@@ -23,6 +23,9 @@ import (
 type twoGraphs struct {
 	A string `arg:"" complete:"id,path" help:"A stored id, a file of one graph, or smiles:S."`
 	B string `arg:"" complete:"id,path" help:"Likewise."`
+
+	Directed   bool   `help:"In files: count direction, self-loops and parallel edges."`
+	NodeVector string `placeholder:"A,B" help:"In files: the numeric attributes that are each node's vector."`
 }
 
 func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
@@ -34,10 +37,16 @@ func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
 		}
 	}
 	if err == nil {
+		opts.Directed, opts.NodeVector = opts.Directed || c.Directed, cmp.Or(c.NodeVector, opts.NodeVector)
 		a, err = j.resolve(c.A, db, opts)
 	}
 	if err == nil {
 		b, err = j.resolve(c.B, db, opts)
+	}
+	for _, r := range []graph.Record{a, b} {
+		if err == nil && (c.Directed && !r.Graph.Directed() || c.NodeVector != "" && r.Graph.Dim() == 0 && r.Graph.NumNodes() > 0) {
+			err = fmt.Errorf("--directed and --node-vector say how to read a file, and %s is not such a graph", r.ID)
+		}
 	}
 	return a, b, err
 }
@@ -76,6 +85,7 @@ func (j *job) resolve(name string, db *client, opts *graphio.Options) (graph.Rec
 
 type diffCommand struct {
 	twoGraphs
+	costsFlag
 	Timeout time.Duration `default:"10s" placeholder:"T" help:"Settle for the best path after T: by default 10s, or never with 0."`
 	SVG     string        `placeholder:"FILE" complete:"path" help:"Draw both graphs with the edits coloured."`
 }
@@ -88,9 +98,18 @@ func (c diffCommand) Validate() error {
 }
 
 func (c diffCommand) Run(j *job) error {
+	costs, err := c.costs()
+	if err != nil {
+		return err
+	}
 	a, b, err := c.records(j)
 	if err := cmp.Or(err, j.checkOutputs("", c.SVG)); err != nil {
 		return err
+	}
+	if costs.NodeVector != 0 && a.Graph.Dim()+b.Graph.Dim() == 0 && a.Graph.NumNodes()+b.Graph.NumNodes() > 0 {
+		return errors.New("costs: node-vector is given, but the graphs have no vectors; name their attributes with --node-vector")
+	} else if costs.NodeVector == 0 && c.NodeVector != "" {
+		j.notef("vectors count only with a cost, such as --costs node-vector=1")
 	}
 	ctx := j.ctx
 	if c.Timeout > 0 {
@@ -98,19 +117,23 @@ func (c diffCommand) Run(j *job) error {
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
-	r := similarity.Distance(ctx, a.Graph, b.Graph, nil)
-	path, err := similarity.NewEditPath(a.Graph, b.Graph, r.Mapping)
+	r := similarity.Distance(ctx, a.Graph, b.Graph, &similarity.Options{Costs: &costs})
+	if r.Err != nil {
+		return r.Err
+	}
+	if err := cmp.Or(printPath(j, a, b, r, costs), j.ctx.Err()); err != nil || c.SVG == "" {
+		return err
+	}
+	return j.writePicture(c.SVG, func(w io.Writer) error { return picture.Diff(w, a, b, r, costs) })
+}
+
+func printPath(j *job, a, b graph.Record, r similarity.Result, costs similarity.Costs) error {
+	path, prices, err := costs.EditPath(a.Graph, b.Graph, r.Mapping)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(printPath(j, a, b, r, path), j.ctx.Err()); err != nil || c.SVG == "" {
-		return err
-	}
-	return j.writePicture(c.SVG, func(w io.Writer) error { return picture.Diff(w, a, b, r) })
-}
-
-func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.EditPath) error {
-	rows := make([][]table.Cell, len(path))
+	unit := isUnit(costs)
+	rows, lines := make([][]table.Cell, len(path)), make([]string, len(path))
 	for i, e := range path {
 		v := table.Int("v", e.V)
 		if strings.HasSuffix(e.Op.String(), "node") {
@@ -118,18 +141,28 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.E
 		}
 		rows[i] = []table.Cell{table.Text("op", e.Op.String()), table.Int("u", e.U), v,
 			table.Text("from", e.From), table.Text("to", e.To), table.Text("text", e.String())}
+		if lines[i] = "  " + e.String(); !unit {
+			rows[i], lines[i] = append(rows[i], costCell("cost", prices[i])), fmt.Sprintf("  %-7s %v", costText(prices[i]), e)
+		}
 	}
-	claim := "proven to be the fewest"
-	if !r.Exact() {
-		claim = fmt.Sprintf("the fewest found; at least %d are needed", r.Lower)
+	var claim string
+	switch {
+	case unit && r.Exact():
+		claim = ", proven to be the fewest"
+	case unit:
+		claim = fmt.Sprintf(", the fewest found; at least %d are needed", r.Lower)
+	case r.Exact():
+		claim = fmt.Sprintf(" at a cost of %s, proven to be the least", costText(r.UpperCost))
+	default:
+		claim = fmt.Sprintf(" at a cost of %s, the least found; the distance is at least %s", costText(r.UpperCost), costText(r.LowerCost))
 	}
-	heading := fmt.Sprintf("%s → %s: %s, %s", a.ID, b.ID, count(r.Upper, "edit"), claim)
+	heading := fmt.Sprintf("%s → %s: %s%s", a.ID, b.ID, count(len(path), "edit"), claim)
 	out := j.table()
 	switch *j.Format {
 	case table.JSON:
 		return out.Record(table.Text("a", a.ID), table.Text("b", b.ID),
-			table.Float("similarity", similarity.Score(float64(r.Upper), a.Graph.NumNodes(), b.Graph.NumNodes()), 3),
-			table.Int("distance", r.Upper), table.Int("lower", r.Lower), table.Int("upper", r.Upper), table.Bool("exact", r.Exact()),
+			table.Float("similarity", similarity.Score(r.UpperCost, a.Graph.NumNodes(), b.Graph.NumNodes()), 3),
+			costCell("distance", r.UpperCost), costCell("lower", r.LowerCost), costCell("upper", r.UpperCost), table.Bool("exact", r.Exact()),
 			table.Rows("edits", rows))
 	case table.CSV:
 		j.notef("%s", heading)
@@ -138,23 +171,23 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, path similarity.E
 		}
 		return out.Flush()
 	}
-	err := j.say(heading)
-	for _, e := range path {
-		err = cmp.Or(err, j.say("  "+e.String()))
+	err = j.say(heading)
+	for _, line := range lines {
+		err = cmp.Or(err, j.say(line))
 	}
 	return err
 }
 
 // drawable turns results into what a page shows. Hits that no solver has seen
 // get a quick edit path, only so that they can be drawn beside the query.
-func drawable(ctx context.Context, results []simdb.Row) []picture.Search {
+func drawable(ctx context.Context, results []simdb.Row, costs similarity.Costs) []picture.Search {
 	searches := make([]picture.Search, len(results))
 	for i, row := range results {
 		r := row.Result
-		searches[i].Query, searches[i].Offset = r.Query, r.Offset
+		searches[i] = picture.Search{Query: r.Query, Offset: r.Offset, Costs: costs}
 		for _, hit := range r.Hits {
 			if !r.HasBounds && ctx.Err() == nil {
-				hit.Mapping = similarity.Distance(ctx, r.Query.Graph, hit.Graph, &similarity.Options{Budget: 5000}).Mapping
+				hit.Mapping = similarity.Distance(ctx, r.Query.Graph, hit.Graph, &similarity.Options{Costs: &costs, Budget: 5000}).Mapping
 			}
 			searches[i].Hits = append(searches[i].Hits,
 				picture.Hit{Record: hit.Record, Distance: distanceText(r, hit), Similarity: hit.Similarity, Mapping: hit.Mapping})

@@ -16,6 +16,7 @@ const mseScale = 1000
 type evalCommand struct {
 	Queries string `placeholder:"PATH" complete:"path" help:"Query graphs; by default, stored graphs that were held out of training."`
 	Truth   string `placeholder:"CSV" complete:"path" help:"With --queries: their distances to stored graphs."`
+	costsFlag
 
 	Recall bool      `help:"Measure recall against time for each mode and effort."`
 	IDs    string    `name:"ids" placeholder:"FILE" complete:"path" help:"With --recall: the stored graphs to search for."`
@@ -37,14 +38,21 @@ func (c evalCommand) Validate() error {
 }
 
 func (c evalCommand) Run(j *job) error {
+	costs, err := c.costs()
+	if err != nil {
+		return err
+	}
 	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
 	if c.Recall {
-		return c.recall(j, db)
+		return c.recall(j, db, costs)
 	}
 	var options simdb.EvalOptions
+	if c.Costs != nil {
+		options.Costs = &costs
+	}
 	source := &queries{job: j}
 	if c.Queries != "" {
 		opts, err := db.readOptions()
@@ -81,8 +89,8 @@ func (c evalCommand) Run(j *job) error {
 	return cmp.Or(err, rejections(source.rejections))
 }
 
-func (c evalCommand) recall(j *job, db *client) (err error) {
-	options := &simdb.RecallOptions{Queries: int(c.Sample), K: int(c.K), Efforts: c.Effort}
+func (c evalCommand) recall(j *job, db *client, costs similarity.Costs) (err error) {
+	options := &simdb.RecallOptions{Costs: costs, Queries: int(c.Sample), K: int(c.K), Efforts: c.Effort}
 	if c.IDs != "" {
 		if options.IDs, err = graphio.ReadIDs(c.IDs); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/simdb"
+	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -25,12 +26,13 @@ type searchCommand struct {
 	As          string `placeholder:"FORMAT" help:"Read --file as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
 
 	K       *int          `short:"k" placeholder:"N" help:"The number of hits: by default 10, or all with --within."`
-	Within  *int          `placeholder:"D" help:"Only hits at most D edits away."`
+	Within  *distance     `placeholder:"D" help:"Only hits at a distance of at most D."`
 	Mode    *simdb.Mode   `enum:"wl,fast,refined,exact" placeholder:"MODE" help:"wl, fast, refined (the default) or exact."`
 	Effort  *float64      `placeholder:"X" help:"Spend X times the usual work, for more recall or more speed."`
 	Timeout time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
 	Page    *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
 	With    []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
+	costsFlag
 	filterFlag
 	showFlag
 
@@ -71,6 +73,10 @@ func valueOf[T comparable](flag *T) (value T) {
 }
 
 func (c searchCommand) Run(j *job) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
 	db, err := j.connect(reading)
 	if err != nil {
 		return err
@@ -91,7 +97,7 @@ func (c searchCommand) Run(j *job) error {
 	out, done := j.table(), 0
 	defer out.Flush()
 	var kept []simdb.Row
-	for row, err := range db.search(all, c.options()) {
+	for row, err := range db.search(all, options) {
 		switch {
 		case err != nil:
 			return err
@@ -100,6 +106,9 @@ func (c searchCommand) Run(j *job) error {
 		case row.Skipped != nil:
 			source.reject(row.Skipped)
 		case row.Result != nil:
+			if other := row.Result.UnusedModel; other != "" && done == 0 {
+				j.notef("the model was trained for the costs %s, so this search goes without it", other)
+			}
 			if err := c.print(j, out, row); err != nil {
 				return err
 			}
@@ -117,15 +126,16 @@ func (c searchCommand) Run(j *job) error {
 	if done == 0 && source.rejections == 0 {
 		return fmt.Errorf("%s holds no query", cmp.Or(valueOf(c.File), valueOf(c.IDs)))
 	}
-	return cmp.Or(c.save(j, db, kept), rejections(source.rejections))
+	return cmp.Or(c.save(j, db, kept, options.Costs), rejections(source.rejections))
 }
 
-func (c searchCommand) options() simdb.SearchOptions {
-	o := simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), Within: c.Within, Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
+func (c searchCommand) options() (o simdb.SearchOptions, err error) {
+	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
 	if page := valueOf(c.Page); page != "first" {
 		o.After = page
 	}
-	return o
+	o.Costs, err = c.costs()
+	return o, err
 }
 
 func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
@@ -141,9 +151,9 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 		}
 		proof := table.Absent("").In(table.JSON)
 		if r.HasBounds {
-			lower, upper, proof = table.Int("lower", hit.Lower), table.Int("upper", hit.Upper), table.Text("proven", "yes").In(table.Aligned)
+			lower, upper, proof = costCell("lower", hit.LowerCost), costCell("upper", hit.UpperCost), table.Text("proven", "yes").In(table.Aligned)
 			if !hit.Exact {
-				proof = proof.Shown(fmt.Sprintf("≥ %d", hit.Lower))
+				proof = proof.Shown("≥ " + costText(hit.LowerCost))
 			}
 		}
 		out.Row(slices.Concat([]table.Cell{
@@ -206,15 +216,15 @@ func distanceText(r *simdb.Result, hit simdb.Hit) string {
 	case !r.HasBounds:
 		return fmt.Sprintf("~%.1f", hit.Distance)
 	case !hit.Exact:
-		return fmt.Sprintf("≤ %d", hit.Upper)
+		return "≤ " + costText(hit.UpperCost)
 	}
-	return fmt.Sprint(hit.Upper)
+	return costText(hit.UpperCost)
 }
 
 // save writes the files that --html and --export ask for.
-func (c searchCommand) save(j *job, db *client, results []simdb.Row) error {
+func (c searchCommand) save(j *job, db *client, results []simdb.Row, costs similarity.Costs) error {
 	if c.HTML != "" {
-		searches := drawable(j.ctx, results)
+		searches := drawable(j.ctx, results, costs)
 		if err := j.ctx.Err(); err != nil {
 			return err
 		}

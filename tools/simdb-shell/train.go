@@ -20,6 +20,7 @@ import (
 type samplingFlags struct {
 	Exclude string `placeholder:"IDS_FILE" complete:"path" help:"Leave out the graphs that a file lists, such as test queries."`
 	Seed    uint64 `placeholder:"N" help:"The same seed repeats a run."`
+	costsFlag
 }
 
 func (f samplingFlags) excluded() ([]string, error) {
@@ -41,6 +42,8 @@ func (c labelCommand) Validate() error {
 	switch file, auto := c.File != "", c.Auto != nil; {
 	case file && auto, c.Clear == (file || auto):
 		return errors.New("give exactly one of --file, --auto and --clear")
+	case !auto && c.Costs != nil:
+		return errors.New("--costs goes with --auto; for the distances of a file, give it to train")
 	case !auto && c.samplingFlags != samplingFlags{}:
 		return errors.New("--exclude and --seed go with --auto")
 	}
@@ -83,7 +86,11 @@ func (c labelCommand) auto(j *job, db *simdb.DB) error {
 	if err != nil {
 		return err
 	}
-	r, err := db.Label(j.ctx, int(*c.Auto), &simdb.LabelOptions{Exclude: exclude, Seed: c.Seed, Progress: j.bar.update})
+	costs, err := c.costs()
+	if err != nil {
+		return err
+	}
+	r, err := db.Label(j.ctx, int(*c.Auto), &simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed, Progress: j.bar.update})
 	if err != nil {
 		return err
 	}
@@ -127,6 +134,9 @@ func (c trainCommand) Run(j *job) error {
 		return err
 	}
 	if options.Exclude, err = c.excluded(); err != nil {
+		return err
+	}
+	if options.Costs, err = c.costs(); err != nil {
 		return err
 	}
 	if err := j.checkOutputs(c.Exclude, c.Plot); err != nil {

@@ -27,6 +27,7 @@ type Settings struct {
 	SelfLoops            bool // an edge from a node to itself counts
 	Directed             bool
 	NodeVector           string // the names of its numbers, with commas between them
+	PairCosts            string // names the costs of all the computed pairs, unless they are unit costs
 }
 
 // Shape returns that of the stored graphs.
@@ -58,6 +59,7 @@ func (s *Settings) fields() []field {
 		newField("self-loops", &s.SelfLoops, (*packer).bool, (*unpacker).bool),
 		newField("directed", &s.Directed, (*packer).bool, (*unpacker).bool),
 		newField("node vector", &s.NodeVector, (*packer).string, (*unpacker).string),
+		newField("pair costs", &s.PairCosts, (*packer).string, (*unpacker).string),
 	}
 }
 

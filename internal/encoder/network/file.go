@@ -19,6 +19,7 @@ import (
 type Model struct {
 	Kind             graph.PairKind
 	Architecture     string
+	Costs            Costs
 	Vocabulary       *Vocabulary
 	Teacher, Student Trained
 }
@@ -50,6 +51,7 @@ var (
 // That is version 1, which is still written if it can hold the model. In version 2
 // the shape of the graphs follows the labels: 1 if they are directed or else 0, and
 // a byte string of float64, which is empty or has the spread of vectors and their centre.
+// Then come the text of the [Costs], and a byte string of their three float64.
 //
 // The order of the weights, the inputs of the networks and the stored form of
 // an embedding are part of the format: a golden test holds them still.
@@ -63,7 +65,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // MarshalBinary returns m as the bytes of a model file.
 func (m *Model) MarshalBinary() ([]byte, error) {
 	version := uint32(1)
-	if m.Vocabulary.Shape != (shape.Shape{}) {
+	if m.Vocabulary.Shape != (shape.Shape{}) || m.Costs != (Costs{}) {
 		version = 2
 	}
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(magic), version))
@@ -71,7 +73,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	e.UseCompactInts(true)
 	err := e.EncodeMulti(int(m.Kind), m.Architecture, m.Vocabulary.NodeLabels, m.Vocabulary.EdgeLabels)
 	if version >= 2 {
-		err = errors.Join(err, m.Vocabulary.writeShape(e))
+		err = errors.Join(err, m.Vocabulary.writeShape(e), m.Costs.write(e))
 	}
 	for _, net := range []Trained{m.Teacher, m.Student} {
 		weights, packErr := binary.Append(nil, binary.LittleEndian, net.Weights)
@@ -112,6 +114,7 @@ func readModel(r *wire.Msgpack, version uint32) (_ *Model, err error) {
 	m := &Model{Kind: graph.PairKind(kind), Architecture: architecture, Vocabulary: NewVocabulary(nodeLabels, edgeLabels)}
 	if version >= 2 {
 		m.Vocabulary.readShape(r)
+		m.Costs = readCosts(r)
 	}
 	if m.Teacher, err = readNetwork(r, m.Vocabulary); err != nil {
 		return nil, err

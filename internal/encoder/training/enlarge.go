@@ -15,8 +15,6 @@ import (
 // that a sample has many pairs for each graph that it encodes.
 const blockSize = 24
 
-var labelling = similarity.Options{Budget: 100}
-
 // variantPairs returns how many pairs of variants are worth labelling before a
 // schedule of so many steps, within about a fifth of its time or of the budget.
 // That is none for a set that is large already, and none for large or dense
@@ -53,8 +51,7 @@ func (s *Set) enlarge(ctx context.Context, pairs int, random *rand.Rand) error {
 	err := parallel.For(ctx, len(variants), func(_, a int) error {
 		solver := similarity.NewSolver(variants[a])
 		for b := a - a%blockSize; b < a; b++ {
-			d := solver.Distance(ctx, variants[b], &labelling)
-			labels[a] = append(labels[a], Label{a, b, float64(d.Lower), float64(d.Upper)})
+			labels[a] = append(labels[a], s.metric.solve(ctx, solver, variants, a, b))
 		}
 		return nil
 	})
@@ -121,8 +118,8 @@ func slide(edges []graph.Edge, random *rand.Rand) {
 	}
 }
 
-// agreesWithSolver reports whether the labels are distances as simdb defines
-// them, going by a sample. If they are not, the solver must not add to them.
+// agreesWithSolver reports whether the labels are distances under the costs of
+// the set, going by a sample. If they are not, the solver must not add to them.
 func (s *Set) agreesWithSolver(ctx context.Context) bool {
 	const sample, slack = 200, 0.01
 	if s.Kind != graph.Distance {
@@ -131,8 +128,8 @@ func (s *Set) agreesWithSolver(ctx context.Context) bool {
 	tried, conflicts := 0, 0
 	for i := 0; i < len(s.examples); i += len(s.examples)/sample + 1 {
 		e := &s.examples[i]
-		d := similarity.Distance(ctx, s.graphs[e.A], s.graphs[e.B], &labelling)
-		if tried++; float64(d.Lower) > float64(e.upper)*e.MeanNodes()+slack || float64(d.Upper) < float64(e.lower)*e.MeanNodes()-slack {
+		d := s.metric.solve(ctx, similarity.NewSolver(s.graphs[e.A]), s.graphs, int(e.A), int(e.B))
+		if tried++; d.Lower > float64(e.upper)*e.MeanNodes()+slack || d.Upper < float64(e.lower)*e.MeanNodes()-slack {
 			conflicts++
 		}
 	}

@@ -15,6 +15,7 @@ const validationShare = 0.08 // of the graphs
 // Options are those of encoder.Train, and an ablation.
 type Options struct {
 	Architecture string
+	Costs        similarity.Costs
 	Ablation     Ablation
 	Seed         uint64
 	Budget       time.Duration
@@ -31,10 +32,19 @@ type Report struct {
 // Fit holds some graphs out, chooses a recipe, and trains a model by it.
 func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.PairKind, o Options) (*network.Model, *Report, error) {
 	start, random := time.Now(), rand.New(rand.NewPCG(o.Seed, 0))
-	set, err := NewSet(ctx, graphs, labels, kind, validationShare, random)
+	metric, err := newMetric(ctx, o.Costs, graphs, labels)
 	if err != nil {
 		return nil, nil, err
 	}
+	learned := make([]Label, len(labels))
+	for i, l := range labels {
+		learned[i] = metric.learned(l, graphs)
+	}
+	set, err := NewSet(ctx, graphs, learned, kind, validationShare, random)
+	if err != nil {
+		return nil, nil, err
+	}
+	set.metric = metric
 	var recipe *Recipe
 	if o.Architecture == network.PaperArchitecture {
 		recipe = Paper(set, o.Ablation)
@@ -56,6 +66,6 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 	if err != nil {
 		return nil, nil, err
 	}
-	model := &network.Model{Kind: kind, Architecture: o.Architecture, Vocabulary: set.Vocabulary, Teacher: teacher.Trained, Student: student.Trained}
+	model := &network.Model{Kind: kind, Architecture: o.Architecture, Costs: metric.Costs, Vocabulary: set.Vocabulary, Teacher: teacher.Trained, Student: student.Trained}
 	return model, &Report{set.TrainPairs, set.ValidationPairs, set.HeldOut, teacher.Metrics, student.Metrics}, nil
 }

@@ -45,6 +45,7 @@ type Set struct {
 	TrainPairs, ValidationPairs int   // before any were merged
 	HeldOut                     []int // the validation graphs, by their places among those given
 
+	metric     metric
 	graphs     []*graph.Graph
 	inputs     []network.Input
 	histograms []wl.Histogram

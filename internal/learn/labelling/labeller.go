@@ -46,10 +46,10 @@ type Labeller struct {
 	visits   int                // to anchors, over all passes
 }
 
-// A Label bounds the cost, in the unit of the measure, from an anchor A to another graph.
+// A Label bounds the distance from an anchor A to another graph.
 type Label struct {
 	A, B         segment.Row
-	Lower, Upper int
+	Lower, Upper float64
 }
 
 // New returns a Labeller under a measure, of the rows that accept returns true
@@ -196,7 +196,7 @@ func (l *Labeller) solve(ctx context.Context, labels []Label) error {
 		}
 		known := measure.Bounds{Upper: measure.Unknown}
 		solver.Narrow(ctx, &other, &known, measure.Unknown, budget)
-		labels[i].Lower, labels[i].Upper = known.Lower, known.Upper
+		labels[i].Lower, labels[i].Upper = l.measure.Distance(known.Lower), l.measure.Distance(known.Upper)
 	}
 	return ctx.Err()
 }

@@ -37,9 +37,9 @@ func TestLabellerReachesEveryPairOnce(t *testing.T) {
 		}
 		for _, x := range labels {
 			key := pairKey(x.A.Serial, x.B.Serial)
-			d := similarity.Distance(t.Context(), graphs[key[0]-1], graphs[key[1]-1], nil).Upper
+			d := similarity.Distance(t.Context(), graphs[key[0]-1], graphs[key[1]-1], nil).UpperCost
 			if seen[key] || slices.Contains(key[:], 7) || d < x.Lower || d > x.Upper {
-				t.Fatalf("pair %v at distance %d was labelled [%d, %d]; seen before: %v", key, d, x.Lower, x.Upper, seen[key])
+				t.Fatalf("pair %v at distance %g was labelled [%g, %g]; seen before: %v", key, d, x.Lower, x.Upper, seen[key])
 			}
 			seen[key] = true
 		}

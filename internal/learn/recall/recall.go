@@ -13,7 +13,7 @@ import (
 // Let c be the k-th least distance. Each listed neighbour nearer than c counts.
 // Those at exactly c count until the places left by all nearer ones are filled,
 // so that a tie can never make up for a nearer neighbour that was missed.
-func At[ID comparable](k int, found []ID, distances map[ID]int) float64 {
+func At[ID comparable, Distance int | float64](k int, found []ID, distances map[ID]Distance) float64 {
 	sorted := slices.Sorted(maps.Values(distances))
 	k = min(k, len(sorted))
 	c := sorted[k-1]

@@ -37,6 +37,7 @@ type line struct {
 	Similarity *float64 `json:"similarity"`
 	Lower      *float64 `json:"lower"`
 	Computed   bool     `json:"computed"`
+	Costs      text     `json:"costs"`
 }
 
 // A text is a string that may be written as a number or a boolean.

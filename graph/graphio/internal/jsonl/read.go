@@ -133,7 +133,7 @@ func (l *line) pair() (*graph.Pair, error) {
 		return nil, errors.New(`a pair needs either "ged" or "similarity", and has no "nodes"`)
 	}
 	value := cmp.Or(l.GED, l.Similarity)
-	p := &graph.Pair{A: string(l.A), B: string(l.B), Lower: *cmp.Or(l.Lower, value), Upper: *value, Computed: l.Computed}
+	p := &graph.Pair{A: string(l.A), B: string(l.B), Lower: *cmp.Or(l.Lower, value), Upper: *value, Computed: l.Computed, Costs: string(l.Costs)}
 	if l.Similarity != nil {
 		p.Kind = graph.Similarity
 	}

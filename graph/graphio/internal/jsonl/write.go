@@ -67,6 +67,9 @@ func AppendPair(b []byte, p graph.Pair) ([]byte, error) {
 	if p.Computed {
 		b = append(b, `,"computed":true`...)
 	}
+	if p.Costs != "" {
+		b = appendString(append(b, `,"costs":`...), p.Costs)
+	}
 	return endLine(b, start)
 }
 

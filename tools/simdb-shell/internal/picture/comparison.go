@@ -67,11 +67,11 @@ func portrait(r graph.Record, s style) *figure {
 	return f
 }
 
-// compare returns the figures of a and b with the edits that mapping implies,
-// and matched nodes in matching places. The first follows known, a portrait of
-// a, if that is not nil.
-func compare(a, b graph.Record, mapping []int, s style, known *figure) (before, after *figure, err error) {
-	path, err := similarity.NewEditPath(a.Graph, b.Graph, mapping)
+// compare returns the figures of a and b with the edits that mapping implies under
+// the costs, and matched nodes in matching places. The first follows known, a portrait
+// of a, if that is not nil.
+func compare(a, b graph.Record, mapping []int, costs similarity.Costs, s style, known *figure) (before, after *figure, err error) {
+	path, _, err := costs.EditPath(a.Graph, b.Graph, mapping)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -119,6 +119,7 @@ func (f *figure) mark(path similarity.EditPath, others *mark, labelOf func(simil
 	for _, e := range path {
 		switch {
 		case marks[e.Op] == others || marks[e.Op] == nil:
+		case e.Op == similarity.MoveNode && f.edits[[2]int{e.U, e.V}] != 0: // it is also relabelled
 		case e.V >= 0 && f.whole.Directed():
 			ofArcs = append(ofArcs, e)
 		default:

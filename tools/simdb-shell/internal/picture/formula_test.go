@@ -38,7 +38,7 @@ func read(t *testing.T, smiles string) (f formula) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	if err := picture.Diff(&out, graph.Record{Graph: r.Graph, Source: r.Source}, r, similarity.Result{Mapping: identity(r.Graph.NumNodes())}); err != nil {
+	if err := picture.Diff(&out, graph.Record{Graph: r.Graph, Source: r.Source}, r, similarity.Result{Mapping: identity(r.Graph.NumNodes())}, similarity.Costs{}); err != nil {
 		t.Fatal(err)
 	}
 	var doc struct {

@@ -3,8 +3,8 @@ package picture
 import "example.com/simdb/similarity"
 
 // A mark shows a kind of edit, by shape as well as by colour: what is deleted is
-// dashed, what is inserted is bold and square, and what is relabelled has a
-// diamond.
+// dashed, what is inserted is bold and square, what is relabelled has a
+// diamond, and a node whose vector moves has a heavy ring.
 type mark struct {
 	name         string
 	colour, tint string
@@ -14,11 +14,13 @@ var (
 	deleted    = &mark{"deleted", "#c2380a", "#ffd9cc"}
 	inserted   = &mark{"inserted", "#00785a", "#bdf0dc"}
 	relabelled = &mark{"relabelled", "#6639ba", "#e2d6ff"}
+	moved      = &mark{"moved", "#0b5cad", "#d3e8ff"}
 
 	marks = map[similarity.Op]*mark{
 		similarity.DeleteNode: deleted, similarity.DeleteEdge: deleted,
 		similarity.InsertNode: inserted, similarity.InsertEdge: inserted,
 		similarity.RelabelNode: relabelled, similarity.RelabelEdge: relabelled,
+		similarity.MoveNode: moved,
 	}
 )
 
@@ -54,6 +56,8 @@ func (m *mark) badge(c *canvas, centre, half complex128) {
 		c.box(centre, half, imag(half), m.tint, pen{m.colour, 1.3, "2 3"})
 	case inserted:
 		c.box(centre, half, 2, m.tint, pen{m.colour, 1.6, ""})
+	case moved:
+		c.box(centre, half, imag(half), m.tint, pen{m.colour, 2.4, ""})
 	default:
 		c.lozenge(centre, half, m.tint, pen{m.colour, 1.3, ""})
 	}
@@ -67,18 +71,28 @@ func (m *mark) extent(half complex128) complex128 {
 	return half + 1 + 1i
 }
 
-const (
-	legendItem  = 130
-	legendWidth = 3 * legendItem
-)
+// A legend explains some marks, in a row.
+type legend []*mark
 
-// legend explains the marks, in a row around centre.
-func legend(c *canvas, centre complex128) {
-	for i, m := range []*mark{deleted, inserted, relabelled} {
-		from := centre + complex(float64(i)*legendItem-legendWidth/2+12, 0)
-		m.band(c, from, from+32)
-		c.line(from, from+32, m.pen())
-		m.tag(c, from+11)
+const legendItem = 130
+
+func newLegend(vectors bool) legend {
+	if vectors {
+		return legend{deleted, inserted, relabelled, moved}
+	}
+	return legend{deleted, inserted, relabelled}
+}
+
+func (l legend) width() float64 { return float64(len(l) * legendItem) }
+
+func (l legend) draw(c *canvas, centre complex128) {
+	for i, m := range l {
+		from := centre + complex(float64(i)*legendItem-l.width()/2+12, 0)
+		if m != moved { // which no edge is
+			m.band(c, from, from+32)
+			c.line(from, from+32, m.pen())
+			m.tag(c, from+11)
+		}
 		m.badge(c, from+32, 7+7i)
 		c.text(from+47, 12, ink, fromLeft, m.name)
 	}

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"sync"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/similarity"
 )
 
 // A Hit is a record that a search found.
@@ -23,6 +25,7 @@ type Hit struct {
 type Search struct {
 	Query  graph.Record
 	Hits   []Hit
+	Costs  similarity.Costs
 	Offset int // the number of hits on earlier pages
 }
 
@@ -45,8 +48,9 @@ type card struct {
 func Page(w io.Writer, searches []Search) error {
 	out, page := bufio.NewWriter(w), pageTemplate()
 	var key canvas
-	key.begin(legendWidth, 24, "legend")
-	legend(&key, complex(legendWidth/2, 12))
+	marks := newLegend(slices.ContainsFunc(searches, func(s Search) bool { return s.Costs.NodeVector != 0 }))
+	key.begin(marks.width(), 24, "legend")
+	marks.draw(&key, complex(marks.width()/2, 12))
 	key.end()
 	if err := page.ExecuteTemplate(out, "head", template.HTML(key.String())); err != nil {
 		return err
@@ -80,7 +84,7 @@ func (search Search) cards() ([]card, error) {
 		if hit.Mapping == nil {
 			p = newPlate(s, panel{figure: portrait(hit.Record, s)})
 		} else {
-			before, after, err := compare(search.Query, hit.Record, hit.Mapping, s, query)
+			before, after, err := compare(search.Query, hit.Record, hit.Mapping, search.Costs, s, query)
 			if err != nil {
 				return nil, fmt.Errorf("drawing %q and %q: %w", search.Query.ID, hit.ID, err)
 			}

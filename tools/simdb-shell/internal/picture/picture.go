@@ -13,26 +13,29 @@ import (
 	"example.com/simdb/similarity"
 )
 
-// Diff writes one SVG picture of a and b, with the edits of r.Mapping marked.
-// The nodes that an edit names carry their numbers in the edit path.
-func Diff(w io.Writer, a, b graph.Record, r similarity.Result) error {
+// Diff writes one SVG picture of a and b, with the edits of r.Mapping under the costs
+// marked. The nodes that an edit names carry their numbers in the edit path.
+func Diff(w io.Writer, a, b graph.Record, r similarity.Result, costs similarity.Costs) error {
 	s := styleOf(a.Graph, b.Graph)
-	before, after, err := compare(a, b, r.Mapping, s, nil)
+	before, after, err := compare(a, b, r.Mapping, costs, s, nil)
 	if err != nil {
 		return fmt.Errorf("drawing %q and %q: %w", a.ID, b.ID, err)
 	}
-	distance := fmt.Sprintf("edit distance %d", r.Upper)
-	if r.Lower < r.Upper {
+	distance := fmt.Sprintf("edit distance %.7g", r.UpperCost)
+	if !r.Exact() && costs.String() == "unit" {
 		distance = fmt.Sprintf("%d edits shown; the distance is at least %d", r.Upper, r.Lower)
+	} else if !r.Exact() {
+		distance = fmt.Sprintf("the edits shown cost %.7g; the distance is at least %.7g", r.UpperCost, r.LowerCost)
 	}
+	key := newLegend(costs.NodeVector != 0)
 	const footer = 64
 	p := newPlate(s, panel{before, a.ID}, panel{after, b.ID})
-	width := max(p.width(), legendWidth+20)
+	width := max(p.width(), key.width()+20)
 	var c canvas
 	c.begin(width, p.height()+footer, fmt.Sprintf("%s and %s: %s", a.ID, b.ID, distance))
 	p.draw(&c, complex((width-p.width())/2, 0), true)
 	c.text(complex(width/2, p.height()+10), 13, ink, "", distance)
-	legend(&c, complex(width/2, p.height()+38))
+	key.draw(&c, complex(width/2, p.height()+38))
 	c.end()
 	_, err = c.WriteTo(w)
 	return err

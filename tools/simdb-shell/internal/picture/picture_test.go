@@ -23,7 +23,7 @@ import (
 func diff(t *testing.T, a, b *graph.Graph, mapping []int) (svg string, texts []string) {
 	t.Helper()
 	var out bytes.Buffer
-	if err := picture.Diff(&out, graph.Record{ID: "a", Graph: a}, graph.Record{ID: "b", Graph: b}, similarity.Result{Mapping: mapping}); err != nil {
+	if err := picture.Diff(&out, graph.Record{ID: "a", Graph: a}, graph.Record{ID: "b", Graph: b}, similarity.Result{Mapping: mapping}, similarity.Costs{}); err != nil {
 		t.Fatal(err)
 	}
 	if svg = out.String(); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") || strings.Contains(svg, "%!") {
@@ -175,7 +175,7 @@ func TestErrors(t *testing.T) {
 	closed.Close()
 	for _, draw := range []func(io.Writer, []int) error{
 		func(w io.Writer, mapping []int) error {
-			return picture.Diff(w, record, record, similarity.Result{Mapping: mapping})
+			return picture.Diff(w, record, record, similarity.Result{Mapping: mapping}, similarity.Costs{})
 		},
 		func(w io.Writer, mapping []int) error {
 			return picture.Page(w, []picture.Search{{Query: record, Hits: []picture.Hit{{Record: record, Mapping: mapping}}}})
