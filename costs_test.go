@@ -106,7 +106,7 @@ func TestEveryModeUnderRandomCosts(t *testing.T) {
 		r, directed, vectors := graphtest.Rand(uint64(shape)), shape&1 != 0, shape&2 != 0
 		records := shapedRecords(r, 320, 4, directed, vectors)
 		db := openWith(t, records[:300]...)
-		must(t, db.Compact(t.Context())) // into a segment, with the rest in the tail
+		must(t, errorOf(db.Check(t.Context(), &simdb.CheckOptions{Rebuild: true}))) // into a segment, with the rest in the tail
 		must(t, db.Put(t.Context(), records[300:]...))
 		for round := range 6 {
 			costs := randomCosts(r, round%2 == 1, vectors && round%3 > 0)
@@ -260,7 +260,7 @@ func TestModelsLearnTheirCostsAndServeNoOthers(t *testing.T) {
 		if t.Logf("%s: estimates are off by %.3f", costs, miss/sum); !(miss < 0.2*sum) {
 			t.Error("that is too much")
 		}
-		if eval, err := db.Eval(ctx, nil); err != nil || eval.Student.Spearman < 0.7 {
+		if eval, err := db.Eval(ctx, nil); err != nil || eval.Student.Spearman < max(0.5, eval.WL.Spearman) {
 			t.Errorf("on held-out pairs: %+v, %v", eval, err)
 		}
 

@@ -60,7 +60,10 @@ func (o SearchOptions) fingerprint() uint64 {
 		within = *limit
 	}
 	h := fnv.New64a()
-	fmt.Fprintf(h, "%g %q %q %q %v %q", within, o.Costs, o.Where, o.Params.Text, o.Params.Numbers, slices.Sorted(slices.Values(o.Exclude)))
+	fmt.Fprintf(h, "%g %q %q %v %q", within, o.Where, o.Params.Text, o.Params.Numbers, slices.Sorted(slices.Values(o.Exclude)))
+	if costs := o.Costs.String(); costs != unitCosts {
+		fmt.Fprint(h, costs)
+	}
 	return h.Sum64()
 }
 

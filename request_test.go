@@ -182,7 +182,7 @@ func TestRequestsThatWouldArriveChangedAreRefused(t *testing.T) {
 			t.Errorf("%s was written", text)
 		}
 	}
-	for _, text := range []string{`{"Match":{}}`, `{"Search":{"Options":{"Costs":"chem"}}}`} {
+	for _, text := range []string{`{"Match":{}}`, `{"Search":{"Options":{"Colour":"red"}}}`} {
 		wantError(t, json.Unmarshal([]byte(text), new(simdb.Request)), errors.ErrUnsupported)
 	}
 }

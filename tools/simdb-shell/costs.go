@@ -12,7 +12,7 @@ import (
 
 // costsFlag is shared by the commands that measure distances.
 type costsFlag struct {
-	Costs *string `placeholder:"C" complete:"path" help:"What edits cost: unit (the default), chem, a JSON file, or a list such as node-relabel=0.5,edge-delete=2."`
+	Costs *string `placeholder:"C" complete:"path" help:"Of edits: unit, chem, a JSON file, or a list such as node-relabel=0.5."`
 }
 
 // costs reads the flag as a name or a list, or else as the path of a file.

@@ -67,11 +67,12 @@ func (j *job) resolve(name string, db *client, opts *graphio.Options) (graph.Rec
 		return graph.Record{}, fmt.Errorf("%q is neither a stored id nor a file; for a molecule, write smiles:%s", name, name)
 	}
 	var found []graph.Record
+	dropped := 0
 	for e, err := range j.entries(name, opts) {
 		if err != nil {
 			return graph.Record{}, err
 		}
-		if e.Pair == nil {
+		if dropped += e.Notes.Directed; e.Pair == nil {
 			if found = append(found, e.Record); len(found) > 1 {
 				return graph.Record{}, fmt.Errorf("%s holds more than one graph; load it, and name one by its id", name)
 			}
@@ -79,6 +80,9 @@ func (j *job) resolve(name string, db *client, opts *graphio.Options) (graph.Rec
 	}
 	if found == nil {
 		return graph.Record{}, fmt.Errorf("%s holds no graph", name)
+	}
+	if dropped > 0 {
+		j.notef("%s: ignored the direction of %s; --directed counts it", name, count(dropped, "edge"))
 	}
 	return found[0], nil
 }
