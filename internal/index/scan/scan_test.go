@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -37,36 +36,16 @@ func TestACursorHandsOutTheNearestSketchesInOrder(t *testing.T) {
 		}
 		slices.SortStableFunc(want, func(a, b uint64) int { return distance(a) - distance(b) })
 
-		most := []int{1, 10, 300, 5000}[r.IntN(4)]
-		c, err := x.Nearest(p, most)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for window := c.Take(1); len(window) > 0; window = c.Take(1 + r.IntN(100)) {
+		c, err := x.Nearest(p)
+		for window := make([]Near, 1); len(window) > 0 && err == nil; {
+			window, err = c.Take(1+r.IntN(300), 0)
 			for _, near := range window {
 				got = append(got, near.Serial())
 			}
 		}
-		if want = want[:min(most, len(want))]; !slices.Equal(got, want) {
+		if c.Close(); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
-	}
-}
-
-func TestAQueueSorts(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	var q queue[segment.Block]
-	blocks := make([]segment.Block, 500)
-	for i := range blocks {
-		blocks[i].Rows = r.IntN(100)
-		q.push(uint32(blocks[i].Rows), &blocks[i])
-	}
-	var ranks []int
-	for len(q.keys) > 0 {
-		ranks = append(ranks, q.pop().Rows)
-	}
-	if len(ranks) != len(blocks) || !slices.IsSorted(ranks) {
-		t.Errorf("got %v", ranks)
 	}
 }
 
@@ -91,7 +70,7 @@ func BenchmarkScan(b *testing.B) {
 	x, p := InMemory(tail), NewProbe(g, ged.Unit{}, Selection{})
 	b.SetBytes(int64(len(tail) * sketch.PackedSize(true, segment.BlockRows)))
 	for b.Loop() {
-		if _, err := x.Nearest(p, 500); err != nil {
+		if _, err := x.Shortlist(p, 500, 1); err != nil {
 			b.Fatal(err)
 		}
 	}

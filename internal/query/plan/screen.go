@@ -3,51 +3,63 @@ package plan
 import (
 	"context"
 	"math"
+	"slices"
 
+	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/scan"
 )
 
 // The work of screening at an effort of 1.
-var (
-	ScreenBudget   = 30 // for one candidate, in the solver's units
-	MostCandidates = 3000
-	MostNodes      = 200_000 // the candidates times the nodes of the query
-	MostOpen       = 300     // the candidates that used up their budget undecided
+const (
+	screenBudget = 30 // for one candidate, in the solver's units
+	smallGraph   = 64 // nodes, up to which the screen costs less than a histogram would save
 
-	// Screening goes on for patience candidates, and for patienceFactor more for each
-	// up to the last of the best.
-	Patience       = 200
-	PatienceFactor = 3
-	Crowd          = 0.4
-	DepthFactor    = 3.0
-	FirstWindow    = 128
-	RankedRows     = 100
-	SmallGraph     = 64
+	// These limits grow slowly with the collection, since more rows seem as near as the true neighbours.
+	mostCandidates = 2000
+	mostNodes      = 200_000 // the candidates times the nodes of the query
+	mostOpen       = 300     // the candidates that used up their budget undecided
+
+	// Screening goes on for patience candidates, and for patienceFactor more for each up to
+	// the last of the best. The scan goes depthFactor times as deep as any of the best lay.
+	patience       = 200
+	patienceFactor = 3
+	depthFactor    = 2.5
+	firstWindow    = 128
+
+	// Around each of the best come so many candidates, and a share of those so far.
+	mostExpansions = 30
+	expansionRows  = 100
+	expansionShare = 0.1
+	depthPerRow    = 40
 )
 
-// screenNearest screens the candidates that seem nearest, in windows of doubling
-// size, and stops when none has joined the best for long. Then it turns to any that
-// are left with the query's sketch, so as to miss no isomorph.
+// screenNearest screens the candidates that seem nearest to the query, and then those near
+// the best of them. Last come any that are left with the query's sketch, so as to miss no isomorph.
 func (t *topK) screenNearest(ctx context.Context) {
-	// The more rows there are, the more of them seem as near as the true neighbours.
-	crowding := math.Pow(max(float64(t.Index.Selected(t.probe))/50_000, 1), Crowd)
-	most := max(t.scaled(int(crowding*float64(min(MostCandidates, MostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
-	cursor, err := t.Index.Nearest(t.probe, most)
-	if t.fail(err) {
-		return
+	crowding := math.Pow(max(float64(t.Index.Selected(t.probe))/50_000, 1), 0.4)
+	most := max(t.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
+	open := t.scaled(int(crowding*mostOpen)) + 2*t.K
+	t.screenWindows(ctx, most, open)
+	t.expand(ctx, 2*most, open+open/4)
+	if t.err == nil {
+		t.screenRange(ctx, func() int { return 0 })
 	}
+}
+
+// screenWindows takes the nearest sketches in windows of doubling size, and stops
+// when none has joined the best for long, or so many have been entered or are open.
+func (t *topK) screenWindows(ctx context.Context, most, open int) {
+	cursor, err := t.Index.Nearest(t.probe)
+	defer cursor.Close()
+	t.fail(err)
 	ranker := t.newRanker(estimatesDistance(t.Model))
-	end, depth := t.scaled(Patience)+2*t.K, cursor.Depth(t.K, t.Effort)
-	going := func() bool { return !t.fail(ctx.Err()) && t.entered < end && len(t.open) < t.scaled(MostOpen)+2*t.K }
-	t.charge(wlStage, t.Index.Len(), 0)
-	for going() {
-		size := max(min(t.entered, end-t.entered), t.scaled(FirstWindow), 4*t.K)
-		if t.fail(cursor.Deepen(depth, 2*size)) {
+	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
+	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
+	for t.charge(wlStage, t.Index.Len(), 0); going(); t.charge(solverStage, 0, 0) {
+		size := max(min(t.entered, end-t.entered), t.scaled(firstWindow), 4*t.K)
+		window, err := cursor.Take(min(size, most-t.entered), depth)
+		if t.charge(wlStage, 0, len(window)); t.fail(err) || len(window) == 0 {
 			return
-		}
-		window := cursor.Take(size)
-		if t.charge(wlStage, 0, len(window)); len(window) == 0 {
-			break
 		}
 		enter := t.entrance(ranker, window)
 		for done := 0; done < len(window) && going(); {
@@ -58,20 +70,17 @@ func (t *topK) screenNearest(ctx context.Context) {
 			}
 			t.screen(ctx)
 			for _, c := range t.best {
-				end = max(end, t.scaled(Patience+PatienceFactor*(c.place+1)))
-				depth = max(depth, int(DepthFactor*float64(c.depth)))
+				end = max(end, t.scaled(patience+patienceFactor*(c.place+1)))
+				depth = max(depth, int(depthFactor*float64(c.depth)))
 			}
 		}
-		t.charge(solverStage, 0, 0)
-	}
-	if t.err == nil {
-		t.screenRange(ctx, func() int { return 0 })
 	}
 }
 
-// entrance returns a function that enters the i-th likeliest of a window.
+// entrance returns a function that enters the i-th likeliest of a window. For small graphs
+// only the first window is worth ranking, and the others keep the order of their sketches.
 func (t *topK) entrance(ranker *ranker, window []scan.Near) func(i int) {
-	if t.entered >= t.scaled(RankedRows) && t.probe.Nodes <= SmallGraph {
+	if t.entered > 0 && t.probe.Nodes <= smallGraph {
 		return func(i int) {
 			t.screened[window[i].Serial()] = true
 			t.enterIfWithin(window[i].Candidate, t.probe.Bound(window[i].Candidate), window[i].Depth)
@@ -89,6 +98,35 @@ func (t *topK) entrance(ranker *ranker, window []scan.Near) func(i int) {
 	}
 }
 
+// expand is query expansion (Chum and others, 2007). A true neighbour whose sketch is far
+// from the query's is often near that of another, so it searches around each of the best.
+func (t *topK) expand(ctx context.Context, most, open int) {
+	rows, expanded := t.scaled(expansionRows)+int(expansionShare*float64(t.entered)), make(map[uint64]bool)
+	going := func() bool {
+		return !t.fail(ctx.Err()) && t.entered < min(most, t.Index.Selected(t.probe)) && len(t.open) < open
+	}
+	var g flat.Graph
+	for len(expanded) < mostExpansions && going() {
+		i := slices.IndexFunc(t.best, func(c *candidate) bool { return c.Upper > 0 && !expanded[c.Serial] })
+		if i < 0 || t.fail(t.best[i].Unpack(&g)) {
+			return
+		}
+		expanded[t.best[i].Serial] = true
+		around, err := t.Index.Around(t.probe, &g, rows, depthPerRow*rows)
+		t.fail(err)
+		around = slices.DeleteFunc(around, func(c scan.Near) bool { return t.screened[c.Serial()] })
+		t.charge(wlStage, 0, len(around))
+		for batch := range slices.Chunk(around, batchSize/4) {
+			for i := 0; i < len(batch) && going(); i++ {
+				t.screened[batch[i].Serial()] = true
+				t.enterIfWithin(batch[i].Candidate, t.probe.Bound(batch[i].Candidate), 0)
+			}
+			t.screen(ctx)
+		}
+		t.charge(solverStage, 0, 0)
+	}
+}
+
 // enterIfWithin reads a candidate's graph only if its bound leaves it a chance.
 func (t *topK) enterIfWithin(c scan.Candidate, bound, depth int) {
 	if bound > t.reach() {
@@ -102,7 +140,7 @@ func (t *topK) enterIfWithin(c scan.Candidate, bound, depth int) {
 // cannot put beyond a radius.
 func (t *topK) screenRange(ctx context.Context, radius func() int) {
 	var scorer *scan.Scorer
-	if t.probe.Nodes > SmallGraph {
+	if t.probe.Nodes > smallGraph {
 		scorer = t.Index.NewScorer(t.probe)
 	}
 	t.fail(t.Index.Within(ctx, t.probe, radius, func(c scan.Candidate, bound int) error {
@@ -128,5 +166,5 @@ func (t *topK) screenRange(ctx context.Context, radius func() int) {
 // screenBudget grows with the query, as each step of the solver does.
 func (s *search) screenBudget() int {
 	const typical, most = 25, 400 // nodes
-	return ScreenBudget * min(max(s.probe.Nodes, typical), most) / typical
+	return screenBudget * min(max(s.probe.Nodes, typical), most) / typical
 }

@@ -107,11 +107,7 @@ func (t *topK) solve(ctx context.Context, batch []*candidate, budget int) {
 	for _, c := range batch {
 		t.thresholds = append(t.thresholds, t.threshold(c)) // the k-th best may itself be in the batch
 	}
-	workers := t.Workers
-	if len(batch)*budget < ParallelWork {
-		workers = 1
-	}
-	t.fail(parallel.ForWorkers(ctx, workers, len(batch), func(i, at int) error {
+	t.fail(parallel.ForWorkers(ctx, t.Workers, len(batch), func(i, at int) error {
 		c, w := batch[at], &t.workers[i]
 		if c.Lower >= t.thresholds[at] {
 			return nil
@@ -126,8 +122,6 @@ func (t *topK) solve(ctx context.Context, batch []*candidate, budget int) {
 		return nil
 	}))
 }
-
-var ParallelWork = 0
 
 // file puts the candidates of a batch that has been solved among the best, the open, or neither.
 func (t *topK) file(batch []*candidate) {
