@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -94,12 +93,7 @@ type diffCommand struct {
 	SVG     string        `placeholder:"FILE" complete:"path" help:"Draw both graphs with the edits coloured."`
 }
 
-func (c diffCommand) Validate() error {
-	if ending := strings.ToLower(filepath.Ext(c.SVG)); ending != "" && ending != ".svg" {
-		return errors.New("--svg writes SVG, so the name should end in .svg")
-	}
-	return nil
-}
+func (c diffCommand) Validate() error { return checkSVGName(c.SVG) }
 
 func (c diffCommand) Run(j *job) error {
 	costs, err := c.costs()

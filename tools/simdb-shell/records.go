@@ -9,6 +9,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
+	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
@@ -16,6 +17,7 @@ type listCommand struct {
 	filterFlag
 	showFlag
 	Limit *uint `placeholder:"N" help:"Stop after N graphs."`
+	gridFlag
 }
 
 func (c listCommand) Run(j *job) error {
@@ -23,21 +25,29 @@ func (c listCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := c.check(db); err != nil {
+	grid, err := c.grid(j, c.Show)
+	if err := cmp.Or(err, c.check(db)); err != nil {
 		return err
 	}
 	out, listed := j.table(), uint(0)
 	for r, err := range db.scan(c.Where) {
-		if err != nil || c.Limit != nil && listed == *c.Limit {
+		if err != nil {
 			return cmp.Or(err, out.Flush())
 		}
+		if c.Limit != nil && listed == *c.Limit {
+			break
+		}
 		listed++
+		grid.add(picture.Tile{Record: r})
 		out.Row(append(summary(r), c.cells(j, r)...)...)
 	}
-	if listed == 0 {
+	if listed == 0 && (c.Limit == nil || *c.Limit > 0) {
 		j.notef("no graphs")
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return grid.write(j)
 }
 
 func summary(r graph.Record) []table.Cell {

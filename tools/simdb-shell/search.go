@@ -39,6 +39,7 @@ type searchCommand struct {
 	Stages bool   `help:"Also print the time and the candidates of each stage."`
 	HTML   string `placeholder:"FILE" complete:"path" help:"Draw the queries and hits on a web page."`
 	Export string `placeholder:"FILE" complete:"path" help:"Write the hits with their query, rank and distance, or their embeddings, as export does."`
+	gridFlag
 }
 
 func (c searchCommand) Validate() error {
@@ -86,7 +87,8 @@ func (c searchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(c.check(db), j.checkOutputs(valueOf(c.File), c.HTML, c.Export)); err != nil {
+	grid, err := c.grid(j, c.Show)
+	if err := cmp.Or(err, c.check(db), j.checkOutputs(valueOf(c.File), c.HTML, c.Export)); err != nil {
 		return err
 	}
 	source := &queries{job: j}
@@ -112,6 +114,7 @@ func (c searchCommand) Run(j *job) error {
 			if err := c.print(j, out, row); err != nil {
 				return err
 			}
+			grid.addHits(row.Result)
 			if c.HTML != "" || c.Export != "" {
 				kept = append(kept, row)
 			}
@@ -126,7 +129,7 @@ func (c searchCommand) Run(j *job) error {
 	if done == 0 && source.rejections == 0 {
 		return fmt.Errorf("%s holds no query", cmp.Or(valueOf(c.File), valueOf(c.IDs)))
 	}
-	return cmp.Or(c.save(j, db, kept, options.Costs), rejections(source.rejections))
+	return cmp.Or(c.save(j, db, kept, options.Costs), grid.write(j), rejections(source.rejections))
 }
 
 func (c searchCommand) options() (o simdb.SearchOptions, err error) {

@@ -16,11 +16,13 @@ var (
 	relabelled = &mark{"relabelled", "#6639ba", "#e2d6ff"}
 	moved      = &mark{"moved", "#0b5cad", "#d3e8ff"}
 
+	highlighted = &mark{"highlighted", ink, "#ffe58a"} // which is no edit, but a [Part]
+
 	marks = map[similarity.Op]*mark{
 		similarity.DeleteNode: deleted, similarity.DeleteEdge: deleted,
 		similarity.InsertNode: inserted, similarity.InsertEdge: inserted,
 		similarity.RelabelNode: relabelled, similarity.RelabelEdge: relabelled,
-		similarity.MoveNode: moved,
+		similarity.MoveNode: moved, inPart: highlighted,
 	}
 )
 
@@ -56,6 +58,8 @@ func (m *mark) badge(c *canvas, centre, half complex128) {
 		c.box(centre, half, imag(half), m.tint, pen{m.colour, 1.3, "2 3"})
 	case inserted:
 		c.box(centre, half, 2, m.tint, pen{m.colour, 1.6, ""})
+	case highlighted:
+		c.box(centre, half, imag(half), m.tint, pen{"#d4a72c", 0.8, ""})
 	case moved:
 		c.box(centre, half, imag(half), m.tint, pen{m.colour, 2.4, ""})
 	default:
