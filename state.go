@@ -14,6 +14,7 @@ import (
 	"example.com/simdb/internal/index/filter"
 	"example.com/simdb/internal/index/lsm"
 	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/similarity"
 )
 
@@ -119,7 +120,7 @@ func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(
 			return err
 		}
 		model, _ := s.modelFor(costs)
-		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure}))
+		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure, Weighted: measure != ged.Unit{}}))
 	})
 }
 

@@ -16,6 +16,8 @@ func (s *search) refined(ctx context.Context) ([]Hit, int, error) {
 	}
 	if s.Within != nil && len(t.best) < s.K && t.err == nil {
 		t.screenRange(ctx, t.reach)
+	} else if s.Weighted {
+		t.screenByBound(ctx)
 	}
 	t.successiveHalving(ctx)
 	hits, err := t.finish(ctx)
@@ -58,6 +60,9 @@ func (t *topK) successiveHalving(ctx context.Context) {
 		growth = 5  // of the budget
 	)
 	size, budget := t.scaled(first), t.scaled(t.screenBudget())
+	if t.Weighted {
+		size *= 3
+	}
 	for range rounds {
 		budget *= growth
 		t.round(ctx, size+len(t.best), budget)

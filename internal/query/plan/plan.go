@@ -20,6 +20,10 @@ type Engine struct {
 	Index   *scan.Index
 	Model   *encoder.Model // that made the index's embeddings, or nil
 	Measure measure.Measure
+
+	// Weighted says that costs or direction count. The sketch is then a poorer guide
+	// and the screen leaves more open, so a refined search looks further.
+	Weighted bool
 }
 
 // A Hit is a graph that a search found.

@@ -1,0 +1,43 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"example.com/simdb/internal/index/scan"
+)
+
+// screenByBound gives a second chance to rows that the sketch ranks badly, since it
+// knows neither costs nor vectors. Of those that may still be hits, it screens the ones
+// whose bounds are lowest. That takes a pass over the keys, so a large collection goes without.
+func (t *topK) screenByBound(ctx context.Context) {
+	const (
+		mostRows  = 100_000
+		mostNodes = 20_000 // the candidates times the nodes of the query
+	)
+	if t.Index.Len() > t.scaled(mostRows) || t.fail(ctx.Err()) {
+		return
+	}
+	type bounded struct {
+		scan.Candidate
+		bound int
+	}
+	var rows []bounded
+	t.fail(t.Index.Within(ctx, t.probe, t.reach, func(c scan.Candidate, bound int) error {
+		if !t.screened[c.Serial()] {
+			rows = append(rows, bounded{c, bound})
+		}
+		return nil
+	}))
+	slices.SortStableFunc(rows, func(a, b bounded) int { return a.bound - b.bound })
+	rows = rows[:min(len(rows), t.scaled(mostNodes/max(t.probe.Nodes, 1)))]
+	for batch := range slices.Chunk(rows, batchSize) {
+		if t.fail(ctx.Err()) || batch[0].bound > t.reach() || len(t.open) >= t.scaled(MostOpen)+2*t.K {
+			return
+		}
+		for _, r := range batch {
+			t.enterIfWithin(r.Candidate, r.bound, 0)
+		}
+		t.screen(ctx)
+	}
+}
