@@ -9,8 +9,10 @@
 //	trained, err := mols.Train(ctx, nil)
 //	result, err := mols.Search(ctx, g, &simdb.SearchOptions{K: 10})
 //
-// Graphs are undirected. Inserting, deleting or relabelling a node or an edge
-// costs 1, and the similarity of two graphs is exp(−2·distance / (n₁ + n₂)).
+// The graphs of a database are all directed or all undirected, and their nodes may
+// have vectors. Inserting, deleting or relabelling a node or an edge costs 1, unless
+// a call gives other [similarity.Costs]. The similarity of two graphs is
+// exp(−2·distance / (n₁ + n₂)).
 //
 // A search has up to three stages. An index of Weisfeiler-Lehman histograms
 // picks a shortlist; a small network, which [DB.Train] distils from a larger

@@ -148,6 +148,23 @@ func ExampleDB_Search_diff() {
 	// Output: toluene [relabel node 0 O → C]
 }
 
+func ExampleDB_Search_costs() {
+	db, done := openSolvents()
+	defer done()
+	query, err := graphio.ParseSMILES("CCN", nil)
+	check(err)
+	costs, err := similarity.ParseCosts("node-relabel=0.25,node-insert=0.5")
+	check(err)
+	result, err := db.Search(ctx, query.Graph, &simdb.SearchOptions{Costs: costs, WithinCost: new(0.5)})
+	check(err)
+	for _, hit := range result.Hits {
+		fmt.Println(hit.ID, hit.Distance, hit.Exact)
+	}
+	// Output:
+	// alcohol 0.25 true
+	// ethanol 0.25 true
+}
+
 func ExampleDB_SearchAll() {
 	db, done := openSolvents()
 	defer done()

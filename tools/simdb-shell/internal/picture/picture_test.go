@@ -189,3 +189,18 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestMovedNodesAreMarkedUnderACostOfVectors(t *testing.T) {
+	at := func(x float64) graph.Record {
+		g, _ := graphtest.Must([]string{"", ""}, []graph.Edge{{U: 0, V: 1}}).WithVectors([][]float64{{0, 0}, {x, 1}})
+		return graph.Record{Graph: g}
+	}
+	const ring = `stroke="#0b5cad"`
+	for cost, want := range map[float64]int{0: 0, 0.5: 3} { // the node on each side, and the legend
+		var out strings.Builder
+		err := picture.Diff(&out, at(1), at(2), similarity.Result{Mapping: []int{0, 1}}, similarity.Costs{NodeVector: cost})
+		if got := strings.Count(out.String(), ring); err != nil || got != want {
+			t.Errorf("at a cost of %v there are %d rings, want %d: %v", cost, got, want, err)
+		}
+	}
+}
