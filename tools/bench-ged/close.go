@@ -71,24 +71,5 @@ func solveClose(ctx context.Context, family graphtest.Family, labelled bool, see
 
 // largeSearches asks the control-flow graphs for the ten nearest to some of the large ones.
 func (b *bench) largeSearches(ctx context.Context) error {
-	records, err := b.read(ctx, controlFlow)
-	if err != nil {
-		return err
-	}
-	db, err := b.store(ctx, records)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	fmt.Println(proofsHeading)
-	for _, sizes := range [][2]int{{50, 63}, {64, 99}, {100, 199}, {200, 342}} {
-		err := b.Row(fmt.Sprint("large-", b.seed, "-", sizes[0]), func() (string, error) {
-			row, err := searchEach(ctx, db, b.draw(records, 16, sizes[0], sizes[1]))
-			return fmt.Sprintf("| %d to %d | %s |", sizes[0], sizes[1], row), err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return b.countProofs(ctx, "large", controlFlow, 16, [][2]int{{50, 63}, {64, 99}, {100, 199}, {200, 342}})
 }

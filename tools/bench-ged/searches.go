@@ -99,9 +99,14 @@ func recallOf(found, reference *simdb.Result) float64 {
 	return recall.At(10, ids, distances)
 }
 
-// directedSearches counts the proofs of default searches for control-flow graphs.
+// directedSearches is largeSearches with direction, and more queries.
 func (b *bench) directedSearches(ctx context.Context) error {
-	records, err := b.read(ctx, directedFlow)
+	return b.countProofs(ctx, "flow", directedFlow, 200, [][2]int{{18, 22}, {42, 62}, {200, 342}})
+}
+
+// countProofs runs the default search for so many of some graphs in each range of nodes.
+func (b *bench) countProofs(ctx context.Context, name string, graphs source, queries int, ranges [][2]int) error {
+	records, err := b.read(ctx, graphs)
 	if err != nil {
 		return err
 	}
@@ -111,9 +116,9 @@ func (b *bench) directedSearches(ctx context.Context) error {
 	}
 	defer db.Close()
 	fmt.Println(proofsHeading)
-	for _, sizes := range [][2]int{{18, 22}, {42, 62}, {200, 342}} {
-		err := b.Row(fmt.Sprint("flow-", b.seed, "-", sizes[0]), func() (string, error) {
-			row, err := searchEach(ctx, db, b.draw(records, 200, sizes[0], sizes[1]))
+	for _, sizes := range ranges {
+		err := b.Row(fmt.Sprint(name, "-", b.seed, "-", sizes[0]), func() (string, error) {
+			row, err := searchEach(ctx, db, b.draw(records, queries, sizes[0], sizes[1]))
 			return fmt.Sprintf("| %d to %d | %s |", sizes[0], sizes[1], row), err
 		})
 		if err != nil {

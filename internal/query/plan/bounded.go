@@ -12,10 +12,10 @@ import (
 // whose bounds are lowest. That takes a pass over the keys, so a large collection goes without.
 func (t *topK) screenByBound(ctx context.Context) {
 	const (
-		mostRows  = 100_000
-		mostNodes = 20_000 // the candidates times the nodes of the query
+		largest = 100_000 // collection
+		work    = 20_000  // the candidates times the nodes of the query
 	)
-	if t.Index.Len() > t.scaled(mostRows) || t.fail(ctx.Err()) {
+	if t.Index.Len() > t.scaled(largest) || t.fail(ctx.Err()) {
 		return
 	}
 	type bounded struct {
@@ -30,9 +30,9 @@ func (t *topK) screenByBound(ctx context.Context) {
 		return nil
 	}))
 	slices.SortStableFunc(rows, func(a, b bounded) int { return a.bound - b.bound })
-	rows = rows[:min(len(rows), t.scaled(mostNodes/max(t.probe.Nodes, 1)))]
+	rows = rows[:min(len(rows), t.scaled(work/max(t.probe.Nodes, 1)))]
 	for batch := range slices.Chunk(rows, batchSize) {
-		if t.fail(ctx.Err()) || batch[0].bound > t.reach() || len(t.open) >= t.scaled(MostOpen)+2*t.K {
+		if t.fail(ctx.Err()) || batch[0].bound > t.reach() || len(t.open) >= t.scaled(mostOpen)+2*t.K {
 			return
 		}
 		for _, r := range batch {
