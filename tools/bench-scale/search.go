@@ -48,8 +48,8 @@ func (b *bench) warmAIDS(ctx context.Context) error {
 	return b.atEqualRecall(ctx, b.aids(), s)
 }
 
-// atEqualRecall compares the default searches. If this version's recall is the
-// lower, it compares again at ever more effort, until it is not.
+// atEqualRecall compares the default searches. It then changes this version's effort
+// by steps, to the least at which its recall is not below the release's.
 func (b *bench) atEqualRecall(ctx context.Context, c collection, s sample) error {
 	reports, err := b.searchBoth(ctx, c, s, job.Job{})
 	if err != nil {
@@ -63,16 +63,29 @@ func (b *bench) atEqualRecall(ctx context.Context, c collection, s sample) error
 	b.cost("… p50", each(reports, percentile(50, cpu)))
 	b.cost("… p99", each(reports, percentile(99, cpu)))
 	recall := b.recallRow(reports, truth)
-	for _, effort := range []float64{1.5, 2, 3, 5, 10} {
-		if recall.release == nil || *recall.now >= *recall.release {
-			break
-		}
-		if *reports.now, err = b.search(ctx, &b.now, c, s, job.Job{Effort: effort}); err != nil {
+	if recall.release == nil {
+		return nil
+	}
+	lower, efforts := *recall.now >= *recall.release, []float64{1.5, 2, 3, 5, 10}
+	if lower {
+		efforts = []float64{0.7, 0.5, 0.35, 0.25}
+	}
+	chosen := 1.0
+	for _, effort := range efforts {
+		r, err := b.search(ctx, &b.now, c, s, job.Job{Effort: effort})
+		if err != nil {
 			return err
 		}
-		b.cost(fmt.Sprintf("… with this version at effort %g: CPU, ms", effort), each(reports, meanCPU))
-		recall = b.recallRow(reports, truth)
+		enough := meanRecall(r, truth) >= *recall.release
+		if enough || !lower {
+			chosen, *reports.now = effort, r
+		}
+		if enough != lower {
+			break
+		}
 	}
+	b.cost(fmt.Sprintf("… with this version at effort %g: CPU, ms", chosen), each(reports, meanCPU))
+	b.recallRow(reports, truth)
 	return nil
 }
 

@@ -48,14 +48,16 @@ func recallOf(found, exact []job.Hit) float64 {
 	return recall.At(10, ids, distances)
 }
 
+func meanRecall(r job.Report, truth []job.Answer) (sum float64) {
+	for i, a := range r.Answers {
+		sum += recallOf(a.Hits, truth[i].Hits)
+	}
+	return sum / float64(len(truth))
+}
+
 // recallRow prints and returns the mean recall of each version.
 func (b *bench) recallRow(reports pair[job.Report], truth []job.Answer) pair[float64] {
-	recall := each(reports, func(r job.Report) (sum float64) {
-		for i, a := range r.Answers {
-			sum += recallOf(a.Hits, truth[i].Hits)
-		}
-		return sum / float64(len(truth))
-	})
+	recall := each(reports, func(r job.Report) float64 { return meanRecall(r, truth) })
 	b.figure(fmt.Sprintf("… recall@10, with %d of %d lists proven", proven(truth), len(truth)), recall)
 	return recall
 }

@@ -49,12 +49,17 @@ const gone = math.MaxUint32
 var cursors = sync.Pool{New: func() any { return new(Cursor) }}
 
 // Nearest returns a cursor, which should be closed.
-func (x *Index) Nearest(p *Probe) (*Cursor, error) {
+func (x *Index) Nearest(p *Probe) (*Cursor, error) { return x.cursor(p, math.MaxInt) }
+
+// cursor passes over the blocks of the tail whose sizes differ by more than a gap.
+func (x *Index) cursor(p *Probe, gap int) (*Cursor, error) {
 	c := cursors.Get().(*Cursor)
 	c.index, c.probe, c.share = x, p, float64(x.Selected(p))/float64(max(x.rows, 1))
 	err := c.blocks.start(x, p)
 	for i := 0; i < len(x.tail) && err == nil; i++ {
-		err = c.scan(x.tail[i])
+		if x.tail[i].Gap(p.Nodes) <= gap {
+			err = c.scan(x.tail[i])
+		}
 	}
 	return c, err
 }
@@ -189,11 +194,12 @@ func (x *Index) Shortlist(p *Probe, n int, effort float64) (list []Candidate, _ 
 	return list, err
 }
 
-// Around returns the n rows, of those that a probe selects, that seem nearest to another graph at a depth.
+// Around returns the n rows, of those that a probe selects, that seem nearest to another graph
+// at a depth. Of the tail it looks only at those of about the same size.
 func (x *Index) Around(p *Probe, g *flat.Graph, n, depth int) ([]Near, error) {
 	var colouring colour.Colouring
 	colouring.SetFlat(g)
-	c, err := x.Nearest(&Probe{Selection: p.Selection, selected: p.selected, Nodes: len(g.Nodes), sketch: sketch.Of(&colouring)})
+	c, err := x.cursor(&Probe{Selection: p.Selection, selected: p.selected, Nodes: len(g.Nodes), sketch: sketch.Of(&colouring)}, 1)
 	defer c.Close()
 	if err != nil {
 		return nil, err
