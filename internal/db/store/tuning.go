@@ -22,7 +22,7 @@ func (s *Store) pebbleOptions(exists bool) *pebble.Options {
 		Logger:             pebbleLogger{s.log, s.fuse},
 		Cleaner:            deleteLogs{},
 		MemTableSize:       memtableSize,
-		CacheSize:          32 << 20,
+		CacheSize:          16 << 20,
 
 		// Each flush of the columns overlaps all their tables, which a compaction rewrites.
 		L0CompactionThreshold: 10,

@@ -30,6 +30,7 @@ type Cursor struct {
 	probe *Probe
 	share float64 // of the rows that the probe selects, if that is known
 	depth int     // the rows that it has scanned in segments
+	err   error
 
 	blocks    blockOrder
 	scanned   []scannedBlock
@@ -48,20 +49,20 @@ const gone = math.MaxUint32
 
 var cursors = sync.Pool{New: func() any { return new(Cursor) }}
 
-// Nearest returns a cursor, which should be closed.
-func (x *Index) Nearest(p *Probe) (*Cursor, error) { return x.cursor(p, math.MaxInt) }
+// Nearest returns a cursor, which should be closed. Its first Take reports any failure to start.
+func (x *Index) Nearest(p *Probe) *Cursor { return x.cursor(p, math.MaxInt) }
 
 // cursor passes over the blocks of the tail whose sizes differ by more than a gap.
-func (x *Index) cursor(p *Probe, gap int) (*Cursor, error) {
+func (x *Index) cursor(p *Probe, gap int) *Cursor {
 	c := cursors.Get().(*Cursor)
 	c.index, c.probe, c.share = x, p, float64(x.Selected(p))/float64(max(x.rows, 1))
-	err := c.blocks.start(x, p)
-	for i := 0; i < len(x.tail) && err == nil; i++ {
+	c.err = c.blocks.start(x, p)
+	for i := 0; i < len(x.tail) && c.err == nil; i++ {
 		if x.tail[i].Gap(p.Nodes) <= gap {
-			err = c.scan(x.tail[i])
+			c.err = c.scan(x.tail[i])
 		}
 	}
-	return c, err
+	return c
 }
 
 // Close gives back the cursor's memory. The rows that it has handed out stay valid.
@@ -91,7 +92,9 @@ type Near struct {
 
 // Take scans to a depth, or deeper if too few rows are left, and returns the next n or as many as there are.
 func (c *Cursor) Take(n, depth int) ([]Near, error) {
-	n = min(n, c.index.rows)
+	if n = min(n, c.index.rows); c.err != nil {
+		return nil, c.err
+	}
 	for more := true; ; depth = 2*c.depth + 1 {
 		for more && c.depth < depth {
 			b, err := c.blocks.next(depth)
@@ -182,11 +185,8 @@ func (c *Cursor) collect(n int) {
 // Shortlist returns about the n selected rows with the nearest sketches, nearest
 // first, or all if there are fewer.
 func (x *Index) Shortlist(p *Probe, n int, effort float64) (list []Candidate, _ error) {
-	c, err := x.Nearest(p)
+	c := x.Nearest(p)
 	defer c.Close()
-	if err != nil {
-		return nil, err
-	}
 	nearest, err := c.Take(n, c.Depth(n/50, effort))
 	for _, near := range nearest {
 		list = append(list, near.Candidate)
@@ -199,10 +199,7 @@ func (x *Index) Shortlist(p *Probe, n int, effort float64) (list []Candidate, _ 
 func (x *Index) Around(p *Probe, g *flat.Graph, n, depth int) ([]Near, error) {
 	var colouring colour.Colouring
 	colouring.SetFlat(g)
-	c, err := x.cursor(&Probe{Selection: p.Selection, selected: p.selected, Nodes: len(g.Nodes), sketch: sketch.Of(&colouring)}, 1)
+	c := x.cursor(&Probe{Selection: p.Selection, selected: p.selected, Nodes: len(g.Nodes), sketch: sketch.Of(&colouring)}, 1)
 	defer c.Close()
-	if err != nil {
-		return nil, err
-	}
 	return c.Take(n, depth)
 }

@@ -36,7 +36,7 @@ func TestACursorHandsOutTheNearestSketchesInOrder(t *testing.T) {
 		}
 		slices.SortStableFunc(want, func(a, b uint64) int { return distance(a) - distance(b) })
 
-		c, err := x.Nearest(p)
+		c, err := x.Nearest(p), error(nil)
 		for window := make([]Near, 1); len(window) > 0 && err == nil; {
 			window, err = c.Take(1+r.IntN(300), 0)
 			for _, near := range window {

@@ -49,9 +49,8 @@ func (t *topK) screenNearest(ctx context.Context) {
 // screenWindows takes the nearest sketches in windows of doubling size, and stops
 // when none has joined the best for long, or so many have been entered or are open.
 func (t *topK) screenWindows(ctx context.Context, most, open int) {
-	cursor, err := t.Index.Nearest(t.probe)
+	cursor := t.Index.Nearest(t.probe)
 	defer cursor.Close()
-	t.fail(err)
 	ranker := t.newRanker(estimatesDistance(t.Model))
 	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
