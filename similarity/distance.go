@@ -5,6 +5,7 @@
 //
 // [Distance] and [Solver] prove bounds on the distance, which meet if they are
 // given the time, and [NewEditPath] spells out the edits behind the upper one.
+// [Common] finds the largest subgraph that two graphs share.
 // A nil graph counts as one with no nodes. Of the public packages it imports
 // only graph.
 package similarity

@@ -23,6 +23,7 @@ type commands struct {
 	Stats    statsCommand    `cmd:"" help:"Describe the database." example:"stats"`
 	Search   searchCommand   `cmd:"" help:"Find the graphs nearest to a query." example:"search --smiles 'CC(=O)Oc1ccccc1C(=O)O' -k 5"`
 	Diff     diffCommand     `cmd:"" help:"Show the edits that turn one graph into another." example:"diff aspirin query.mol --svg edits.svg"`
+	Common   commonCommand   `cmd:"" help:"Find the subgraph with the most edges that two graphs share." example:"common aspirin paracetamol --connected --svg both.svg"`
 	Dedupe   dedupeCommand   `cmd:"" help:"Find groups of identical or near graphs." example:"dedupe --within 1"`
 	Label    labelCommand    `cmd:"" help:"Store labelled pairs to train on." example:"label --file pairs.csv"`
 	Train    trainCommand    `cmd:"" help:"Train the teacher and the student." example:"train --budget 2m --plot loss.svg"`

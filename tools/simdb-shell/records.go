@@ -69,16 +69,8 @@ func (c showCommand) Run(j *job) error {
 	}
 	var texts []string
 	var rows [][]table.Cell
-	joint := "-"
-	if r.Graph.Directed() {
-		joint = ">"
-	}
 	for e := range r.Graph.Edges() {
-		text := fmt.Sprint(e.U, joint, e.V)
-		if e.Label != "" {
-			text += ":" + e.Label
-		}
-		texts = append(texts, text)
+		texts = append(texts, edgeText(r.Graph, e))
 		rows = append(rows, []table.Cell{table.Int("u", e.U), table.Int("v", e.V), table.Text("label", e.Label)})
 	}
 	labels := table.List("labels", r.Graph.Labels())
@@ -101,6 +93,17 @@ func (c showCommand) Run(j *job) error {
 		cells = append(cells, table.Text(field, r.Props[field]).In(table.Aligned))
 	}
 	return j.table().Record(cells...)
+}
+
+func edgeText(g *graph.Graph, e graph.Edge) string {
+	joint := "-"
+	if g.Directed() {
+		joint = ">"
+	}
+	if e.Label == "" {
+		return fmt.Sprint(e.U, joint, e.V)
+	}
+	return fmt.Sprint(e.U, joint, e.V, ":", e.Label)
 }
 
 // vectorCells gives the vectors of g: in JSON an object for each node, and otherwise

@@ -1,7 +1,5 @@
 package cost
 
-import "example.com/simdb/internal/graph/flat"
-
 // ChemName is that of the preset for molecules.
 const ChemName = "chem"
 
@@ -31,10 +29,7 @@ const inRing = 1 // a bit of a context
 
 // Model returns the model with these prices.
 func (c Chem) Model() *Model {
-	return &Model{Nodes: atomPrices{&c}, Edges: bondPrices{&c}, Unit: Unit{Steps: 1, PerOne: 4}, NewClassifier: func() Classifier {
-		var rings ringFinder
-		return func(g *flat.Graph, nodes, edges []uint8) { rings.mark(g, nodes, edges) }
-	}}
+	return &Model{Nodes: atomPrices{&c}, Edges: bondPrices{&c}, Unit: Unit{Steps: 1, PerOne: 4}, NewClassifier: NewRingClassifier}
 }
 
 // group returns the column of the periodic table of an element that has likes, or 0.

@@ -6,6 +6,9 @@ import (
 	"example.com/simdb/internal/graph/flat"
 )
 
+// NewRingClassifier returns one that gives a context other than 0 to what is on a cycle.
+func NewRingClassifier() Classifier { return new(ringFinder).mark }
+
 // A ringFinder finds the edges that lie on cycles, whatever their direction, in
 // nearly linear time. Each edge outside a spanning forest closes a cycle with the
 // forest's path between its ends, and that path is contracted so as to be walked once.

@@ -75,6 +75,23 @@ func compare(a, b graph.Record, mapping []int, costs similarity.Costs, s style, 
 	if err != nil {
 		return nil, nil, err
 	}
+	before, after = numberAlike(a, b, mapping, s)
+
+	// Both excerpts start from the same nodes, so that they show the same part.
+	named := make(map[int]bool)
+	for _, e := range path {
+		named[e.U], named[e.V] = true, true
+	}
+	before.cut(named)
+	after.cut(named)
+	before.mark(path, inserted, func(e similarity.Edit) string { return e.From })
+	after.mark(path, deleted, func(e similarity.Edit) string { return e.To })
+	layOutAlike(before, after, s, known)
+	return before, after, nil
+}
+
+// numberAlike returns the whole figures of a and b, in which mapped nodes have one number.
+func numberAlike(a, b graph.Record, mapping []int, s style) (before, after *figure) {
 	before, after = whole(a, s), whole(b, s)
 	after.numbers = slices.Repeat([]int{-1}, after.NumNodes())
 	for v, w := range mapping {
@@ -89,18 +106,13 @@ func compare(a, b graph.Record, mapping []int, costs similarity.Costs, s style, 
 			next++
 		}
 	}
+	return before, after
+}
 
-	// Both excerpts start from the same nodes, so that they show the same part.
-	named := make(map[int]bool)
-	for _, e := range path {
-		named[e.U], named[e.V] = true, true
-	}
-	before.cut(named)
-	after.cut(named)
-	before.mark(path, inserted, func(e similarity.Edit) string { return e.From })
-	after.mark(path, deleted, func(e similarity.Edit) string { return e.To })
+// layOutAlike puts the nodes of one number in matching places.
+func layOutAlike(before, after *figure, s style, known *figure) {
 	if !s.atoms && !s.placed && overlay(before, after, known) {
-		return before, after, nil
+		return
 	}
 	if known != nil && known.Graph == before.Graph {
 		before.at = known.at
@@ -108,7 +120,6 @@ func compare(a, b graph.Record, mapping []int, costs similarity.Costs, s style, 
 		before.at = s.layout(before, nil)
 	}
 	after.at = s.layout(after, before.anchors(after.numbers))
-	return before, after, nil
 }
 
 // mark gives f the edits of a path but for those of one kind, which belong to the

@@ -15,7 +15,8 @@ type Part struct {
 // inPart stands among the edits of a figure for what is highlighted.
 const inPart similarity.Op = 100
 
-// highlight marks a part of a whole figure, and cuts that down around it if need be.
+// highlight marks a part of a whole figure, by the numbers of its nodes, and cuts
+// the figure down around it if need be.
 func (f *figure) highlight(part Part) {
 	named := make(map[int]bool)
 	var path similarity.EditPath

@@ -69,6 +69,15 @@ func List(name string, list []string) Cell {
 	return structure(name, strings.Join(list, ", "), "[", quoted, "]")
 }
 
+// Ints returns a cell of several whole numbers.
+func Ints(name string, list []int) Cell {
+	texts := make([]string, len(list))
+	for i, n := range list {
+		texts[i] = strconv.Itoa(n)
+	}
+	return structure(name, strings.Join(texts, " "), "[", texts, "]")
+}
+
 // Map returns a cell of named texts.
 func Map(name string, m map[string]string) Cell {
 	var shown, members []string

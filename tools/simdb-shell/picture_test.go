@@ -32,3 +32,14 @@ func TestGrids(t *testing.T) {
 		t.Errorf("a grid named as a PNG: status %d, %s", status, stderr)
 	}
 }
+
+func TestCommonIsDrawnInBothGraphs(t *testing.T) {
+	inScratchFolder(t)
+	succeed(t, "db load drugs.tsv")
+	succeed(t, "db common aspirin paracetamol --connected --svg both.svg")
+	svg, err := os.ReadFile("both.svg")
+	must(t, err)
+	if bands := strings.Count(string(svg), `stroke-width="11"`); bands != 2*7 || !strings.Contains(string(svg), ">7 nodes and 7 edges in common, proven") {
+		t.Errorf("%d bonds are highlighted in\n%s", bands, svg)
+	}
+}
