@@ -2,6 +2,7 @@ package ged
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/similarity/cost"
@@ -46,6 +47,7 @@ type kindCache struct {
 	prices   cost.Prices
 	contexts int32
 	dearest  int      // no insertion is counted as more
+	loss     int      // in cells; no gain is counted as further below 0
 	entries  []cached // by label and context
 	used     int32
 }
@@ -82,10 +84,13 @@ func (s *weightedScreen) prepare(q *weightedQuery, g *reading) {
 	s.query = q
 	s.layOut(&s.q, s.colouring, cachedKinds, 2*cachedKinds)
 
-	// A cell holds the bias, a node and four edges. The bias is a node and a third of four edges.
+	// A cell holds the bias, a node and four edges. The bias is the greatest loss, and
+	// room for a multiplier: a node and a third of four edges.
 	node, edge := s.nodeKinds.prepare(q.model.Nodes, &q.nodes), s.edgeKinds.prepare(q.model.Edges, &q.edges)
-	s.scale = newScale(2*node+4*edge+(4*edge*scarceEnd+one-1)/one, 255, cost.Dearest*8*maxPacked)
-	s.widest, s.bias = int32(s.scale.cells(edge)), int32(s.scale.cells(node+4*edge*scarceEnd/one))
+	loss := min(deepestLoss(q.model.Nodes, q.nodes.kinds), 2*edge)
+	s.scale = newScale(loss+2*node+4*edge+(4*edge*scarceEnd+one-1)/one, 255, cost.Dearest*8*maxPacked)
+	s.nodeKinds.loss = s.scale.cells(loss)
+	s.widest, s.bias = int32(s.scale.cells(edge)), int32(s.nodeKinds.loss+s.scale.cells(node+4*edge*scarceEnd/one))
 	for _, kind := range q.nodes.kinds {
 		s.top += s.scale.cells(q.model.Nodes.Delete(kind))
 	}
@@ -93,6 +98,19 @@ func (s *weightedScreen) prepare(q *weightedQuery, g *reading) {
 		s.top += s.scale.cells(q.model.Edges.Delete(q.edges.kinds[e.Label]))
 	}
 	s.weighFeatures()
+}
+
+// deepestLoss returns the most by which substituting one of some kinds for another
+// exceeds a deletion and an insertion. A node may pay that to keep its edges.
+func deepestLoss(p cost.Prices, kinds []cost.Kind) (loss int) {
+	for i, from := range kinds {
+		if slices.Index(kinds, from) == i {
+			for _, to := range kinds {
+				loss = max(loss, -cost.Saving(p, from, to))
+			}
+		}
+	}
+	return loss
 }
 
 // prepare returns the greatest gain.
@@ -111,7 +129,7 @@ func (c *kindCache) insert(s scale, kind cost.Kind) int {
 }
 
 func (c *kindCache) gain(s scale, from, to cost.Kind) int {
-	return max(s.cells(c.prices.Delete(from))+c.insert(s, to)-s.cells(c.prices.Substitute(from, to)), 0)
+	return max(s.cells(c.prices.Delete(from))+c.insert(s, to)-s.cells(c.prices.Substitute(from, to)), -c.loss)
 }
 
 // split divides what one of the query's kinds gains on its like into two: what it would
@@ -120,13 +138,13 @@ func (c *kindCache) split(s scale, from cost.Kind, kinds []cost.Kind) (plain, la
 	whole, sum, others := c.gain(s, from, from), 0, 0
 	for _, to := range kinds {
 		if to.Label != from.Label {
-			sum, others = sum+min(c.gain(s, from, to), whole), others+1
+			sum, others = sum+min(c.gain(s, from, cost.Kind{Label: to.Label, Context: from.Context}), whole), others+1
 		}
 	}
 	if others == 0 {
 		return whole, 0
 	}
-	return sum / others, whole - sum/others
+	return max(sum/others, 0), whole - sum/others
 }
 
 // weighFeatures prepares [weightedRelaxation.initMultipliers] for the features of the census.
@@ -138,7 +156,7 @@ func (s *weightedScreen) weighFeatures() {
 	}
 	s.worths = make([]worth, len(s.features))
 	for v := range int32(s.nodes) {
-		left := int(s.bias)
+		left := int(s.bias) - s.nodeKinds.loss
 		add := func(row, class int32, gain, even, scarce int) {
 			w, most := &s.worths[index[row][class]], min((gain*scarce+one/2)/one, left)
 			w[0].add(v, min((gain*even+one/2)/one, most))
