@@ -78,7 +78,9 @@ func NewEditPath(a, b *graph.Graph, mapping []int) (EditPath, error) {
 }
 
 // EditPath is [NewEditPath] under the costs, and also returns the cost of each edit.
-// It has the cheapest edits of edges that the mapping allows.
+// It has the cheapest edits of edges that the mapping allows. Where a preset charges
+// for what an edit does to the rest, such as the bonds of an opened ring, that is
+// part of the cost of the nearest edge that is deleted or inserted.
 func (c Costs) EditPath(a, b *graph.Graph, mapping []int) (path EditPath, costs []float64, err error) {
 	a, b = orEmpty(a), orEmpty(b)
 	model, err := cost.Table(c).Model()
@@ -89,12 +91,13 @@ func (c Costs) EditPath(a, b *graph.Graph, mapping []int) (path EditPath, costs 
 	if err = cmp.Or(checkComparable(a, b, cost.Table(c)), err); err != nil {
 		return nil, nil, err
 	}
-	s := script{model: model, a: flat.Of(a), b: flat.Of(b)}
+	s := script{model: model, a: flat.Of(a), b: flat.Of(b), sideEffects: map[int]int{}}
 	nodesA, edgesA := model.Kinds(s.a)
 	nodesB, edgesB := model.Kinds(s.b)
 	s.editNodes(nodesA, nodesB, mapping, source)
 	s.editEdges(edgesA, edgesB, source)
 	slices.SortStableFunc(s.edits, func(x, y pricedEdit) int { return cmp.Or(int(x.Op-y.Op), x.U-y.U, x.V-y.V) })
+	s.chargeSideEffects()
 	path, costs = make(EditPath, len(s.edits)), make([]float64, len(s.edits))
 	for i, e := range s.edits {
 		path[i], costs[i] = e.Edit, model.Unit.Distance(e.price)
@@ -107,6 +110,8 @@ type script struct {
 	model *cost.Model
 	a, b  *flat.Graph
 	edits []pricedEdit
+
+	sideEffects map[int]int // by node of a: the price of changes of context alone, to it or its edges
 }
 
 type pricedEdit struct {
@@ -118,10 +123,41 @@ func (s *script) add(op Op, u, v int, from, to string, price int) {
 	s.edits = append(s.edits, pricedEdit{Edit{op, u, v, from, to}, price})
 }
 
-// substitute adds a relabelling, unless it changes nothing and is free.
+// substitute adds a relabelling, or a side effect if the label stays.
 func (s *script) substitute(op Op, u, v int, prices cost.Prices, from, to cost.Kind) {
-	if price := prices.Substitute(from, to); price > 0 || from.Label != to.Label {
+	if price := prices.Substitute(from, to); from.Label != to.Label {
 		s.add(op, u, v, from.Label, to.Label, price)
+	} else if price > 0 {
+		s.sideEffects[u] += price
+	}
+}
+
+// chargeSideEffects adds each to the nearest deletion or insertion of an edge, by a
+// breadth-first search from all of those. A context changes only if its component has one.
+func (s *script) chargeSideEffects() {
+	if len(s.sideEffects) == 0 {
+		return
+	}
+	neighbours, cause := make([][]int, len(s.a.Nodes)), make([]*pricedEdit, len(s.a.Nodes))
+	for _, e := range s.a.Edges {
+		neighbours[e.U], neighbours[e.V] = append(neighbours[e.U], int(e.V)), append(neighbours[e.V], int(e.U))
+	}
+	var queue []int
+	reach := func(e *pricedEdit, nodes ...int) {
+		for _, v := range nodes {
+			if v < len(cause) && cause[v] == nil {
+				cause[v], queue = e, append(queue, v)
+				e.price += s.sideEffects[v]
+			}
+		}
+	}
+	for i, e := range s.edits {
+		if e.Op == DeleteEdge || e.Op == InsertEdge {
+			reach(&s.edits[i], e.U, e.V)
+		}
+	}
+	for at := 0; at < len(queue); at++ {
+		reach(cause[queue[at]], neighbours[queue[at]]...)
 	}
 }
 

@@ -62,7 +62,9 @@ func TestDistanceIsThatOfTheCheapestPath(t *testing.T) {
 		r := graphtest.Rand(seed)
 		var c Costs
 		draw := func() float64 { return max(3*r.Float64()-0.5, 0) }
-		if seed%5 > 0 {
+		if seed%5 == 1 {
+			c.Preset = "chem"
+		} else if seed%5 > 1 {
 			c = Costs{
 				NodeInsert: new(draw()), NodeDelete: new(draw()), NodeRelabel: new(draw()), NodeVector: draw() * float64(seed%2),
 				EdgeInsert: new(draw()), EdgeDelete: new(draw()), EdgeRelabel: new(draw()),
@@ -89,6 +91,32 @@ func TestDistanceIsThatOfTheCheapestPath(t *testing.T) {
 			if bounds.Lower > unit || bounds.Upper < unit {
 				t.Fatalf("%v to %v: %+v does not hold %d", a, b, bounds, unit)
 			}
+		}
+	}
+}
+
+func TestChemPricesEditsAsDocumented(t *testing.T) {
+	const ring, chain = "0-1 1-2 2-3 3-4 4-0", "0-1 1-2 2-3 3-4"
+	chem := Costs{Preset: "chem"}
+	for _, c := range []struct {
+		name string
+		a, b *graph.Graph
+		want []float64 // for each edit
+	}{
+		{"like elements", graphtest.Parse("C Cl", "0-1"), graphtest.Parse("C Br", "0-1"), []float64{0.5}},
+		{"unlike elements", graphtest.Parse("C C", "0-1"), graphtest.Parse("C S", "0-1"), []float64{1}},
+		{"no elements", graphtest.Parse("x y", "0-1"), graphtest.Parse("x z", "0-1"), []float64{1}},
+		{"bond order", graphtest.Parse("C C", "0-1:single"), graphtest.Parse("C C", "0-1:double"), []float64{1}},
+		{"methyl", graphtest.Parse("C C C C C C", ring+" 0-5"), graphtest.Parse("C C C C C", ring), []float64{2, 0.5}},
+		{"ethyl", graphtest.Parse("C C C C C C C", ring+" 0-5 5-6"), graphtest.Parse("C C C C C", ring), []float64{2, 1, 0.5, 0.5}},
+		{"opened ring", graphtest.Parse("C C C C C", ring), graphtest.Parse("C C C C C", chain), []float64{5}},
+	} {
+		r := Distance(t.Context(), c.a, c.b, &Options{Costs: &chem})
+		if _, costs, err := chem.EditPath(c.a, c.b, r.Mapping); err != nil || !slices.Equal(costs, c.want) {
+			t.Errorf("%s: the edits cost %v, want %v: %v", c.name, costs, c.want, err)
+		}
+		if back := Distance(t.Context(), c.b, c.a, &Options{Costs: &chem}); !back.Exact() || back.UpperCost != r.UpperCost {
+			t.Errorf("%s costs %v, and %+v the other way", c.name, r.UpperCost, back)
 		}
 	}
 }

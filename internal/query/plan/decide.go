@@ -10,6 +10,7 @@ import (
 // refined is the whole of a search in mode Refined. It also returns the number
 // of candidates that it has left undecided.
 func (s *search) refined(ctx context.Context) ([]Hit, int, error) {
+	s.Effort *= s.Measure.Effort()
 	t := s.newTopK()
 	if s.limited() {
 		t.screenNearest(ctx)

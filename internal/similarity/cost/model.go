@@ -38,8 +38,8 @@ type Prices interface {
 const Dearest = 1e12
 
 // A Classifier writes the context of each node and edge of g into slices of zeros.
-// Contexts must not depend on how g is numbered. It serves one goroutine, and
-// is called for every candidate of a search.
+// A context depends only on the shape of its component, and not on labels or numbers.
+// It serves one goroutine, and is called for every candidate of a search.
 type Classifier func(g *flat.Graph, nodes, edges []uint8)
 
 // A Model prices edits. It is safe for concurrent use.

@@ -21,13 +21,16 @@ type ringFinder struct {
 type forestNode struct {
 	first        int32 // of the ends at it, or -1
 	parent, edge int32
-	depth        int32 // 0 until it is reached
+	rank         int32 // above its parent's; 0 until it is reached
 	top          int32 // itself, or an ancestor that it has been contracted into
 }
 
 // mark sets inRing in the context of each such edge, and of its ends.
 func (r *ringFinder) mark(g *flat.Graph, nodes, edges []uint8) {
-	r.span(g)
+	r.nodes = slices.Grow(r.nodes[:0], len(g.Nodes))[:len(g.Nodes)]
+	if !r.spanInOrder(g) {
+		r.span(g)
+	}
 	for i, e := range g.Edges {
 		if r.nodes[e.U].edge == int32(i) || r.nodes[e.V].edge == int32(i) {
 			continue
@@ -35,7 +38,7 @@ func (r *ringFinder) mark(g *flat.Graph, nodes, edges []uint8) {
 		edges[i] |= inRing
 		nodes[e.U] |= inRing
 		for u, v := r.top(e.U), r.top(e.V); u != v; u = r.top(u) {
-			if r.nodes[u].depth < r.nodes[v].depth {
+			if r.nodes[u].rank < r.nodes[v].rank {
 				u, v = v, u
 			}
 			n := &r.nodes[u]
@@ -55,9 +58,24 @@ func (r *ringFinder) top(v int32) int32 {
 	return v
 }
 
+// spanInOrder gives each node an earlier neighbour for its parent, and reports whether
+// that makes one tree. It does for a molecule in the order of its SMILES.
+func (r *ringFinder) spanInOrder(g *flat.Graph) bool {
+	for v := range int32(len(r.nodes)) {
+		r.nodes[v] = forestNode{edge: -1, rank: v + 1, top: v}
+	}
+	roots := len(r.nodes)
+	for i, e := range g.Edges {
+		if n := &r.nodes[e.V]; n.edge < 0 && e.U < e.V {
+			n.parent, n.edge, roots = e.U, int32(i), roots-1
+		}
+	}
+	return roots == 1
+}
+
 // span grows a breadth-first forest.
 func (r *ringFinder) span(g *flat.Graph) {
-	nodes := slices.Grow(r.nodes[:0], len(g.Nodes))[:len(g.Nodes)]
+	nodes := r.nodes
 	for v := range nodes {
 		nodes[v] = forestNode{first: -1, edge: -1, top: int32(v)}
 	}
@@ -69,19 +87,19 @@ func (r *ringFinder) span(g *flat.Graph) {
 		nodes[e.V].first = int32(2*i + 1)
 	}
 	for root := range nodes {
-		if nodes[root].depth > 0 {
+		if nodes[root].rank > 0 {
 			continue
 		}
-		nodes[root].depth, queue = 1, append(queue[:0], int32(root))
+		nodes[root].rank, queue = 1, append(queue[:0], int32(root))
 		for at := 0; at < len(queue); at++ {
 			u := queue[at]
 			for end := nodes[u].first; end >= 0; end = next[end] {
 				v := g.Edges[end/2].U ^ g.Edges[end/2].V ^ u
-				if n := &nodes[v]; n.depth == 0 {
-					n.parent, n.edge, n.depth, queue = u, end/2, nodes[u].depth+1, append(queue, v)
+				if n := &nodes[v]; n.rank == 0 {
+					n.parent, n.edge, n.rank, queue = u, end/2, nodes[u].rank+1, append(queue, v)
 				}
 			}
 		}
 	}
-	r.nodes, r.next, r.queue = nodes, next, queue
+	r.next, r.queue = next, queue
 }

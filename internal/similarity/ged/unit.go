@@ -25,6 +25,8 @@ func (Unit) Distance(cost int) float64 { return float64(cost) }
 
 func (Unit) Similarity(cost, nodesA, nodesB int) float64 { return Score(float64(cost), nodesA, nodesB) }
 
+func (Unit) Effort() float64 { return 1 }
+
 // Score turns a distance between graphs of two sizes into a similarity from 0 to 1.
 func Score(distance float64, nodesA, nodesB int) float64 {
 	if nodesA+nodesB == 0 {

@@ -34,6 +34,14 @@ func (w Weighted) Similarity(cost, nodesA, nodesB int) float64 {
 	return Score(w.Distance(cost), nodesA, nodesB)
 }
 
+// Effort is doubled if prices depend on contexts, which the index does not see.
+func (w Weighted) Effort() float64 {
+	if w.Model.NewClassifier != nil {
+		return 2
+	}
+	return 1
+}
+
 func (w Weighted) From(g *graph.Graph) measure.Query { return w.from(flat.Of(g)) }
 
 // NewSolver returns a solver for the distances from a, which it keeps.

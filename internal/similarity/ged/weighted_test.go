@@ -18,7 +18,7 @@ import (
 
 const weightedSeeds = 1000
 
-var testLabels = []string{"a", "b", "c", "d"}
+var testLabels = []string{"a", "b", "O", "S"} // the last two are alike under chem
 
 // randomTable returns costs that may be asymmetric, zero, huge, irrational and not metric.
 func randomTable(r *rand.Rand) cost.Table {
@@ -86,6 +86,9 @@ func classifyLeaves(g *flat.Graph, nodes, edges []uint8) {
 }
 
 func randomModel(t testing.TB, r *rand.Rand) *cost.Model {
+	if r.IntN(8) == 0 {
+		return cost.ChemPreset().Model()
+	}
 	m := mustModel(t, randomTable(r))
 	if r.IntN(4) == 0 {
 		m.Nodes, m.Edges, m.NewClassifier = leafPrices{m.Nodes}, leafPrices{m.Edges}, func() cost.Classifier { return classifyLeaves }

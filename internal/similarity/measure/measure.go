@@ -21,6 +21,9 @@ type Measure interface {
 	Distance(cost int) float64
 	// Similarity returns the score, from 0 to 1, of a cost between graphs of two sizes.
 	Similarity(cost, nodesA, nodesB int) float64
+	// Effort multiplies that of an approximate search. It is above 1 for a measure
+	// whose nearest graphs lie further down the index's ranking than most.
+	Effort() float64
 	// Traits returns the ways in which it may differ from unit costs.
 	Traits() Traits
 }
