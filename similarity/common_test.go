@@ -139,6 +139,25 @@ func fewLabels(r *rand.Rand, nodes, edges, nodeLabels, edgeLabels int, directed 
 	return graphtest.Must(labels, links)
 }
 
+// smallRings returns nine nodes in rings of up to four, some of which are joined.
+func smallRings(r *rand.Rand, directed bool) *graph.Graph {
+	labels, links := []string{"a", "a", "a", "a", "a", "b", "b", "b", "b"}, []graph.Edge{}
+	r.Shuffle(len(labels), func(u, v int) { labels[u], labels[v] = labels[v], labels[u] })
+	for first, size := 0, 0; first < len(labels); first += size {
+		size = min(1+max(r.IntN(4), r.IntN(3)), len(labels)-first)
+		for k := range size {
+			links = append(links, graph.Edge{U: first + k, V: first + (k+1)%size})
+		}
+		for range min(first, 1) * (1 + r.IntN(4)/3) {
+			links = append(links, graph.Edge{U: r.IntN(first), V: first + r.IntN(size)})
+		}
+	}
+	if directed {
+		return graphtest.MustDirected(labels, links)
+	}
+	return graphtest.Must(labels, links)
+}
+
 func TestCommonAgainstBruteForce(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -146,6 +165,9 @@ func TestCommonAgainstBruteForce(t *testing.T) {
 	for i := range 400 {
 		nodeLabels, edgeLabels, density := 1+r.IntN(3), 1+r.IntN(4)/3, 2+r.IntN(4)
 		random := func() *graph.Graph {
+			if i%7 == 0 {
+				return smallRings(r, i%2 == 0)
+			}
 			n := max(r.IntN(5+2*nodeLabels), r.IntN(5+2*nodeLabels))
 			return fewLabels(r, n, n*density/2, nodeLabels, edgeLabels, i%2 == 0)
 		}
@@ -177,8 +199,8 @@ func TestCommonBoundsUnderADeadline(t *testing.T) {
 		for range len(edges) / 3 {
 			edges[r.IntN(len(edges))].V = r.IntN(40)
 		}
-		b, same := graphtest.Must(a.Labels(), edges), r.Perm(40)
-		if slices.Sort(same); a.Directed() {
+		b, same := graphtest.Must(a.Labels(), edges), slices.Sorted(slices.Values(r.Perm(40)))
+		if a.Directed() {
 			b = graphtest.MustDirected(a.Labels(), edges)
 		}
 		for _, o := range allCommonOptions {

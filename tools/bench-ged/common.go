@@ -79,7 +79,7 @@ func (b *bench) commonSubgraphs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("| Pairs | Method | Mean edges | Out of time | CPU, ms a pair | Median | Beside the first |\n|---|---|--:|--:|--:|--:|---|")
+	fmt.Println("| Pairs | Method | Mean edges | Out of time | CPU, ms a pair | Median | Beside `common` |\n|---|---|--:|--:|--:|--:|---|")
 	for k, set := range [][][2]*graph.Graph{pairs.Near, pairs.Random} {
 		title := []string{"near", "random"}[k]
 		if err := b.Row(fmt.Sprint(name, "-", title, "-", b.python != ""), func() (string, error) { return b.compareCommon(ctx, title, set) }); err != nil {

@@ -27,12 +27,18 @@ type WeightedSolver struct {
 }
 
 func newWeightedSolver(q *weightedQuery) *WeightedSolver {
+	s := newUnscreenedSolver(q)
+	s.screen.prepare(q, &s.other)
+	return s
+}
+
+// newUnscreenedSolver leaves the query as the graph that has been read.
+func newUnscreenedSolver(q *weightedQuery) *WeightedSolver {
 	s := &WeightedSolver{weightedQuery: q, nodeLabels: q.nodes.labels, edgeLabels: q.edges.labels}
 	s.other.contexts = newContexts(q.model)
 	s.read(q.graph)
 	s.other.find(q.graph)
 	s.counter.prepare(q, &s.other)
-	s.screen.prepare(q, &s.other)
 
 	p := &s.pair
 	p.model, p.directed = q.model, q.graph.Directed
@@ -70,6 +76,16 @@ func (s *WeightedSolver) Distance(ctx context.Context, b *flat.Graph, limits Lim
 		limits.Below = measure.Unknown
 	}
 	p := s.solve(ctx, s.screened(b, limits.Below), limits, limits.Budget <= 0)
+	return measure.Bounds{Lower: p.lower, Upper: p.upper, Mapping: s.mapping()}
+}
+
+// Between is [WeightedSolver.Distance] for a single pair, under a positive Below. It
+// does without the screen, whose tables repay only many comparisons.
+func (w Weighted) Between(ctx context.Context, a, b *flat.Graph, limits Limits) measure.Bounds {
+	s := newUnscreenedSolver(w.from(a))
+	s.read(b)
+	s.other.find(b)
+	p := s.solve(ctx, s.counter.bound(&s.other), limits, false)
 	return measure.Bounds{Lower: p.lower, Upper: p.upper, Mapping: s.mapping()}
 }
 

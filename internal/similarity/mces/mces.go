@@ -158,13 +158,12 @@ func (p *problem) keptBy(image []int) []int {
 func (p *problem) offer(image []int) (broken int) {
 	kept := p.keptBy(image)
 	edges := p.withWholeRings(p.a, slices.Clone(kept))
-	if broken = 0; len(edges) == len(kept) {
-		broken = -1
-	} else {
-		for broken < len(edges) && edges[broken] == kept[broken] {
-			broken++
+	broken = -1
+	for k, i := range kept {
+		if k == len(edges) || edges[k] != i {
+			broken = i
+			break
 		}
-		broken = kept[broken]
 	}
 	if p.Connected {
 		edges = largestComponent(p.a, edges)

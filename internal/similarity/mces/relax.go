@@ -43,7 +43,7 @@ func (p *problem) relax(s *partial, budget int) (upper, broken int) {
 		}
 		return int(v)
 	})
-	bounds := lostEdges.NewSolver(a).Distance(p.ctx, b, ged.Limits{Below: most - len(p.best.Edges), Budget: budget})
+	bounds := lostEdges.Between(p.ctx, a, b, ged.Limits{Below: most - len(p.best.Edges), Budget: budget})
 	for u, v := range bounds.Mapping {
 		if v >= 0 && a.NodeLabels[a.Nodes[u]] == b.NodeLabels[b.Nodes[v]] {
 			image[nodesA[u]] = int(nodesB[v])

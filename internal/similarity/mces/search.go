@@ -43,8 +43,8 @@ type search struct {
 	piece    []int   // by mapped node: the place in order of its seed
 	trail    []int   // the decided edges
 
-	work, nextTurn int // in edges visited
-	stopped        bool
+	work, nextTurn int  // in edges visited
+	stopped        bool // by the context
 	reach          reach
 }
 
@@ -59,10 +59,12 @@ func arcsOf(g *flat.Graph) [][]arc {
 	at := make([][]arc, len(g.Nodes))
 	for i, e := range g.Edges {
 		at[e.U] = append(at[e.U], arc{i, e.V, 2 * e.Label})
-		if g.Directed && e.U != e.V {
-			at[e.V] = append(at[e.V], arc{i, e.U, 2*e.Label + 1})
-		} else if !g.Directed {
-			at[e.V] = append(at[e.V], arc{i, e.U, 2 * e.Label})
+		back := arc{i, e.U, 2 * e.Label}
+		if g.Directed {
+			back.kind++
+		}
+		if e.U != e.V {
+			at[e.V] = append(at[e.V], back)
 		}
 	}
 	return at
