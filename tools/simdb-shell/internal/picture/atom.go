@@ -54,7 +54,7 @@ func symbolWidth(symbol string) float64 {
 // the element alone.
 func (d *drawing) atom(v int) {
 	z, a, m := d.at[v], d.f.atom(v), marks[d.f.nodeEdit(v)]
-	if m != nil {
+	if m != nil && !d.onBand(v) {
 		m.badge(d.canvas, z, d.half(v))
 	}
 	if d.bare(v) {

@@ -51,11 +51,11 @@ func TestGridKeepsTextAsText(t *testing.T) {
 
 func TestGridHighlightsAPart(t *testing.T) {
 	edges := []graph.Edge{{U: 1, V: 0, Label: "single"}, {U: 1, V: 0, Label: "single"}, {U: 1, V: 2, Label: "double"}}
-	directed, err := graph.NewDirected([]string{"C", "C", "O"}, edges)
+	directed, err := graph.NewDirected([]string{"N", "N", "O"}, edges)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, g := range []*graph.Graph{directed, graphtest.Must([]string{"C", "C", "O"}, edges[1:])} {
+	for _, g := range []*graph.Graph{directed, graphtest.Must([]string{"N", "N", "O"}, edges[1:])} {
 		svg, _ := grid(t, picture.Tile{Record: graph.Record{Graph: g}, Part: picture.Part{Nodes: []int{0, 1}, Edges: edges[:1]}})
 		if nodes, bands := strings.Count(svg, `fill="#ffe58a"`), strings.Count(svg, `stroke="#ffe58a" stroke-width="11"`); nodes != 2 || bands != 1 {
 			t.Errorf("%d nodes and %d edges are highlighted in\n%s", nodes, bands, svg)

@@ -32,3 +32,14 @@ func (f *figure) highlight(part Part) {
 	f.cut(named)
 	f.mark(path, nil, func(e similarity.Edit) string { return e.From })
 }
+
+// onBand reports whether v is a bare atom at the end of a highlighted bond, which
+// shows it well enough. A badge would hide the corner.
+func (d *drawing) onBand(v int) bool {
+	for w := range d.f.Neighbors(v) {
+		if d.f.edgeEdit(v, w) == inPart {
+			return d.bare(v)
+		}
+	}
+	return false
+}
