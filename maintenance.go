@@ -1,10 +1,12 @@
 package simdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/index/lsm"
 )
 
 // treeDB is a DB as an [lsm.Database].
@@ -20,7 +22,9 @@ func (d treeDB) Write(ctx context.Context, body func(*store.Batch, *store.Snapsh
 
 // Compact first gives the readers of older states a moment to end, since their snapshots keep what was dropped.
 func (d treeDB) Compact(ctx context.Context, from, to uint64) error {
-	d.awaitReaders(ctx)
+	if !d.awaitReaders(ctx) {
+		return cmp.Or(ctx.Err(), lsm.ErrInUse)
+	}
 	if to == 0 {
 		return d.store.CompactAll(ctx)
 	}

@@ -28,6 +28,7 @@ type state struct {
 	holders atomic.Int32
 	filters filter.Cache
 	closed  chan struct{}
+	awaited bool // by awaitReaders
 
 	// model returns nil if there is none. A damaged model fails only the calls
 	// that need it, so that the graphs can be read and another model trained.
@@ -81,19 +82,28 @@ func (d *DB) publish(next *state) {
 	last.release()
 }
 
-// awaitReaders waits, though not for long, until the states before the current one are closed.
-func (d *DB) awaitReaders(ctx context.Context) {
+// awaitReaders reports whether the states before the current one are closed. It waits
+// for that, though not for long, and for each only once. The caller holds d.indexer.
+func (d *DB) awaitReaders(ctx context.Context) bool {
 	d.mu.Lock()
 	earlier := slices.Clone(d.earlier)
 	d.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	for _, s := range earlier {
-		select {
-		case <-s.closed:
-		case <-ctx.Done():
+		if !s.awaited {
+			s.awaited = true
+			select {
+			case <-s.closed:
+			case <-ctx.Done():
+			}
 		}
+		if s.holders.Load() > 0 {
+			return false
+		}
+		<-s.closed
 	}
+	return true
 }
 
 // view runs body on the current state.

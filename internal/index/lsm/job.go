@@ -170,7 +170,8 @@ func (j *job) merge(place int) error {
 	})
 }
 
-// vacuum rewrites the indexes and the store without what has been deleted.
+// vacuum rewrites the indexes and the store without what has been deleted. It
+// notes that in the manifest last, so that it stays due if it is interrupted.
 func (j *job) vacuum() (err error) {
 	first := j.meta
 	for j.manifest.Sealed < first.NextSerial && err == nil {
@@ -179,14 +180,18 @@ func (j *job) vacuum() (err error) {
 	if err == nil {
 		err = j.merge(0)
 	}
-	if j.manifest.Vacuumed = first.Deleted(); err == nil {
+	if err == nil {
 		err = j.commit()
+	}
+	if err == nil {
+		j.settled, j.garbageRecords = j.manifest.Sealed, true
+		err = j.collect(j.ctx, j.meta)
 	}
 	if err != nil {
 		return err
 	}
-	j.settled, j.garbageRows = j.manifest.Sealed, 0
-	return j.db.Compact(j.ctx, 0, 0)
+	j.manifest.Vacuumed = first.Deleted()
+	return j.commit()
 }
 
 // commit switches to the job's manifest.

@@ -33,6 +33,9 @@ type world struct {
 	cache  *segment.Cache
 	calm   bool // it neither writes nor fails
 	blind  bool // it does not verify
+
+	compactions int
+	refusal     error // of the next compaction
 }
 
 var errInterrupted = errors.New("interrupted")
@@ -64,7 +67,12 @@ func (w *world) Write(_ context.Context, body func(*store.Batch, *store.Snapshot
 	})
 }
 
-func (w *world) Compact(ctx context.Context, _, _ uint64) error { return ctx.Err() }
+func (w *world) Compact(context.Context, uint64, uint64) (err error) {
+	if err, w.refusal = w.refusal, nil; err == nil {
+		w.compactions++
+	}
+	return err
+}
 
 func (w *world) must(err error) {
 	if w.Helper(); err != nil && err != errInterrupted {
@@ -181,6 +189,22 @@ func TestViewsFollowWritesMergesAndModels(t *testing.T) {
 		if _, m := w.check(); len(m.Segments) != 1 || m.Segments[0].Rows != 5 {
 			t.Errorf("five graphs are left in the segments %v", m.Segments)
 		}
+	}
+}
+
+func TestTheNextWriterFinishesAVacuum(t *testing.T) {
+	w, tree := newWorld(t, 1, tiny)
+	w.change(12, 0)
+	w.change(0, 8)
+	w.refusal = errInterrupted
+	for range 3 {
+		w.must(tree.Maintain(t.Context(), true))
+		var err error
+		tree, err = Open(w, tiny)
+		w.must(err)
+	}
+	if w.compactions != 1 {
+		t.Errorf("%d compactions follow one that was interrupted, want 1", w.compactions)
 	}
 }
 

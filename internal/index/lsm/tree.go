@@ -2,6 +2,7 @@ package lsm
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"example.com/simdb/internal/db/store"
@@ -13,9 +14,14 @@ type Database interface {
 	View(body func(*store.Snapshot) error) error
 	// Write runs body as the only writer, on a batch that follows the snapshot, and commits.
 	Write(ctx context.Context, body func(*store.Batch, *store.Snapshot) error) error
-	// Compact frees the space of the segments from one up to another, or of everything if to is 0.
+	// Compact frees the space of the segments from one up to another, or of everything if
+	// to is 0. While readers still see what was dropped, it returns [ErrInUse] instead.
 	Compact(ctx context.Context, from, to uint64) error
 }
+
+// ErrInUse puts a compaction off until the next [Tree.Maintain]. One that went ahead
+// would keep all that a snapshot sees, in tables that no later one rewrites.
+var ErrInUse = errors.New("readers hold an earlier snapshot")
 
 // A Tree maintains the segments of a database, beside its other writers. Only one
 // goroutine may use it at a time.
@@ -31,6 +37,7 @@ type Tree struct {
 	// What has been dropped, and may still take space.
 	garbageRows              int
 	garbageFrom, garbageUpTo uint64
+	garbageRecords           bool // which may be anywhere in the store
 }
 
 // Open returns the tree of a database. If that has no manifest, it gets an empty
@@ -89,12 +96,19 @@ func (t *Tree) Maintain(ctx context.Context, settle bool) error {
 
 // collect frees the space of what has been dropped, once that is worth a compaction.
 func (t *Tree) collect(ctx context.Context, meta store.Meta) error {
-	if t.garbageRows <= max(meta.Graphs/32, int(t.policy.LeastRows)) {
+	from, to := min(t.garbageFrom, t.garbageUpTo), max(t.garbageUpTo, 1)
+	if t.garbageRecords {
+		from, to = 0, 0
+	} else if t.garbageRows <= max(meta.Graphs/32, int(t.policy.LeastRows)) {
 		return nil
 	}
-	from, to := min(t.garbageFrom, t.garbageUpTo), max(t.garbageUpTo, 1)
-	t.garbageRows, t.garbageFrom, t.garbageUpTo = 0, math.MaxUint64, 0
-	return t.db.Compact(ctx, from, to)
+	switch err := t.db.Compact(ctx, from, to); {
+	case err == nil:
+		t.garbageRows, t.garbageFrom, t.garbageUpTo, t.garbageRecords = 0, math.MaxUint64, 0, false
+	case !errors.Is(err, ErrInUse):
+		return err
+	}
+	return nil
 }
 
 // Reindex makes the indexes anew from the records, with the embeddings that embed
