@@ -80,15 +80,20 @@ func (r Row) Compare(other Row) int { return cmp.Compare(r.ID(), other.ID()) }
 type Builder struct {
 	tail    segment.Tail
 	added   segment.Run
-	removed map[uint64]int // sizes, by serial number
+	removed map[removal]bool
 	indexer segment.Indexer
 	width   int // of the embeddings, plus 1 once there is a row
+}
+
+type removal struct {
+	serial uint64
+	nodes  int
 }
 
 // NewBuilder returns a Builder that starts with the rows of the given indexes.
 // Every serial number of one must be below all those of the next.
 func NewBuilder(from ...*Index) *Builder {
-	b := &Builder{removed: make(map[uint64]int)}
+	b := &Builder{removed: make(map[removal]bool)}
 	for _, x := range from {
 		b.tail = append(b.tail, x.scan().Tail()...)
 	}
@@ -103,11 +108,11 @@ func NewBuilder(from ...*Index) *Builder {
 func (b *Builder) Index() *Index {
 	b.tail, b.added = b.tail.With(&b.added), segment.Run{}
 	if len(b.removed) > 0 {
-		b.tail = b.tail.Only(func(serial uint64, nodes int) bool {
-			size, removed := b.removed[serial]
-			return !removed || size != nodes
-		})
+		b.tail = b.tail.Only(func(serial uint64, nodes int) bool { return !b.removed[removal{serial, nodes}] })
 		clear(b.removed)
+	}
+	if len(b.tail) == 0 {
+		b.width = 0
 	}
 	return (*Index)(scan.InMemory(b.tail))
 }
@@ -129,4 +134,4 @@ func (b *Builder) Add(serial uint64, stored, embedding []byte) error {
 }
 
 // Remove takes out the row with the given serial number and size, if any.
-func (b *Builder) Remove(serial uint64, nodes int) { b.removed[serial] = nodes }
+func (b *Builder) Remove(serial uint64, nodes int) { b.removed[removal{serial, nodes}] = true }

@@ -172,3 +172,20 @@ func Example() {
 	// C C N is at least 0 away
 	// C C O is at least 1 away
 }
+
+func TestOddArguments(t *testing.T) {
+	g, b := graphtest.Random(graphtest.Rand(3), 4), NewBuilder()
+	add(t, b, 1, g)
+	x, p := b.Index(), NewProbe(g, nil)
+	if len(x.Shortlist(p, -1))+len(x.MostSimilar(p, -100)) > 0 {
+		t.Error("fewer than no rows were asked for, and some came")
+	}
+	b.Remove(1, 4)
+	b.Remove(1, 5)
+	if b.Index().Len() != 0 {
+		t.Error("the removal of a row that is not there undid that of another")
+	}
+	if err := b.Add(2, NewEntry("g2", g), []byte{1, 2, 3}); err != nil {
+		t.Errorf("an emptied builder keeps the length of its embeddings: %v", err)
+	}
+}

@@ -92,7 +92,7 @@ type Near struct {
 
 // Take scans to a depth, or deeper if too few rows are left, and returns the next n or as many as there are.
 func (c *Cursor) Take(n, depth int) ([]Near, error) {
-	if n = min(n, c.index.rows); c.err != nil {
+	if n = min(max(n, 0), c.index.rows); c.err != nil {
 		return nil, c.err
 	}
 	for more := true; ; depth = 2*c.depth + 1 {
