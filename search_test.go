@@ -133,6 +133,20 @@ func hardRecords() []graph.Record {
 	return []graph.Record{{ID: "a", Graph: graphtest.Random(r, 300)}, {ID: "b", Graph: graphtest.Random(r, 300)}}
 }
 
+func TestTimeoutCutsALongShortlist(t *testing.T) {
+	records := randomRecords(1500)
+	db := openWith(t, records[:40]...)
+	_, err := db.Train(t.Context(), &briefly)
+	must(t, err)
+	must(t, db.Put(t.Context(), records[40:]...))
+	for _, mode := range []simdb.Mode{simdb.WL, simdb.Fast} {
+		result, err := db.Search(t.Context(), records[0].Graph, &simdb.SearchOptions{Mode: mode, K: len(records), Timeout: time.Nanosecond})
+		if must(t, err); !result.Incomplete || len(result.Hits) == 0 || len(result.Hits) == len(records) {
+			t.Errorf("%s has %d hits, and incomplete is %v", mode, len(result.Hits), result.Incomplete)
+		}
+	}
+}
+
 func TestTimeoutGivesAnIncompleteResult(t *testing.T) {
 	records := hardRecords()
 	db := openWith(t, records[0])

@@ -55,6 +55,10 @@ type Scorer struct {
 	colouring colour.Colouring
 }
 
+// LeastScored is how many rows of a shortlist are scored even after the context has
+// ended, so that a search which is out of time has some hits.
+const LeastScored = 1024
+
 // NewScorer returns a scorer of the rows of x.
 func (x *Index) NewScorer(p *Probe) *Scorer { return &Scorer{index: x, table: p.features()} }
 

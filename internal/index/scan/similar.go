@@ -11,8 +11,8 @@ import (
 
 // MostSimilar returns exactly the k selected rows of highest [Probe.Similarity], in
 // that order and then by id. A shortlist gives a score that the k-th must reach, and
-// a second scan scores every row whose sketch could reach it. If ctx ends during
-// that, the best so far come with its error.
+// a second scan scores every row whose sketch could reach it. If ctx ends
+// first, the best so far come with its error.
 func (x *Index) MostSimilar(ctx context.Context, p *Probe, k int) ([]Scored, error) {
 	k = min(k, x.rows)
 	shortlist, err := x.Shortlist(p, 2*k+50, 1)
@@ -29,7 +29,11 @@ func (x *Index) MostSimilar(ctx context.Context, p *Probe, k int) ([]Scored, err
 		best = best[:min(k, len(best))]
 	}
 	scorer, listed := x.NewScorer(p), make(map[uint64]bool, len(shortlist))
-	for _, c := range shortlist {
+	for i, c := range shortlist {
+		if i >= LeastScored && ctx.Err() != nil {
+			trim()
+			return best, ctx.Err()
+		}
 		scored, err := scorer.Score(c)
 		if err != nil {
 			return nil, err

@@ -41,14 +41,15 @@ func (s *search) fast(ctx context.Context) ([]Hit, error) {
 		return nil, err
 	}
 	r := s.newRanker(true)
-	list, err := r.score(shortlist)
-	if s.charge(wlStage, s.Index.Len(), len(list)); err != nil {
+	list, err := r.score(ctx, shortlist)
+	if s.charge(wlStage, s.Index.Len(), len(list)); list == nil {
 		return nil, err
 	}
+	late, scored := cmp.Or(late, err), len(list)
 	r.predict(list)
 	slices.SortFunc(list, byPrediction)
 	list = list[:min(s.K, len(list))]
-	s.charge(studentStage, len(shortlist), len(list))
+	s.charge(studentStage, scored, len(list))
 
 	var hits []Hit
 	for _, c := range list {
@@ -93,11 +94,15 @@ func (s *search) newRanker(student bool) *ranker {
 	return r
 }
 
-// score reads what ranking needs of some candidates.
-func (r *ranker) score(candidates []scan.Candidate) (list []*ranked, err error) {
+// score reads what ranking needs of some candidates. If ctx ends, it returns the first
+// of them with its error.
+func (r *ranker) score(ctx context.Context, candidates []scan.Candidate) (list []*ranked, err error) {
 	all := make([]ranked, len(candidates))
 	list = make([]*ranked, len(candidates))
 	for i, c := range candidates {
+		if i >= scan.LeastScored && ctx.Err() != nil {
+			return list[:i], ctx.Err()
+		}
 		list[i], all[i].at = &all[i], i
 		if all[i].Scored, err = r.scorer.Score(c); err == nil && r.student != nil {
 			if all[i].Embedding, err = r.Index.Embedding(c); err == nil && len(all[i].Embedding) != r.Model.EmbeddingSize() {
@@ -133,9 +138,9 @@ func impliedDistance(score float64, nodes int) float64 {
 // order returns some candidates, those that seem nearest first. The student may
 // move one only so far behind its place by WL, so a poor model costs some time
 // and little recall.
-func (r *ranker) order(candidates []scan.Candidate) ([]*ranked, error) {
+func (r *ranker) order(ctx context.Context, candidates []scan.Candidate) ([]*ranked, error) {
 	const setback = 8
-	list, err := r.score(candidates)
+	list, err := r.score(ctx, candidates)
 	slices.SortFunc(list, func(a, b *ranked) int {
 		return cmp.Or(r.probe.Distance(&a.Scored)-r.probe.Distance(&b.Scored), a.at-b.at)
 	})

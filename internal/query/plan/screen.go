@@ -60,7 +60,7 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 		if t.charge(wlStage, 0, len(window)); t.fail(err) || len(window) == 0 {
 			return
 		}
-		enter := t.entrance(ranker, window)
+		enter := t.entrance(ctx, ranker, window)
 		for done := 0; done < len(window) && going(); {
 			// Early batches are small, because they bring the threshold down the most.
 			for range min(max(t.K-t.entered, t.entered/2, 4), batchSize, len(window)-done) {
@@ -78,7 +78,7 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 
 // entrance returns a function that enters the i-th likeliest of a window. For small graphs
 // only the first window is worth ranking, and the others keep the order of their sketches.
-func (t *topK) entrance(ranker *ranker, window []scan.Near) func(i int) {
+func (t *topK) entrance(ctx context.Context, ranker *ranker, window []scan.Near) func(i int) {
 	if t.entered > 0 && t.probe.Nodes <= smallGraph {
 		return func(i int) {
 			t.screened[window[i].Serial()] = true
@@ -89,7 +89,7 @@ func (t *topK) entrance(ranker *ranker, window []scan.Near) func(i int) {
 	for i, near := range window {
 		candidates[i] = near.Candidate
 	}
-	list, err := ranker.order(candidates)
+	list, err := ranker.order(ctx, candidates)
 	t.fail(err)
 	return func(i int) {
 		t.screened[list[i].Serial] = true
