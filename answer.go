@@ -45,6 +45,8 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return d.answerEmbed(ctx, r.Embed, send)
 	case r.Dedupe != nil:
 		return d.answerDedupe(ctx, *r.Dedupe, send)
+	case r.Join != nil, r.Cluster != nil, r.Pick != nil:
+		return d.answerSurvey(ctx, r, progress, send)
 	case r.Stats:
 		stats, err := d.Stats(ctx)
 		return send.unless(err, Row{Stats: stats})

@@ -24,8 +24,8 @@ import (
 // [ErrLabelOptions]. Estimates in Fast are comparable only if they share a model.
 //
 // Scan and Pairs go through the parts in turn, and Stats are sums. The model is that
-// of the first part. Dedupe, Eval, Recall, Check and writes are [errors.ErrUnsupported].
-// A part that is itself a Merge counts as its own parts.
+// of the first part. Dedupe, Join, Cluster, Pick, Eval, Recall, Check and writes are
+// [errors.ErrUnsupported]. A part that is itself a Merge counts as its own parts.
 func Merge(parts ...Searcher) Searcher {
 	var m merged
 	for _, part := range parts {

@@ -50,6 +50,11 @@ type Request struct {
 	// Dedupe has Skipped for each record that it cannot judge, then each Group,
 	// and then the Count of the records that it judged.
 	Dedupe *DedupeOptions
+	// Join, Cluster and Pick have a NearPair, a ClusterMember or a Picked in each row.
+	// They ask of one database: a second is an argument of the methods alone.
+	Join    *JoinOptions
+	Cluster *ClusterOptions
+	Pick    *PickOptions
 	// Stats and ReadOptions have one row, with the field of that name.
 	Stats, ReadOptions bool
 	// So do Eval, Recall and Check. The row of a Check comes before its ErrCorrupt.
@@ -87,6 +92,10 @@ type Row struct {
 	Recall      *RecallReport    `json:",omitzero"`
 	Check       *CheckReport     `json:",omitzero"`
 	Bytes       []byte           `json:",omitzero"`
+
+	NearPair      *NearPair      `json:",omitzero"`
+	ClusterMember *ClusterMember `json:",omitzero"`
+	Picked        *Picked        `json:",omitzero"`
 
 	// Skipped says why the id in Name has no answer. The request goes on.
 	Skipped *Failure `json:",omitzero"`
@@ -135,19 +144,27 @@ var errLoopLeft = errors.New("the rest of the answer is not wanted")
 
 // rows makes a sequence of what answer sends for a valid request.
 func rows(r Request, answer func(sender) error) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		left := false
-		err := r.validate()
-		if err == nil {
-			err = answer(func(row Row) error {
-				if left = left || !yield(row, nil); left {
-					return errLoopLeft
-				}
-				return nil
-			})
+	return streamed(func(send func(Row) error) error {
+		if err := r.validate(); err != nil {
+			return err
 		}
+		return answer(send)
+	})
+}
+
+// streamed makes a sequence of what produce sends, and then of its error.
+func streamed[Item any](produce func(send func(Item) error) error) iter.Seq2[Item, error] {
+	return func(yield func(Item, error) bool) {
+		left := false
+		err := produce(func(item Item) error {
+			if left = left || !yield(item, nil); left {
+				return errLoopLeft
+			}
+			return nil
+		})
 		if err != nil && !left {
-			yield(Row{}, err)
+			var none Item
+			yield(none, err)
 		}
 	}
 }

@@ -73,6 +73,9 @@ func main() {
 		{Name: "search", Run: b.modes, Help: "each mode on real molecules, beside FPSim2"},
 		{Name: "sdf", Run: b.sdf, Needs: "python", Help: "loading SDF beside RDKit's parsing it"},
 		{Name: "dedupe", Run: b.dedupe, Help: "identical and near groups among real molecules"},
+		{Name: "join", Run: b.join, Help: "their pairs within one edit, beside the release's dedupe"},
+		{Name: "join-exact", Run: b.joinBesideSearches, Help: "the pairs within two edits among 100,000, beside an exact search from each"},
+		{Name: "diversity", Run: b.diversity, Help: "clusters and a diverse subset of real molecules"},
 	})
 }
 

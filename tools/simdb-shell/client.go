@@ -36,14 +36,11 @@ func (c *client) mergeWith(paths []string) (closeAll func(), err error) {
 	}
 	parts := []simdb.Searcher{c.searcher}
 	for _, path := range paths {
-		if c.job.reads(path) {
-			return closeAll, usagef("the database %s is named twice", path)
-		}
-		db, err := simdb.Open(path, &simdb.Options{ReadOnly: true, CacheSize: int64(c.job.Cache) << 20})
+		db, err := c.job.openOther(path)
 		if err != nil {
 			return closeAll, err
 		}
-		opened, parts, c.job.others = append(opened, db), append(parts, c.job.reach(db)), append(c.job.others, path)
+		opened, parts = append(opened, db), append(parts, c.job.reach(db))
 	}
 	if len(parts) > 1 {
 		c.searcher = simdb.Merge(parts...)

@@ -32,6 +32,7 @@ func TestCommandsThatReadNeedOnlyASearcher(t *testing.T) {
 		"search --id aspirin --page first", "search --file drugs.tsv -k 2 --mode fast", "search --smiles Oc1ccccc1 --within 7 --mode exact",
 		"search --id aspirin -k 2 --html -", "diff aspirin smiles:CCO", "patterns aspirin caffeine", "gram --where 'nodes < 11'",
 		"dedupe --within 2 --where 'nodes < 25'", "export - --as jsonl", "export - --as sdf", "export - --as csv", "model export -",
+		"join --within 2 --change --difference weight", "cluster --within 3 --show use", "pick 3 --where 'nodes < 12'",
 	}, {
 		"show unknown", "search --id unknown", "list --where 'prize < 3'", "list --show prize", "dedupe --where 'use =< 3'", "eval --recall --ids unknown.txt",
 	}} {

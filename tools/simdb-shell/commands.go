@@ -25,6 +25,9 @@ type commands struct {
 	Diff     diffCommand     `cmd:"" help:"Show the edits that turn one graph into another." example:"diff aspirin query.mol --svg edits.svg"`
 	Common   commonCommand   `cmd:"" help:"Find the subgraph with the most edges that two graphs share." example:"common aspirin paracetamol --connected --svg both.svg"`
 	Dedupe   dedupeCommand   `cmd:"" help:"Find groups of identical or near graphs." example:"dedupe --within 1"`
+	Join     joinCommand     `cmd:"" help:"List the near pairs, in this database or across two." example:"join --within 2 --change --difference pIC50"`
+	Cluster  clusterCommand  `cmd:"" help:"Put each graph in a cluster around a centre." example:"cluster --within 4"`
+	Pick     pickCommand     `cmd:"" help:"Choose a diverse subset." example:"pick 100 --avoid stock.db"`
 	Label    labelCommand    `cmd:"" help:"Store labelled pairs to train on." example:"label --file pairs.csv"`
 	Train    trainCommand    `cmd:"" help:"Train the teacher and the student." example:"train --budget 2m --plot loss.svg"`
 	Eval     evalCommand     `cmd:"" help:"Measure the model's accuracy, or the recall of searches." example:"eval --queries test --truth ged.csv"`

@@ -31,7 +31,7 @@ func manual(t *testing.T) map[string]string {
 // Each page's commands run in turn, in a folder that has the sample where a
 // clone does. In a block of "sh" they must succeed. In one of "console" they
 // must also print what follows them, up to any "...". A block of "csv" becomes
-// the file pairs.csv.
+// the file pairs.csv, one of "tsv" assay.tsv, and one of "dot" functions.dot.
 func TestManualCommands(t *testing.T) {
 	ran := 0
 	for path, text := range manual(t) {
@@ -42,8 +42,9 @@ func TestManualCommands(t *testing.T) {
 			must(t, os.WriteFile(samplePath, []byte(sample.Drugs), 0o644))
 			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 				switch kind, body := block[1], "\n"+block[2]; kind {
-				case "csv":
-					must(t, os.WriteFile("pairs.csv", []byte(block[2]), 0o644))
+				case "csv", "tsv", "dot":
+					name := map[string]string{"csv": "pairs.csv", "tsv": "assay.tsv", "dot": "functions.dot"}[kind]
+					must(t, os.WriteFile(name, []byte(block[2]), 0o644))
 				case "sh", "console":
 					prompt := map[string]string{"sh": "\nsimdb-shell ", "console": "\n$ simdb-shell "}[kind]
 					for _, step := range strings.Split(body, prompt)[1:] {

@@ -21,9 +21,6 @@ type Probe struct {
 	sketch   sketch.Sketch
 	features func() *featureTable
 	selected func() int
-
-	fromNodes  int // with fromSerial, the first row that Within looks at
-	fromSerial uint64
 }
 
 // NewProbe returns the probe of g under a measure, for the selected rows.
@@ -40,12 +37,16 @@ func NewProbe(g *graph.Graph, m measure.Measure, s Selection) *Probe {
 	}
 }
 
-// After makes [Index.Within] look only at the rows that follow the query, by size and
-// then by serial number, if it has the given one. So a self-join meets each pair once.
-func (p *Probe) After(serial uint64) { p.fromNodes, p.fromSerial = p.Nodes, serial+1 }
+// Probe returns one that knows only the keys of c, which is enough for [Index.Nearest].
+func (c Candidate) Probe() *Probe {
+	return &Probe{Nodes: c.Nodes(), Edges: c.Edges(), sketch: c.Sketch(), selected: func() int { return math.MaxInt }}
+}
 
-func (p *Probe) precedes(c Candidate) bool {
-	return c.Nodes() < p.fromNodes || c.Nodes() == p.fromNodes && c.Serial() < p.fromSerial
+// labelCosts returns what an edit of a node, and of an edge, costs at least. They are capped
+// for the sake of the kernel, which only loosens a bound.
+func labelCosts(q measure.Query) (node, edge int) {
+	node, edge = q.Cheapest()
+	return min(node, 1<<15), min(edge, 1<<15)
 }
 
 // Each pair of weights gives the distances in two parts of a sketch, in the two halves of a word.

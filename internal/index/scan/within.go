@@ -13,11 +13,9 @@ import (
 // them. The radius is asked for again at each block, and may fall.
 func (x *Index) Within(ctx context.Context, p *Probe, radius func() int, use func(c Candidate, bound int) error) error {
 	// Labels that find no partner, and the difference in size, count each edit twice.
-	// The prices are capped for the sake of the kernel, which only loosens the bound.
-	node, edge := p.Query.Cheapest()
-	node, edge = min(node, 1<<15), min(edge, 1<<15)
+	node, edge := labelCosts(p.Query)
 	r := &region{&p.sketch, sketch.Weigh(sketch.Factors{wl.NodeLabels: node, wl.EdgeLabels: edge}), func(e *segment.Extent) int {
-		if gap := node * e.Gap(p.Nodes); gap <= radius() && e.MaxNodes >= p.fromNodes {
+		if gap := node * e.Gap(p.Nodes); gap <= radius() {
 			return 2*radius() - gap
 		}
 		return -1
@@ -31,7 +29,7 @@ func (x *Index) Within(ctx context.Context, p *Probe, radius func() int, use fun
 		limit, slack, counted := radius(), r.radius(&b.Extent), false
 		for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, r.weights, near[:]) {
 			c := Candidate{b, keys, i}
-			if int(d) > slack || int(d)+edge*abs(c.Edges()-p.Edges) > slack || p.precedes(c) || !x.has(&p.Selection, c.Serial()) {
+			if int(d) > slack || int(d)+edge*abs(c.Edges()-p.Edges) > slack || !x.has(&p.Selection, c.Serial()) {
 				continue
 			}
 			if !counted {

@@ -23,6 +23,9 @@ type Sketch = [Size]byte
 // Size is the number of counters.
 const Size = vec.SADWidth
 
+// LabelCounters is the number of counters, from the first, that count the labels of nodes and edges.
+const LabelCounters = 24
+
 // ranges gives each part's counters, in multiples of eight. Round 3 has none: it
 // refines round 2, whose distance therefore bounds its own.
 var ranges = [...]struct{ from, size uint32 }{

@@ -3,10 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
-
-	"example.com/simdb/internal/index/segment"
 )
 
 // A forest is a union-find structure over serial numbers, safe for concurrent use.
@@ -21,12 +18,12 @@ type member struct {
 	id     string
 }
 
-func (f *forest) join(a, b *segment.Row) {
+func (f *forest) join(a, b Member) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, row := range [...]*segment.Row{a, b} {
+	for _, row := range [...]Member{a, b} {
 		if f.members[row.Serial] == nil {
-			f.members[row.Serial] = &member{row.Serial, strings.Clone(row.ID)}
+			f.members[row.Serial] = &member{row.Serial, row.ID}
 		}
 	}
 	x, y := f.root(a.Serial), f.root(b.Serial)

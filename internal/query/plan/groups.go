@@ -3,9 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -14,7 +12,6 @@ import (
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/graph/canon"
-	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/index/segment"
 	"example.com/simdb/internal/similarity/measure"
@@ -24,8 +21,9 @@ import (
 // grouped by chains of such neighbours. Every link is proven, in one direction at least. Ids and
 // groups come by rising serial number. It uses all cores, and calls progress, unless that is nil, from any of them.
 func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, progress func(done, total int)) ([][]string, error) {
-	if !(within >= 0) {
-		return nil, &OptionError{"Within", fmt.Errorf("the distance %g is negative", within)}
+	radius, err := e.radius(within)
+	if err != nil {
+		return nil, err
 	}
 	if progress == nil {
 		progress = func(int, int) {}
@@ -34,8 +32,8 @@ func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, p
 	if err := g.joinIsomorphic(ctx); err != nil {
 		return nil, err
 	}
-	if radius := e.Measure.Cost(within); radius > 0 || g.FreeEdits {
-		if err := g.joinNear(ctx, radius); err != nil {
+	if radius > 0 || g.FreeEdits {
+		if err := g.joinClasses(ctx, radius); err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +46,6 @@ type grouping struct {
 	forest
 	selection scan.Selection
 	progress  func(done, total int)
-	rows      int
 }
 
 // joinIsomorphic joins the rows that have one canonical form. It labels only those
@@ -63,7 +60,6 @@ func (g *grouping) joinIsomorphic(ctx context.Context) error {
 		return err
 	}
 	slices.Sort(hashes)
-	g.rows = len(hashes)
 	shared, total := make(map[uint64]*class), 0
 	for run := 1; len(hashes) > 0; hashes, run = hashes[run:], 1 {
 		for run < len(hashes) && hashes[run] == hashes[0] {
@@ -88,7 +84,7 @@ func (g *grouping) joinIsomorphic(ctx context.Context) error {
 			return err
 		}
 		if first := shared[hash(c)].add(form.Key, row); first.Serial != row.Serial {
-			g.join(&first, &row)
+			g.join(first, memberOf(&row))
 		}
 		g.progress(int(done.Add(1)), total)
 		return nil
@@ -99,19 +95,19 @@ func (g *grouping) joinIsomorphic(ctx context.Context) error {
 type class struct {
 	mu    sync.Mutex
 	left  int
-	first map[string]segment.Row // by form
+	first map[string]Member // by form
 }
 
-// add returns the serial number and the id of the first row to be added with a form.
-func (c *class) add(form string, row segment.Row) segment.Row {
+// add returns the first row to be added with a form.
+func (c *class) add(form string, row segment.Row) Member {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.first == nil {
-		c.first = make(map[string]segment.Row)
+		c.first = make(map[string]Member)
 	}
 	first, ok := c.first[form]
 	if !ok {
-		first = segment.Row{Serial: row.Serial, ID: strings.Clone(row.ID)}
+		first = memberOf(&row)
 		c.first[form] = first
 	}
 	if c.left--; c.left == 0 {
@@ -120,52 +116,20 @@ func (c *class) add(form string, row segment.Row) segment.Row {
 	return first
 }
 
-// joinNear runs a range search from one graph of each isomorphism class, and
-// solves each pair once, or once each way, unless a chain already joins it.
-func (g *grouping) joinNear(ctx context.Context, radius int) error {
+// joinClasses links the classes that are near, by a join of one graph of each. It solves
+// no pair that a chain already joins.
+func (g *grouping) joinClasses(ctx context.Context, radius int) error {
 	var copies bitset.Set
 	for serial := range g.members {
 		if g.root(serial) != serial {
 			copies.Add(serial)
 		}
 	}
-	least := 1 // of the costs between two classes
-	if g.FreeEdits || g.Vectors {
-		least = 0
-	}
-	var done atomic.Int64
-	total := g.rows - copies.Count()
-	return g.inParallel(ctx, func(c scan.Candidate) bool { return !copies.Has(c.Serial()) }, func(_ scan.Candidate, row segment.Row) error {
-		a, err := row.Graph()
-		if err != nil {
-			return err
-		}
-		probe := scan.NewProbe(a, g.Measure, g.selection)
-		if !g.Asymmetric {
-			probe.After(row.Serial)
-		}
-		solver := sync.OnceValue(probe.Query.NewSolver)
-		var b flat.Graph
-		err = g.Index.Within(ctx, probe, func() int { return radius }, func(c scan.Candidate, bound int) error {
-			if c.Serial() == row.Serial || copies.Has(c.Serial()) || g.joined(row.Serial, c.Serial()) {
-				return nil
-			}
-			other, err := g.Index.Row(c)
-			if err == nil {
-				err = other.Unpack(&b)
-			}
-			known := measure.Bounds{Lower: max(bound, least), Upper: measure.Unknown}
-			if err == nil {
-				solver().Narrow(ctx, &b, &known, radius+1, 0)
-			}
-			if known.Upper <= radius {
-				g.join(&row, &other)
-			}
-			return err
-		})
-		g.progress(int(done.Add(1)), total)
-		return err
-	})
+	firsts := scan.Selection{Only: g.selection.Only, Accept: func(serial uint64) bool {
+		return !copies.Has(serial) && (g.selection.Accept == nil || g.selection.Accept(serial))
+	}}
+	link := func(l Link) error { g.join(l.A, l.B); return nil }
+	return (&rangeJoin{Engine: g.Engine, Join: Join{Selection: firsts, Found: link, Progress: g.progress}, radius: radius, skip: g.joined}).run(ctx)
 }
 
 // inParallel calls do, on all cores, with each selected row that is wanted.

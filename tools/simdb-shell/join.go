@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/internal/graph/fields"
+	"example.com/simdb/similarity"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+type joinCommand struct {
+	Other  string      `arg:"" optional:"" name:"other-db" complete:"path" help:"Pair each graph with those of this database."`
+	Within *distance   `placeholder:"D" help:"Every pair at a distance of at most D."`
+	K      *int        `short:"k" placeholder:"N" help:"The N nearest to each graph."`
+	Mode   *simdb.Mode `enum:"refined,exact" placeholder:"MODE" help:"With -k: refined (the default) or exact."`
+	costsFlag
+	filterFlag
+	timeoutFlag
+
+	Change     bool     `help:"Show each pair's change; for molecules, as one fragment to another."`
+	Difference string   `placeholder:"FIELD" help:"Show this number of b, less that of a."`
+	AtLeast    *float64 `placeholder:"X" help:"Only pairs whose --difference is X or more, either way."`
+}
+
+// timeoutFlag is shared by the commands that work on a whole collection.
+type timeoutFlag struct {
+	Timeout time.Duration `placeholder:"T" help:"Stop after T, such as 90s, with the answer so far."`
+}
+
+// timedOut reports whether an error is no more than the end of that time.
+func (f timeoutFlag) timedOut(err error) bool {
+	return f.Timeout > 0 && errors.Is(err, context.DeadlineExceeded)
+}
+
+func (c joinCommand) Validate() error {
+	switch {
+	case (c.Within == nil) == (c.K == nil):
+		return errors.New("give exactly one of --within and -k")
+	case c.K != nil && *c.K < 1:
+		return errors.New("-k must be at least 1")
+	case valueOf(c.Within) < 0, c.Timeout < 0:
+		return errors.New("--within and --timeout cannot be negative")
+	case c.Within != nil && valueOf(c.Mode) == simdb.Refined:
+		return errors.New("a join --within is always exact")
+	case c.AtLeast != nil && (c.Difference == "" || !(*c.AtLeast >= 0)):
+		return errors.New("--at-least goes with --difference, and cannot be negative")
+	}
+	return nil
+}
+
+func (c joinCommand) Run(j *job) error {
+	costs, err := c.costs()
+	if err != nil {
+		return err
+	}
+	db, err := j.connect(reading)
+	if err == nil && c.Difference != "" {
+		err = showFlag{[]string{c.Difference}}.check(db)
+	}
+	if err != nil {
+		return err
+	}
+	o := simdb.JoinOptions{
+		Within: (*float64)(c.Within), K: valueOf(c.K), Mode: valueOf(c.Mode), Costs: costs, Where: c.Where,
+		Records: c.Change || c.Difference != "", Timeout: c.Timeout,
+	}
+	pairs := column(db.do(simdb.Request{Join: &o}), func(row simdb.Row) *simdb.NearPair { return row.NearPair })
+	if c.Other != "" {
+		other, err := j.openOther(c.Other)
+		if err != nil {
+			return err
+		}
+		defer other.Close()
+		o.Progress = j.bar.update
+		pairs = j.db.Join(j.ctx, other, &o)
+	}
+	return c.print(j, pairs, costs)
+}
+
+func (c joinCommand) print(j *job, pairs iter.Seq2[simdb.NearPair, error], costs similarity.Costs) error {
+	out, listed, lacking, late := j.table(), 0, 0, false
+	for p, err := range pairs {
+		if late = c.timedOut(err); late {
+			break
+		} else if err != nil {
+			return cmp.Or(err, out.Flush())
+		}
+		cells := []table.Cell{table.Key("a", p.A.ID), table.Key("b", p.B.ID), boundCell(p.Distance, p.Exact), table.Bool("exact", p.Exact).In(table.JSON, table.CSV)}
+		if c.Difference != "" {
+			cell := table.Absent("difference")
+			d, known := difference(p, c.Difference)
+			if known {
+				cell = table.Float("difference", d, 0).Shown(strconv.FormatFloat(d, 'f', -1, 64))
+			} else {
+				lacking++
+			}
+			if cells = append(cells, cell); c.AtLeast != nil && !(known && math.Abs(d) >= *c.AtLeast) {
+				continue
+			}
+		}
+		if c.Change {
+			change, err := p.Change(costs)
+			if err != nil {
+				return cmp.Or(err, out.Flush())
+			}
+			cells = append(cells, table.Key("change", change))
+		}
+		listed++
+		out.Row(cells...)
+	}
+	err := out.Flush()
+	j.notef("%s", count(listed, "pair"))
+	if lacking > 0 {
+		j.notef("%s had no number in %s on one side or both", count(lacking, "pair"), c.Difference)
+	}
+	if late {
+		j.notef("incomplete: the join was stopped after %v, and there may be more pairs", c.Timeout)
+	} else if c.K != nil && valueOf(c.Mode) != simdb.Exact {
+		j.notef("these are the nearest that a refined search finds; --mode exact proves them")
+	}
+	return err
+}
+
+// boundCell marks a distance that is only an upper bound with "≤".
+func boundCell(distance float64, exact bool) table.Cell {
+	if exact {
+		return costCell("distance", distance)
+	}
+	return costCell("distance", distance).Shown("≤ " + costText(distance))
+}
+
+// difference returns a field of B less that of A, if both are numbers. It keeps 12 digits, so
+// that 7.3 less 5.3 is 2.
+func difference(p simdb.NearPair, field string) (float64, bool) {
+	textA, _ := simdb.Field(p.A, field)
+	textB, _ := simdb.Field(p.B, field)
+	a, okA := fields.Number(textA)
+	b, okB := fields.Number(textB)
+	d, err := strconv.ParseFloat(fmt.Sprintf("%.12g", b-a), 64)
+	return d, okA && okB && err == nil && !math.IsInf(d, 0) && !math.IsNaN(d)
+}
+
+// openOther opens a second database to read. The caller closes it.
+func (j *job) openOther(path string) (*simdb.DB, error) {
+	if j.reads(path) {
+		return nil, usagef("the database %s is named twice", path)
+	}
+	db, err := simdb.Open(path, &simdb.Options{ReadOnly: true, CacheSize: int64(j.Cache) << 20})
+	if err == nil {
+		j.others = append(j.others, path)
+	}
+	return db, err
+}
