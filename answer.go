@@ -31,6 +31,8 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 	switch {
 	case r.Search != nil:
 		return d.answerSearch(ctx, r.Search, send)
+	case r.Match != nil:
+		return d.answerMatch(ctx, r.Match, send)
 	case r.Get != nil:
 		return d.answerGet(ctx, r.Get, send)
 	case r.Scan != nil:

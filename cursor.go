@@ -64,6 +64,7 @@ func (o SearchOptions) fingerprint() uint64 {
 	if costs := o.Costs.String(); costs != unitCosts {
 		fmt.Fprint(h, costs)
 	}
+	fmt.Fprint(h, o.Contains)
 	return h.Sum64()
 }
 

@@ -18,6 +18,7 @@ type Failure struct {
 	NotFound *NotFoundError `json:",omitzero"`
 	Conflict *ConflictError `json:",omitzero"`
 	Filter   *FilterError   `json:",omitzero"`
+	Pattern  *PatternError  `json:",omitzero"`
 	Option   string         `json:",omitzero"` // of an [OptionError]
 }
 
@@ -45,6 +46,7 @@ func FailureOf(err error) *Failure {
 	f.NotFound, _ = errors.AsType[*NotFoundError](err)
 	f.Conflict, _ = errors.AsType[*ConflictError](err)
 	f.Filter, _ = errors.AsType[*FilterError](err)
+	f.Pattern, _ = errors.AsType[*PatternError](err)
 	if bad, ok := errors.AsType[*OptionError](err); ok {
 		f.Option = bad.Option
 	}
@@ -68,6 +70,9 @@ func (f *Failure) Unwrap() (causes []error) {
 	}
 	if f.Filter != nil {
 		causes = append(causes, f.Filter)
+	}
+	if f.Pattern != nil {
+		causes = append(causes, f.Pattern)
 	}
 	if f.Option != "" {
 		causes = append(causes, &OptionError{f.Option, errors.New(f.Message)})

@@ -23,7 +23,7 @@ import (
 // The parts must have read their graphs with the same options, or a search gets
 // [ErrLabelOptions]. Estimates in Fast are comparable only if they share a model.
 //
-// Scan and Pairs go through the parts in turn, and Stats are sums. The model is that
+// Match, Scan and Pairs go through the parts in turn, and Stats are sums. The model is that
 // of the first part. Dedupe, Join, Cluster, Pick, Eval, Recall, Check and writes are
 // [errors.ErrUnsupported]. A part that is itself a Merge counts as its own parts.
 func Merge(parts ...Searcher) Searcher {
@@ -47,6 +47,8 @@ func (m *merged) Do(ctx context.Context, r Request) iter.Seq2[Row, error] {
 			return badOption("parts", "a merge needs at least one Searcher, and none may be nil")
 		case r.Search != nil:
 			return m.search(ctx, r.Search, send)
+		case r.Match != nil:
+			return m.match(ctx, *r.Match, send)
 		case r.Get != nil:
 			return m.get(ctx, r.Get, send)
 		case r.Scan != nil:

@@ -34,6 +34,8 @@ type Request struct {
 	// Search has one row for each query, in order: a Result, or Skipped for an id
 	// that is not stored.
 	Search *SearchRequest
+	// Match has a Match in each row, and then the Tally of each pattern, in order.
+	Match *MatchRequest
 	// Get has one row for each id, in order: a Record, or Skipped.
 	Get []string
 	// Scan has a Record in each row.
@@ -80,6 +82,8 @@ type SearchRequest struct {
 // It is the caller's to keep, and can be sent as JSON.
 type Row struct {
 	Result      *Result          `json:",omitzero"`
+	Match       *Match           `json:",omitzero"`
+	Tally       *Tally           `json:",omitzero"`
 	Record      *graph.Record    `json:",omitzero"`
 	Name        string           `json:",omitzero"`
 	Pair        *graph.Pair      `json:",omitzero"`
@@ -102,7 +106,7 @@ type Row struct {
 	// Progress is a row of its own, which may come at any point of any answer.
 	Progress *Progress `json:",omitzero"`
 	// Parts says which of the Searchers of a [Merge], counting from 0, has each
-	// hit of the Result, or the Record.
+	// hit of the Result, the Match, or the Record.
 	Parts []int `json:",omitzero"`
 }
 

@@ -48,7 +48,14 @@ func appendSetFields(b []byte, v reflect.Value) (_ []byte, err error) {
 		if value.IsZero() {
 			continue
 		}
-		if b, err = appendValue(fmt.Appendf(b, "%q:", field.Name), value); err != nil {
+		if field.Anonymous { // whose fields count as those of v
+			var inner []byte
+			inner, err = appendSetFields(nil, value)
+			b = append(b, bytes.TrimSuffix(bytes.TrimPrefix(inner, []byte("{")), []byte("}"))...)
+		} else {
+			b, err = appendValue(fmt.Appendf(b, "%q:", field.Name), value)
+		}
+		if err != nil {
 			return nil, err
 		}
 		b = append(b, ',')

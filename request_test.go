@@ -66,6 +66,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		{searchFor(simdb.SearchOptions{K: 3, Where: "n < :most", Params: below, Timeout: time.Hour}, graph.Record{ID: "g1"}, graph.Record{ID: "no"}, records[2]), 3},
 		{searchFor(simdb.SearchOptions{Within: new(0), Mode: simdb.Exact}, records[5]), 1},
 		{simdb.Request{Get: []string{"g3", "no", "g3"}}, 3},
+		{simdb.Request{Match: &simdb.MatchRequest{Patterns: []simdb.Pattern{{SMARTS: "*"}, {Record: records[2]}}, Options: simdb.MatchOptions{Limit: 1, Records: true}}}, 4},
 		{simdb.Request{Get: []string{}}, 0},
 		{simdb.Request{Scan: &simdb.ScanOptions{}}, 40},
 		{simdb.Request{Scan: &simdb.ScanOptions{Where: "n < :most", Params: below}}, 4},

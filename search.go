@@ -58,6 +58,9 @@ type SearchOptions struct {
 	// Filter, if not nil, says whether a record may be a hit. It costs a read of
 	// each record that meets Where.
 	Filter func(id string, props map[string]string) bool
+	// Contains, if not empty, is a SMARTS pattern that hits must match, as in [DB.Match].
+	// It is part of the stage "filter", which then finds all the graphs that do.
+	Contains string
 	// Exclude lists ids that may not be hits.
 	Exclude []string
 	// Params are the values of the placeholders in Where.
@@ -68,7 +71,7 @@ type SearchOptions struct {
 	// and none is skipped: a graph that Fast or Refined missed on one page comes on
 	// a later one, though it may be nearer than hits before it.
 	//
-	// The query's graph, Costs, Within, Where, Params and Exclude must stay the same,
+	// The query's graph, Costs, Within, Where, Params, Contains and Exclude must stay the same,
 	// or the error is an [OptionError]; K, Mode, Effort and Timeout may change. Each
 	// page sees the database as it is then: it may have graphs that were stored
 	// since, and never has an id that was shown, even if its record was replaced.

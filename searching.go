@@ -42,7 +42,7 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.C
 			if _, searcher.otherCosts = s.modelFor(o.Costs); searcher.otherCosts != "" && o.Mode == Fast {
 				return errOtherCosts(searcher.otherCosts, o.Costs)
 			}
-			passed, err := searcher.runFilter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
+			passed, err := searcher.runFilter(ctx, o)
 			if err != nil {
 				return err
 			}
@@ -61,11 +61,11 @@ func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.C
 
 // runFilter is the first stage of all the queries, and its time counts against the
 // timeout of each. If it takes all of that, nothing passes.
-func (s *searcher) runFilter(ctx context.Context, o ScanOptions) (bitset.Set, error) {
+func (s *searcher) runFilter(ctx context.Context, o SearchOptions) (bitset.Set, error) {
 	start := time.Now()
 	limited, cancel := s.limit(ctx)
 	defer cancel()
-	passed, err := s.filter(limited, o)
+	passed, err := s.containing(limited, o)
 	if s.late = ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded); s.late {
 		passed, err = bitset.New(0), nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A link is an edge whose label has been interned.
@@ -133,12 +134,20 @@ func (t *labelTable) intern(name string) int32 {
 
 // sorted returns the names in order, and for each number its place there.
 func (t *labelTable) sorted() (names []string, rank []int32) {
-	names = slices.Clone(t.names)
-	slices.Sort(names)
-	rank = make([]int32, len(names))
-	for id, name := range t.names {
-		place, _ := slices.BinarySearch(names, name)
-		rank[id] = int32(place)
+	order := make([]int32, 0, fewLabels)
+	for id := range t.names {
+		order = append(order, int32(id))
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		x, y := t.names[a], t.names[b]
+		if x != "" && y != "" && x[0] != y[0] {
+			return int(x[0]) - int(y[0])
+		}
+		return strings.Compare(x, y)
+	})
+	names, rank = slices.Clone(t.names), make([]int32, len(order))
+	for place, id := range order {
+		names[place], rank[id] = t.names[id], int32(place)
 	}
 	return names, rank
 }

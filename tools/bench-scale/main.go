@@ -64,6 +64,7 @@ func main() {
 		{Name: "delete", Group: "engine", Run: b.deletion, Help: "the disk after deleting 99%"},
 		{Name: "load", Group: "engine", Run: b.load, Help: "loading the library at both sizes"},
 		{Name: "growth", Group: "engine", Run: b.growth, Help: "the CPU of searching it at both sizes"},
+		{Name: "match", Group: "engine", Run: b.match, Help: "the first 100 hits of a substructure in the large library, from a new process"},
 		{Name: "memory", Group: "engine", Run: b.memory, Help: "the memory of those searches"},
 		{Name: "misses", Group: "engine", Run: b.misses, Help: "their recall against exact searches"},
 		{Name: "bandwidth", Group: "engine", Run: b.bandwidth, Help: "the speed of the scan, as a share of memory bandwidth"},

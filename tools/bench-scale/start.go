@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"time"
 
 	"example.com/simdb/tools/bench-scale/internal/job"
@@ -44,18 +45,23 @@ func (b *bench) startBoth(ctx context.Context, cold bool) (pair[startup], error)
 	}
 	c, queries := b.molecules(b.size), s.first(b.few).queries
 	return both(b, c.size, func(v *version) (startup, error) {
-		d, err := b.database(ctx, v, c)
-		if err != nil {
-			return startup{}, err
-		}
-		return timed(ctx, b, v, shellPackage, fmt.Sprint(c.name, "-start-cold-", cold), job.Job{DB: d.Name, Queries: queries}, func() (startup, error) {
-			return b.runShell(ctx, v.built[shellPackage], d, queries, cold)
-		})
+		return b.startEach(ctx, v, c, fmt.Sprint(c.name, "-start-cold-", cold), queries, cold, "search")
+	})
+}
+
+// startEach is runShell for a collection, with its times kept under a name.
+func (b *bench) startEach(ctx context.Context, v *version, c collection, name string, queries []job.Query, cold bool, command ...string) (startup, error) {
+	d, err := b.database(ctx, v, c)
+	if err != nil {
+		return startup{}, err
+	}
+	return timed(ctx, b, v, shellPackage, name, job.Job{DB: d.Name, Queries: queries}, func() (startup, error) {
+		return b.runShell(ctx, v.built[shellPackage], d, queries, cold, command)
 	})
 }
 
 // runShell starts the shell for each query, as a user would, on all cores.
-func (b *bench) runShell(ctx context.Context, shell program, d database, queries []job.Query, cold bool) (s startup, err error) {
+func (b *bench) runShell(ctx context.Context, shell program, d database, queries []job.Query, cold bool, command []string) (s startup, err error) {
 	for _, q := range queries {
 		if cold {
 			delete(b.cached, d.Name)
@@ -66,7 +72,7 @@ func (b *bench) runShell(ctx context.Context, shell program, d database, queries
 		if err != nil {
 			return s, err
 		}
-		cmd, start := exec.CommandContext(ctx, shell.path, b.Path(d.Name), "search", "--smiles", q.SMILES), time.Now()
+		cmd, start := exec.CommandContext(ctx, shell.path, slices.Concat([]string{b.Path(d.Name)}, command, []string{"--smiles", q.SMILES})...), time.Now()
 		if _, err := measure.Output(cmd); err != nil {
 			return s, err
 		}

@@ -22,6 +22,7 @@ type commands struct {
 	Delete   deleteCommand   `cmd:"" help:"Delete graphs and their labelled pairs." example:"delete aspirin caffeine"`
 	Stats    statsCommand    `cmd:"" help:"Describe the database." example:"stats"`
 	Search   searchCommand   `cmd:"" help:"Find the graphs nearest to a query." example:"search --smiles 'CC(=O)Oc1ccccc1C(=O)O' -k 5"`
+	Match    matchCommand    `cmd:"" help:"Find the graphs that contain a query." example:"match --smarts 'c[OH]' --limit 5"`
 	Diff     diffCommand     `cmd:"" help:"Show the edits that turn one graph into another." example:"diff aspirin query.mol --svg edits.svg"`
 	Common   commonCommand   `cmd:"" help:"Find the subgraph with the most edges that two graphs share." example:"common aspirin paracetamol --connected --svg both.svg"`
 	Dedupe   dedupeCommand   `cmd:"" help:"Find groups of identical or near graphs." example:"dedupe --within 1"`

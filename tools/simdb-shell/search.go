@@ -25,13 +25,14 @@ type searchCommand struct {
 	WholeNames  bool   `help:"Keep the blanks in a name that follows a SMILES in --file."`
 	As          string `placeholder:"FORMAT" help:"Read --file as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
 
-	K       *int          `short:"k" placeholder:"N" help:"The number of hits: by default 10, or all with --within."`
-	Within  *distance     `placeholder:"D" help:"Only hits at a distance of at most D."`
-	Mode    *simdb.Mode   `enum:"wl,fast,refined,exact" placeholder:"MODE" help:"wl, fast, refined (the default) or exact."`
-	Effort  *float64      `placeholder:"X" help:"Spend X times the usual work, for more recall or more speed."`
-	Timeout time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
-	Page    *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
-	With    []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
+	K        *int          `short:"k" placeholder:"N" help:"The number of hits: by default 10, or all with --within."`
+	Within   *distance     `placeholder:"D" help:"Only hits at a distance of at most D."`
+	Mode     *simdb.Mode   `enum:"wl,fast,refined,exact" placeholder:"MODE" help:"wl, fast, refined (the default) or exact."`
+	Effort   *float64      `placeholder:"X" help:"Spend X times the usual work, for more recall or more speed."`
+	Timeout  time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
+	Page     *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
+	With     []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
+	Contains string        `placeholder:"P" help:"Only hits that match this SMARTS pattern."`
 	costsFlag
 	filterFlag
 	showFlag
@@ -133,7 +134,7 @@ func (c searchCommand) Run(j *job) error {
 }
 
 func (c searchCommand) options() (o simdb.SearchOptions, err error) {
-	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where}
+	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where, Contains: c.Contains}
 	if page := valueOf(c.Page); page != "first" {
 		o.After = page
 	}

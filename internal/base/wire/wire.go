@@ -36,6 +36,15 @@ func (r *Reader) Require(ok bool) {
 // Uvarint reads a number of any size.
 func (r *Reader) Uvarint() uint64 { return r.UpTo(1<<64 - 1) }
 
+// Small reads a number if it is below 128, and otherwise nothing. It is inlined, for hot loops.
+func (r *Reader) Small() (x uint64, ok bool) {
+	if uint(r.at) >= uint(len(r.data)) || r.data[r.at] >= 0x80 {
+		return 0, false
+	}
+	r.at++
+	return uint64(r.data[r.at-1]), true
+}
+
 // UpTo reads a number that is at most limit.
 func (r *Reader) UpTo(limit uint64) uint64 {
 	x, size := binary.Uvarint(r.data[r.at:])

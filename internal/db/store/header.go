@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simdb/internal/graph/molecule"
 	"example.com/simdb/internal/graph/shape"
 )
 
@@ -28,6 +29,11 @@ type Settings struct {
 	Directed             bool
 	NodeVector           string // the names of its numbers, with commas between them
 	PairCosts            string // names the costs of all the computed pairs, unless they are unit costs
+}
+
+// GraphOptions returns those with which the stored molecules became graphs, apart from their labels.
+func (s Settings) GraphOptions() molecule.GraphOptions {
+	return molecule.GraphOptions{AsDrawn: s.AsDrawn, Parent: s.Parent, Standardize: s.Standardize}
 }
 
 // Shape returns that of the stored graphs.

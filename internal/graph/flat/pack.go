@@ -30,6 +30,25 @@ const (
 
 var commonLabels = [...]string{"", "single", "double", "triple", "aromatic", "C", "N", "O", "S", "F", "Cl", "Br", "I", "P"}
 
+// byInitial has the place of the common label with a first byte, among those of one byte and the longer.
+var byInitial = func() (table [2][256]uint8) {
+	for i, label := range commonLabels[1:] {
+		table[min(len(label), 2)-1][label[0]] = uint8(i + 1)
+	}
+	return table
+}()
+
+// commonPlace returns that of a label in commonLabels, or -1.
+func commonPlace[T string | []byte](label T) int {
+	if len(label) == 0 {
+		return 0
+	}
+	if i := byInitial[min(len(label), 2)-1][label[0]]; i > 0 && (len(label) == 1 || commonLabels[i] == string(label)) {
+		return int(i)
+	}
+	return -1
+}
+
 // ErrPacked says that a text is not the packed form of a graph.
 var ErrPacked = errors.New("malformed packed graph")
 
@@ -43,7 +62,7 @@ func (f *Graph) Pack(b []byte) []byte {
 	}
 	for _, labels := range [...][]string{f.NodeLabels, f.EdgeLabels} {
 		for _, label := range labels {
-			if i := slices.Index(commonLabels[:], label); i >= 0 {
+			if i := commonPlace(label); i >= 0 {
 				b = append(b, byte(i))
 			} else {
 				b = append(binary.AppendUvarint(b, uint64(len(commonLabels)+len(label))), label...)

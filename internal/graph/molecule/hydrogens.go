@@ -4,8 +4,8 @@ import "math/bits"
 
 // implicitHydrogens returns the sum of the hydrogens of [Molecule.Valence].
 func (m *Molecule) implicitHydrogens() (total int) {
-	if total, ok := m.hydrogensByCounting(); ok {
-		return total
+	if c := new(counting); m.countHydrogens(c) {
+		return c.total
 	}
 	_, hydrogens := m.Valence()
 	for _, n := range hydrogens {
@@ -14,14 +14,22 @@ func (m *Molecule) implicitHydrogens() (total int) {
 	return total
 }
 
-// hydrogensByCounting is implicitHydrogens for most small molecules, without their
+// A counting is what countHydrogens finds of each atom.
+type counting struct {
+	used      [64]int32 // valence as drawn, an aromatic bond counting 1
+	hydrogens [64]uint8
+	triple    uint64 // a bit for each that has such a bond
+	total     int    // of the hydrogens
+}
+
+// countHydrogens finds the implicit hydrogens of most small molecules, without their
 // rings or a Kekulé form. If the aromatic atoms that have valence to spare can all
 // be paired, then each has one double bond, and it does not matter which.
-func (m *Molecule) hydrogensByCounting() (total int, ok bool) {
-	var used [64]int32
+func (m *Molecule) countHydrogens(c *counting) (ok bool) {
+	used := &c.used
 	var aromatic [64]uint64 // the neighbours of each atom by such bonds
 	if len(m.Atoms) > len(used) {
-		return 0, false
+		return false
 	}
 	for _, b := range m.Bonds {
 		used[b.U] += orderValences[b.Order]
@@ -29,13 +37,15 @@ func (m *Molecule) hydrogensByCounting() (total int, ok bool) {
 		if b.Order == Aromatic {
 			aromatic[b.U] |= 1 << uint(b.V)
 			aromatic[b.V] |= 1 << uint(b.U)
+		} else if b.Order == Triple {
+			c.triple |= 1<<uint(b.U) | 1<<uint(b.V)
 		}
 	}
 	var unsaturated uint64
 	for v := range m.Atoms {
 		a := &m.Atoms[v]
 		if a.Element == Pseudo || a.Element.isMetal() || aromatic[v] != 0 && (a.Element == H || aromatic[v]>>v&1 != 0) {
-			return 0, false
+			return false
 		}
 		spare := a.spare(used[v] + int32(a.Hydrogens))
 		if spare > 0 && aromatic[v] != 0 {
@@ -45,10 +55,10 @@ func (m *Molecule) hydrogensByCounting() (total int, ok bool) {
 		if a.Counted {
 			spare = int32(a.Hydrogens)
 		}
-		total += int(spare)
+		c.hydrogens[v], c.total = uint8(spare), c.total+int(spare)
 	}
 	tries := 200
-	return total, canPair(unsaturated, &aromatic, &tries)
+	return canPair(unsaturated, &aromatic, &tries)
 }
 
 // canPair reports whether backtracking finds a perfect matching of some atoms

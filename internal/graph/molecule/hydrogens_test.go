@@ -25,14 +25,17 @@ func TestCountedHydrogensAgreeWithValence(t *testing.T) {
 				}
 			}
 		}
-		got, ok := m.hydrogensByCounting()
-		if !ok {
+		var c counting
+		if !m.countHydrogens(&c) {
 			continue
 		}
 		counted++
 		_, hydrogens := m.Valence()
-		for _, n := range hydrogens {
-			got -= n
+		got := c.total
+		for v, n := range hydrogens {
+			if got -= n; n != int(c.hydrogens[v]) {
+				t.Fatalf("try %d: atom %d has %d hydrogens, not %d, in %v with %v", try, v, n, c.hydrogens[v], m.Atoms, m.Bonds)
+			}
 		}
 		if got != 0 {
 			t.Fatalf("try %d: %+d hydrogens in %v with %v", try, got, m.Atoms, m.Bonds)

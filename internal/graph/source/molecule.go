@@ -117,7 +117,10 @@ func DecodeMoleculeInto(m *molecule.Molecule, data []byte) error {
 	}
 	m.Atoms, m.Bonds = append(m.Atoms, make([]molecule.Atom, r.Count())...), append(m.Bonds, make([]molecule.Bond, r.Count())...)
 	for i := range m.Atoms {
-		head := r.UpTo(2*molecule.NumElements - 1)
+		head, ok := r.Small()
+		if !ok {
+			head = r.UpTo(2*molecule.NumElements - 1)
+		}
 		m.Atoms[i].Element = molecule.Element(head >> 1)
 		if head&1 != 0 {
 			readDetails(&r, &m.Atoms[i])
@@ -125,7 +128,10 @@ func DecodeMoleculeInto(m *molecule.Molecule, data []byte) error {
 	}
 	var last, top int64
 	for i := range m.Bonds {
-		head := r.UpTo(math.MaxUint32)
+		head, ok := r.Small()
+		if !ok {
+			head = r.UpTo(math.MaxUint32)
+		}
 		u, v := last+unzigzag(head>>4), top+1
 		if head&jump != 0 {
 			v = u + unzigzag(r.UpTo(math.MaxUint32))

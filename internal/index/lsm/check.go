@@ -61,7 +61,7 @@ func (c *Checker) Check(ctx context.Context, s *store.Snapshot) error {
 func (c *Checker) report(format string, args ...any) { c.Problem(fmt.Sprintf(format, args...)) }
 
 func digest(r *segment.Row, s *sketch.Sketch) uint64 {
-	return xxh3.HashSeed(s[:], xxh3.HashStringSeed(r.Packed, xxh3.HashStringSeed(r.ID, uint64(r.Nodes)<<32|uint64(r.Edges)))) | 1
+	return xxh3.HashSeed(s[:], xxh3.HashStringSeed(r.Packed, xxh3.HashStringSeed(r.Details, xxh3.HashStringSeed(r.ID, uint64(r.Nodes)<<32|uint64(r.Edges))))) | 1
 }
 
 func (c *Checker) segment(ctx context.Context, s *store.Snapshot, from uint64, entry store.Segment) error {

@@ -124,6 +124,7 @@ func (j *job) sealAndMerge(below uint64, done func() error) error {
 			return 0, err
 		}
 		j.manifest.Sealed, j.done = end, j.done+len(j.run.Rows)
+		w.Interim = end-from >= j.policy.SealRows
 		return end, w.Add(j.ctx, &j.run)
 	})
 	if err == nil {

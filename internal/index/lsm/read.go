@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/bitset"
@@ -37,14 +38,13 @@ func read(ctx context.Context, s *store.Snapshot, run *segment.Run, from, to uin
 	}
 	run.Reset(min(int(to-from), s.Meta().Graphs))
 	for p := range parallel.Map(starts, func(start uint64) *piece {
-		p := &piece{rows: rows{embed: embed}, end: min(start+pieceSerials, to)}
+		p := &piece{rows: newRows(s, embed), end: min(start+pieceSerials, to)}
 		p.run.Reset(int(p.end - start))
-		p.err = s.Graphs(start, p.end, func(r store.Stored, embedding []byte) error {
-			if embed == nil && s.Meta().Generation > 0 && embedding == nil {
+		p.err = s.Encoded(start, p.end, func(r store.Encoded) error {
+			if embed == nil && s.Meta().Generation > 0 && r.Embedding == nil {
 				return ErrDisagree
 			}
-			p.add(r, bytes.Clone(embedding))
-			return ctx.Err()
+			return cmp.Or(p.add(r), ctx.Err())
 		})
 		p.flush()
 		return p
@@ -67,16 +67,26 @@ type rows struct {
 	waiting []*graph.Graph // the last of the run, which have yet to be embedded
 }
 
-func (r *rows) add(record store.Stored, embedding []byte) {
-	row, sketch := r.indexer.Index(record.Serial, record.ID, record.Graph)
+func newRows(s *store.Snapshot, embed Embedder) (r rows) {
+	r.embed, r.indexer.Details.Options = embed, s.Meta().Settings.GraphOptions()
+	return r
+}
+
+func (r *rows) add(record store.Encoded) error {
+	row, sketch, err := r.indexer.IndexStored(record.Serial, record.ID, record.Graph, record.Source)
+	if err != nil {
+		return fmt.Errorf("%w: record %d: %w", store.ErrCorrupt, record.Serial, err)
+	}
 	if r.embed == nil {
-		row.Embedding = embedding
+		row.Embedding = bytes.Clone(record.Embedding)
 	} else {
-		r.waiting = append(r.waiting, record.Graph)
+		g, _ := graph.Decode(record.Graph) // as it was just now
+		r.waiting = append(r.waiting, g)
 	}
 	if r.run.Add(row, &sketch); len(r.waiting) == graphsAtATime {
 		r.flush()
 	}
+	return nil
 }
 
 func (r *rows) flush() {
@@ -93,12 +103,15 @@ func (r *rows) flush() {
 // Subset returns an index of just some records. For a few, that is less work than
 // to find their rows in the segments.
 func Subset(s *store.Snapshot, serials bitset.Set, embed Embedder) (*scan.Index, error) {
-	r := rows{embed: embed}
-	for record, err := range s.RecordsAmong(serials.All(), s.Meta().NextSerial, store.GraphField) {
+	r := newRows(s, embed)
+	for record, err := range s.RecordsAmong(serials.All(), s.Meta().NextSerial, store.GraphField|store.SourceField) {
+		if err == nil {
+			encoded, _ := record.Graph.MarshalBinary() // never fails
+			err = r.add(store.Encoded{Serial: record.Serial, ID: record.ID, Graph: encoded, Source: record.Source})
+		}
 		if err != nil {
 			return nil, err
 		}
-		r.add(record, nil)
 	}
 	r.flush()
 	return scan.InMemory(segment.Tail(nil).With(&r.run)), nil

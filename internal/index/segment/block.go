@@ -25,6 +25,9 @@ type Block struct {
 	keys       slot[Keys]
 	graphs     slot[graphs]
 	embeddings slot[embeddings]
+
+	details      slot[details]
+	fingerprints slot[fingerprints]
 }
 
 // An Extent says how many rows a block or a group has, and of what sizes.
@@ -64,7 +67,7 @@ func (b *Block) Prefetch() {
 	}
 }
 
-// Row returns the i-th row of a block, without its embedding.
+// Row returns the i-th row of a block, without its embedding and details.
 func (r Reader) Row(b *Block, k *Keys, i int) (Row, error) {
 	g, err := load(r, &b.graphs, b.at, graphsPage, b.decodeGraphs)
 	if err != nil {
@@ -92,7 +95,7 @@ func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) erro
 	if err != nil {
 		return err
 	}
-	g, err := load(r, &b.graphs, b.at, graphsPage, b.decodeGraphs)
+	c, err := r.Contents(b)
 	if err != nil {
 		return err
 	}
@@ -103,8 +106,8 @@ func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) erro
 	var s sketch.Sketch
 	for i := range b.Rows {
 		if keep(k.Serials.At(i)) {
-			row := row(k, g, i)
-			row.Embedding = slices.Clip(e.at(i))
+			row := row(k, c.graphs, i)
+			row.Embedding, row.Details = slices.Clip(e.at(i)), c.details.at(i)
 			run.Add(row, k.Sketches.Unpack(i, i+1, s[:]).At(0))
 		}
 	}
@@ -115,7 +118,7 @@ func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) erro
 type draft struct {
 	part
 	summary
-	pages [embeddingsPage + 1][]byte
+	pages [fingerprintsPage + 1][]byte
 }
 
 func newDraft(p part) *draft {
@@ -149,6 +152,7 @@ func (e *draft) encode() {
 	e.pages[keysPage] = append(keys, packed.Bytes...)
 	e.pages[graphsPage] = appendTexts(appendTexts(nil, rows, func(r *Row) string { return r.ID }), rows, func(r *Row) string { return r.Packed })
 	e.pages[embeddingsPage] = appendTexts(nil, rows, func(r *Row) []byte { return r.Embedding })
+	e.pages[detailsPage] = appendTexts(nil, rows, func(r *Row) string { return r.Details })
 }
 
 func (b *Block) decodeKeys(page []byte) (*Keys, bool) {

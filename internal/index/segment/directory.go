@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"example.com/simdb/internal/base/wire"
+	"example.com/simdb/internal/graph/fingerprint"
 	"example.com/simdb/internal/index/sketch"
 )
 
@@ -15,6 +16,7 @@ type Group struct {
 	at        address
 	directory slot[Directory]
 	boxes     slot[boxes]
+	summaries slot[Summaries]
 }
 
 // Root returns the top of the tree of a stored segment with so many rows. It reads nothing.
@@ -89,6 +91,8 @@ type summary struct {
 	Extent
 	sum sketch.Sum
 	box sketch.Box
+
+	features fingerprint.Summary // wide, or nil in a segment without fingerprints
 }
 
 // A listing is a directory that is being written.
@@ -97,9 +101,19 @@ type listing struct {
 	extents []byte
 	means   sketch.Means
 	boxes   sketch.Boxes
+
+	summaries []byte
 }
 
-func (l *listing) add(member *summary) {
+// add appends a member, whose summary of features is to have a length.
+func (l *listing) add(member *summary, length int) {
+	if member.features != nil {
+		if l.whole.features == nil {
+			l.whole.features = make(fingerprint.Summary, fingerprint.WideBytes)
+		}
+		l.whole.features.Add(member.features)
+		l.summaries = appendSummary(l.summaries, member.features, length)
+	}
 	l.whole.Extent.add(member.Extent)
 	l.whole.sum.Add(&member.sum)
 	for _, n := range [...]int{member.Rows, member.MinNodes, member.MaxNodes} {

@@ -23,6 +23,9 @@ const (
 	embeddingsPage
 	directoryPage
 	boxesPage
+	detailsPage
+	fingerprintsPage
+	summariesPage
 )
 
 // An address names a block, a group or a root.

@@ -16,6 +16,11 @@
 //	             edges; 1 for nibbles or 0; their sketches: see sketch.Packed
 //	graphs       text columns of the ids and of the graphs: see flat.Graph.Pack
 //	embeddings   a text column
+//	details      a text column: see package detail
+//	fingerprints those of the rows: see fingerprint.Slices
+//	summaries    those of the members, narrow for blocks and wide for groups: see
+//	             fingerprint.Summary. If that of the root is empty, the segment has
+//	             no others, and no fingerprints
 //
 // Numbers outside columns are unsigned varints, and column.go describes the columns.
 package segment
@@ -25,6 +30,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/colour"
+	"example.com/simdb/internal/graph/detail"
 	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/sketch"
 )
@@ -36,6 +42,7 @@ type Row struct {
 	Nodes, Edges int
 	ID           string
 	Packed       string // the graph
+	Details      string // of its atoms, if it is a molecule
 	Embedding    []byte
 }
 
@@ -79,19 +86,33 @@ func (r *Run) Reset(n int) {
 	*r = Run{Rows: slices.Grow(r.Rows[:0], n), Sketches: slices.Grow(r.Sketches[:0], n*sketch.Size)}
 }
 
-func (r *Row) bytes() int { return len(r.ID) + len(r.Packed) + len(r.Embedding) }
+func (r *Row) bytes() int { return len(r.ID) + len(r.Packed) + len(r.Details) + len(r.Embedding) }
 
 // An Indexer makes rows. It is the working memory of one goroutine.
 type Indexer struct {
+	Details detail.Writer
+
 	flat      flat.Graph
 	colouring colour.Colouring
 	packed    []byte
 }
 
-// Index returns the row of a graph, without an embedding, and its sketch.
+// Index returns the row of a graph, without an embedding or details, and its sketch.
 func (x *Indexer) Index(serial uint64, id string, g *graph.Graph) (Row, sketch.Sketch) {
 	x.flat.Set(g)
+	return x.index(serial, id, nil)
+}
+
+// IndexStored is Index for a graph in its binary form, with the details of its source.
+func (x *Indexer) IndexStored(serial uint64, id string, encoded, source []byte) (row Row, s sketch.Sketch, err error) {
+	if err = x.flat.Decode(encoded); err == nil {
+		row, s = x.index(serial, id, source)
+	}
+	return row, s, err
+}
+
+func (x *Indexer) index(serial uint64, id string, source []byte) (Row, sketch.Sketch) {
 	x.packed = x.flat.Pack(x.packed[:0])
 	x.colouring.SetFlat(&x.flat)
-	return Row{Serial: serial, Nodes: g.NumNodes(), Edges: g.NumEdges(), ID: id, Packed: string(x.packed)}, sketch.Of(&x.colouring)
+	return Row{Serial: serial, Nodes: len(x.flat.Nodes), Edges: len(x.flat.Edges), ID: id, Packed: string(x.packed), Details: x.Details.Details(&x.flat, source)}, sketch.Of(&x.colouring)
 }

@@ -60,6 +60,8 @@ func inMemory(run *Run) (blocks []*Block) {
 		keys, _ := b.decodeKeys(e.pages[keysPage])
 		graphs, _ := b.decodeGraphs(e.pages[graphsPage])
 		embeddings, _ := b.decodeEmbeddings(e.pages[embeddingsPage])
+		details, _ := b.decodeDetails(e.pages[detailsPage])
+		b.details.page.Store(details)
 		b.keys.page.Store(keys)
 		b.graphs.page.Store(graphs)
 		b.embeddings.page.Store(embeddings)

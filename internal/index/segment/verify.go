@@ -10,8 +10,10 @@ import (
 // Verify reads a whole segment, and passes the rows of each block to use. It returns
 // [ErrMalformed] if a directory would let a search pass over a row that it needs.
 func (r Reader) Verify(root *Group, use func(*Run) error) error {
-	_, err := r.verify(root, new(Run), use)
-	return err
+	if _, err := r.verify(root, new(Run), use); err != nil {
+		return err
+	}
+	return r.verifyScreen(root)
 }
 
 func (r Reader) verify(g *Group, run *Run, use func(*Run) error) (whole summary, _ error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/fingerprint"
 	"example.com/simdb/internal/index/kmeans"
 	"example.com/simdb/internal/index/sketch"
 )
@@ -19,6 +20,9 @@ const (
 
 // A Writer writes one segment. Its pages depend on the runs that it is given, and on nothing else.
 type Writer struct {
+	// Interim leaves out the fingerprints, for a segment that will soon be merged.
+	Interim bool
+
 	put    func(number uint64, page []byte) error
 	root   listing
 	groups uint32
@@ -47,7 +51,7 @@ func (w *Writer) Add(ctx context.Context, run *Run) error {
 	}
 	for c := range parallel.Map(classes, func(p part) (c class) { c.groups, c.err = p.cluster(ctx, w.rounds); return c }) {
 		for _, blocks := range c.groups {
-			c.err = cmp.Or(c.err, w.addCluster(blocks))
+			c.err = cmp.Or(c.err, w.addCluster(ctx, blocks))
 		}
 		if err := cmp.Or(c.err, ctx.Err()); err != nil {
 			return err
@@ -61,10 +65,19 @@ func (w *Writer) Close() (rows int, err error) {
 	if err := w.endGroup(); err != nil || w.groups == 0 {
 		return 0, err
 	}
-	return w.root.whole.Rows, w.putListing(address{group: rootGroup}, &w.root)
+	at := address{group: rootGroup}
+	if err := w.putListing(at, &w.root); err != nil {
+		return 0, err
+	}
+	return w.root.whole.Rows, w.put(at.number(summariesPage), w.root.summaries)
 }
 
-func (w *Writer) addCluster(blocks []*draft) (err error) {
+func (w *Writer) addCluster(ctx context.Context, blocks []*draft) (err error) {
+	if !w.Interim {
+		if err := parallel.For(ctx, len(blocks), func(_, i int) error { return blocks[i].fingerprint() }); err != nil {
+			return err
+		}
+	}
 	rows := 0
 	for _, b := range blocks {
 		b.encode()
@@ -81,24 +94,44 @@ func (w *Writer) endGroup() error {
 	if len(w.blocks) == 0 {
 		return nil
 	}
-	for k := range embeddingsPage + 1 {
+	var group listing
+	for _, b := range w.blocks {
+		group.add(&b.summary, fingerprint.NarrowBytes)
+	}
+	group.whole.box = group.boxes.Union()
+	w.root.add(&group.whole, fingerprint.WideBytes)
+	at := address{group: w.groups}
+	err := w.putBlocks(keysPage, graphsPage, embeddingsPage)
+	if err == nil {
+		err = w.putListing(at, &group)
+	}
+	if err == nil {
+		err = w.putBlocks(detailsPage, fingerprintsPage)
+	}
+	if err == nil && !w.Interim {
+		err = w.put(at.number(summariesPage), group.summaries)
+	}
+	for _, b := range w.blocks {
+		clear(b.pages[:])
+		b.features = nil
+	}
+	w.groups, w.blocks, w.rows = w.groups+1, nil, 0
+	return err
+}
+
+// putBlocks writes those pages of some kinds that the blocks of the next group have.
+func (w *Writer) putBlocks(kinds ...kind) error {
+	for _, k := range kinds {
 		for i, b := range w.blocks {
+			if b.pages[k] == nil {
+				continue
+			}
 			if err := w.put(address{group: w.groups, block: uint32(i)}.number(k), b.pages[k]); err != nil {
 				return err
 			}
 		}
 	}
-	var group listing
-	for _, b := range w.blocks {
-		group.add(&b.summary)
-	}
-	group.whole.box = group.boxes.Union()
-	w.root.add(&group.whole)
-	for _, b := range w.blocks {
-		clear(b.pages[:])
-	}
-	w.groups, w.blocks, w.rows = w.groups+1, nil, 0
-	return w.putListing(address{group: w.groups - 1}, &group)
+	return nil
 }
 
 func (w *Writer) putListing(at address, l *listing) error {

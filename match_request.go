@@ -1,0 +1,112 @@
+package simdb
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// A MatchRequest holds the arguments of [DB.Match].
+type MatchRequest struct {
+	Patterns []Pattern
+	Options  MatchOptions
+	Count    bool // send only the tallies
+}
+
+func (d *DB) answerMatch(ctx context.Context, r *MatchRequest, send sender) error {
+	var found func(Match) error
+	if !r.Count {
+		found = func(m Match) error { return send(Row{Match: &m}) }
+	}
+	tallies, err := d.Match(ctx, r.Patterns, &r.Options, found)
+	if err != nil {
+		return err
+	}
+	return send.tallies(tallies)
+}
+
+func (send sender) tallies(list []Tally) error {
+	for _, t := range list {
+		if err := send(Row{Tally: &t}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// match asks the parts in turn, each for the patterns that are still short of the limit.
+func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err error) {
+	start, o := time.Now(), r.Options
+	if err := o.validate(); err != nil {
+		return err
+	}
+	if _, err := m.readOptions(ctx); err != nil {
+		return err
+	}
+	if r.Options.Params, err = m.paramsOfParts(ctx, o.Where, o.Params); err != nil {
+		return err
+	}
+	patterns, err := m.resolvePatterns(ctx, r.Patterns)
+	if err != nil {
+		return err
+	}
+	tallies := make([]Tally, len(patterns))
+	full := func(t *Tally) bool { return o.Limit > 0 && t.Count >= o.Limit }
+	for part, searcher := range m.parts {
+		var places []int // of the patterns that this part is asked for
+		r.Patterns = nil
+		for i, p := range patterns {
+			if !full(&tallies[i]) {
+				places, r.Patterns = append(places, i), append(r.Patterns, p)
+			}
+		}
+		if o.Timeout > 0 {
+			r.Options.Timeout = max(o.Timeout-time.Since(start), 1)
+		}
+		tallied := 0
+		err := forEach(searcher.Do(ctx, Request{Match: &r}), func(row Row) error {
+			switch {
+			case row.Match != nil && uint(row.Match.Pattern) < uint(len(places)):
+				row.Match.Pattern, row.Parts = places[row.Match.Pattern], []int{part}
+				if t := &tallies[row.Match.Pattern]; !full(t) {
+					t.Count++
+					return send(row)
+				}
+			case row.Tally != nil && tallied < len(places):
+				t := &tallies[places[tallied]]
+				if tallied++; r.Count {
+					t.Count += row.Tally.Count
+				}
+				if t.Incomplete = t.Incomplete || row.Tally.Incomplete; full(t) {
+					*t = Tally{Count: o.Limit}
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return send.tallies(tallies)
+}
+
+// resolvePatterns looks up the patterns that are ids.
+func (m *merged) resolvePatterns(ctx context.Context, patterns []Pattern) ([]Pattern, error) {
+	patterns = slices.Clone(patterns)
+	for i, p := range patterns {
+		if p.SMARTS != "" || p.Graph != nil || p.ID == "" {
+			continue
+		}
+		err := m.get(ctx, []string{p.ID}, func(row Row) error {
+			if row.Record == nil {
+				return &NotFoundError{p.ID}
+			}
+			patterns[i].Record = *row.Record
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return patterns, nil
+}
