@@ -15,6 +15,8 @@ var (
 	link      = regexp.MustCompile(`\]\(([^)#]*)(?:#([^)]*))?\)`)
 )
 
+var blockFiles = map[string]string{"csv": "pairs.csv", "tsv": "assay.tsv", "dot": "functions.dot", "smarts": "pains.smarts"}
+
 func manual(t *testing.T) map[string]string {
 	pages := make(map[string]string)
 	root, err := filepath.Abs("../..")
@@ -30,8 +32,8 @@ func manual(t *testing.T) map[string]string {
 
 // Each page's commands run in turn, in a folder that has the sample where a
 // clone does. In a block of "sh" they must succeed. In one of "console" they
-// must also print what follows them, up to any "...". A block of "csv" becomes
-// the file pairs.csv, one of "tsv" assay.tsv, and one of "dot" functions.dot.
+// must also print what follows them, up to any "...". A block of data becomes
+// the file that blockFiles names.
 func TestManualCommands(t *testing.T) {
 	ran := 0
 	for path, text := range manual(t) {
@@ -42,9 +44,8 @@ func TestManualCommands(t *testing.T) {
 			must(t, os.WriteFile(samplePath, []byte(sample.Drugs), 0o644))
 			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 				switch kind, body := block[1], "\n"+block[2]; kind {
-				case "csv", "tsv", "dot":
-					name := map[string]string{"csv": "pairs.csv", "tsv": "assay.tsv", "dot": "functions.dot"}[kind]
-					must(t, os.WriteFile(name, []byte(block[2]), 0o644))
+				case "csv", "tsv", "dot", "smarts":
+					must(t, os.WriteFile(blockFiles[kind], []byte(block[2]), 0o644))
 				case "sh", "console":
 					prompt := map[string]string{"sh": "\nsimdb-shell ", "console": "\n$ simdb-shell "}[kind]
 					for _, step := range strings.Split(body, prompt)[1:] {
