@@ -9,25 +9,26 @@ import (
 	"example.com/simdb/internal/similarity/cost"
 )
 
-// unitPrices are unit costs, and firstPrices the nearest to them that are allowed.
+// The fit starts from firstPrices, which trials on the training molecules suggested.
+// Since those saw every target, a fit without some starts from flatPrices.
 var (
-	unitPrices  = cost.Chem{cost.Atom: 4, cost.Bond: 4, cost.LikeSwap: 4, cost.Swap: 4, cost.BondOrder: 4}
-	firstPrices = cost.Chem{cost.Atom: 4, cost.Bond: 4, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 4, cost.Branch: 2, cost.RingBranch: 2, cost.RingChange: 2}
+	firstPrices = cost.Chem{cost.Atom: 1, cost.Leaf: 2, cost.Bond: 3, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 3, cost.Branch: 2, cost.RingBranch: 5, cost.RingChange: 1}
+	flatPrices  = cost.Chem{cost.Atom: 2, cost.Leaf: 2, cost.Bond: 2, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 2, cost.Branch: 2, cost.RingBranch: 2, cost.RingChange: 2}
 )
 
 // allowed reports whether prices are such as the preset promises. A swap costs 1,
-// which fixes the scale, and one of like elements half as much. No term is below that,
-// since cheap edits weaken every bound, or above 1.5. A bond that can be kept is never
-// better deleted and inserted, as a pool assumes.
+// which fixes the scale, and one of like elements at most half as much. No term is
+// free or above 1.5. A bond that can be kept is never better deleted and inserted,
+// as a pool assumes.
 func allowed(c cost.Chem) bool {
-	return c[cost.Swap] == 4 && c[cost.LikeSwap] == 2 && slices.Min(c[:]) >= 2 && slices.Max(c[:]) <= 6 &&
+	return c[cost.Swap] == 4 && c[cost.LikeSwap] <= 2 && slices.Min(c[:]) >= 1 && slices.Max(c[:]) <= 6 &&
 		c[cost.BondOrder]+c[cost.RingChange] <= 2*c[cost.Bond]
 }
 
 // fit takes turns at finding mappings under the prices, and prices for the mappings.
 // It uses no test molecule: each training molecule is predicted from the others.
 func (b *bench) fit(ctx context.Context) error {
-	const queries, rounds, folds = 450, 3, 5
+	const queries, rounds, folds = 450, 2, 5
 	targets, err := b.readTargets()
 	if err != nil {
 		return err
@@ -36,19 +37,17 @@ func (b *bench) fit(ctx context.Context) error {
 	for _, t := range targets {
 		pools = append(pools, newPool(t.train, queries))
 	}
-	prices, next := firstPrices, unitPrices
+	prices := firstPrices
 	for range rounds {
 		for _, p := range pools {
-			if err := p.extend(ctx, next); err != nil {
+			if err := p.extend(ctx, prices); err != nil {
 				return err
 			}
 		}
 		prices = descend(pools, prices)
-		next = prices
 	}
 
 	fmt.Println("| Costs | Prices, in quarters | RMSE within the training molecules |\n|---|---|--:|")
-	fmt.Printf("| unit | %v | %.3f |\n", unitPrices, meanErrors(pools, unitPrices)[neighbours-1])
 	fmt.Printf("| fitted | %v | %.3f |\n", prices, meanErrors(pools, prices)[neighbours-1])
 	fmt.Printf("| the preset | %v | %.3f |\n", cost.ChemPreset(), meanErrors(pools, cost.ChemPreset())[neighbours-1])
 	fmt.Printf("| fitted without the target, in %d folds | | %.3f |\n", folds, heldOut(pools, folds))
@@ -66,7 +65,7 @@ func heldOut(pools []*pool, folds int) (mean float64) {
 				in = append(in, p)
 			}
 		}
-		mean += meanErrors(out, descend(in, firstPrices))[neighbours-1] * float64(len(out)) / float64(len(pools))
+		mean += meanErrors(out, descend(in, flatPrices))[neighbours-1] * float64(len(out)) / float64(len(pools))
 	}
 	return mean
 }

@@ -11,6 +11,7 @@ type Term int
 // The terms. The last three are paid by what is kept, for a change of its context.
 const (
 	Atom       Term = iota // is inserted or deleted
+	Leaf                   // on top of that, if it has at most one neighbour
 	Bond                   // is inserted or deleted
 	LikeSwap               // an element becomes another of its group
 	Swap                   // any other change of a node's label
@@ -26,7 +27,7 @@ type Chem [Terms]int
 
 // ChemPreset returns the prices that "bench-chem fit" finds.
 func ChemPreset() Chem {
-	return Chem{Atom: 2, Bond: 4, LikeSwap: 2, Swap: 4, BondOrder: 4, Branch: 2, RingBranch: 4, RingChange: 3}
+	return Chem{Atom: 1, Leaf: 2, Bond: 3, LikeSwap: 2, Swap: 4, BondOrder: 2, Branch: 2, RingBranch: 5, RingChange: 1}
 }
 
 // A context has a bit for lying on a cycle. That of a node also counts its edges, up to four.
@@ -70,10 +71,16 @@ func group(element string) int {
 
 type atomPrices struct{ c *Chem }
 
-func (p atomPrices) Delete(Kind) int  { return p.c[Atom] }
-func (p atomPrices) Insert(Kind) int  { return p.c[Atom] }
-func (p atomPrices) LeastInsert() int { return p.c[Atom] }
-func (p atomPrices) Contexts() int    { return mostCounted + inRing + 1 }
+func (p atomPrices) Delete(k Kind) int {
+	if k.Context/perEdge <= 1 {
+		return p.c[Atom] + p.c[Leaf]
+	}
+	return p.c[Atom]
+}
+
+func (p atomPrices) Insert(k Kind) int { return p.Delete(k) }
+func (p atomPrices) LeastInsert() int  { return p.c[Atom] }
+func (p atomPrices) Contexts() int     { return mostCounted + inRing + 1 }
 
 func (p atomPrices) Labels() []string {
 	return []string{"C", "Si", "N", "P", "O", "S", "Se", "F", "Cl", "Br", "I"}
