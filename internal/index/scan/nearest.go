@@ -81,7 +81,7 @@ func (x *Index) Selected(p *Probe) int { return max(min(x.rows, p.selected()), 1
 func (c *Cursor) Depth(k int, effort float64) int {
 	const rows = 50_000 // for the ten nearest
 	rank := float64(max(k, 10)) / 10 / min(c.share, 1)
-	return int(min(rows*effort*math.Pow(rank, 0.35), math.MaxInt32))
+	return int(min(rows*effort*math.Pow(rank, 0.25), math.MaxInt32))
 }
 
 // A Near row is a candidate, with the depth at which a cursor found it.

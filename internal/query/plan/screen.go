@@ -24,7 +24,11 @@ const (
 	patience       = 200
 	patienceFactor = 3
 	depthFactor    = 2.5
+	mostDepth      = 16 // times the first, since a cursor holds what it has scanned
 	firstWindow    = 128
+
+	// Where a filter keeps less than one row in so many, each candidate costs a page, and fewer are taken.
+	sparseFilter = 16
 
 	// Around each of the best come so many candidates, and a share of those so far.
 	mostExpansions = 30
@@ -36,11 +40,19 @@ const (
 // screenNearest screens the candidates that seem nearest to the query, and then those near
 // the best of them. Last come any that are left with the query's sketch, so as to miss no isomorph.
 func (t *topK) screenNearest(ctx context.Context) {
-	crowding := math.Pow(max(float64(t.Index.Selected(t.probe))/50_000, 1), 0.4)
+	selected := t.Index.Selected(t.probe)
+	sparse := selected < t.Index.Len()/sparseFilter
+	least := 1.0
+	if sparse {
+		least = 0.5
+	}
+	crowding := max(math.Pow(float64(selected)/50_000, 0.4), least)
 	most := max(t.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
 	open := t.scaled(int(crowding*mostOpen)) + 2*t.K
 	t.screenWindows(ctx, most, open)
-	t.expand(ctx, 2*most, open+open/4)
+	if !sparse {
+		t.expand(ctx, 2*most, open+open/4)
+	}
 	if t.err == nil {
 		t.screenRange(ctx, func() int { return 0 })
 	}
@@ -53,6 +65,7 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 	defer cursor.Close()
 	ranker := t.newRanker(estimatesDistance(t.Model))
 	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
+	deepest := depth * mostDepth
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
 	for t.charge(wlStage, t.Index.Len(), 0); going(); t.charge(solverStage, 0, 0) {
 		size := max(min(t.entered, end-t.entered), t.scaled(firstWindow), 4*t.K)
@@ -70,7 +83,7 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 			t.screen(ctx)
 			for _, c := range t.best {
 				end = max(end, t.scaled(patience+patienceFactor*(c.place+1)))
-				depth = max(depth, int(depthFactor*float64(c.depth)))
+				depth = max(depth, min(int(depthFactor*float64(c.depth)), deepest))
 			}
 		}
 	}
