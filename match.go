@@ -45,6 +45,9 @@ type MatchOptions struct {
 	Where  string
 	Filter func(id string, props map[string]string) bool
 	Params Params
+
+	// Progress, if not nil, is called on the caller's goroutine.
+	Progress func(Progress)
 }
 
 // A Match is a stored graph that contains a pattern.
@@ -162,6 +165,9 @@ func (s *state) match(ctx context.Context, patterns []*subgraph.Pattern, o Match
 		return make([]int, len(patterns)), err
 	}
 	options := plan.MatchOptions{Limit: o.Limit, Serials: o.Records, Mappings: true}
+	if o.Progress != nil {
+		options.Progress = func(done int) { o.Progress(Progress{Stage: "match", Done: done, Total: s.Meta().Graphs}) }
+	}
 	if found != nil {
 		options.Found = func(hit plan.Match) (err error) {
 			m := Match{hit.Pattern, graph.Record{ID: hit.ID}, hit.Mapping}

@@ -10,15 +10,18 @@ import (
 type MatchRequest struct {
 	Patterns []Pattern
 	Options  MatchOptions
-	Count    bool // send only the tallies
+	Count    bool // send only progress and the tallies
 }
 
 func (d *DB) answerMatch(ctx context.Context, r *MatchRequest, send sender) error {
 	var found func(Match) error
-	if !r.Count {
+	o := r.Options
+	if r.Count {
+		o.Progress = func(p Progress) { _ = send(Row{Progress: &p}) }
+	} else {
 		found = func(m Match) error { return send(Row{Match: &m}) }
 	}
-	tallies, err := d.Match(ctx, r.Patterns, &r.Options, found)
+	tallies, err := d.Match(ctx, r.Patterns, &o, found)
 	if err != nil {
 		return err
 	}
@@ -66,6 +69,8 @@ func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err er
 		tallied := 0
 		err := forEach(searcher.Do(ctx, Request{Match: &r}), func(row Row) error {
 			switch {
+			case row.Progress != nil:
+				return send(row)
 			case row.Match != nil && uint(row.Match.Pattern) < uint(len(places)):
 				row.Match.Pattern, row.Parts = places[row.Match.Pattern], []int{part}
 				if t := &tallies[row.Match.Pattern]; !full(t) {

@@ -190,6 +190,14 @@ func TestMatchSaysWhenTimeRunsOut(t *testing.T) {
 	}
 }
 
+func TestMatchRefusesToCountEndlessRings(t *testing.T) {
+	r := graphtest.Rand(1)
+	db := openWith(t, graph.Record{ID: "web", Graph: graphtest.Linked(2000, func(int) []int { return r.Perm(2000)[:5] })})
+	if _, err := db.Match(t.Context(), []simdb.Pattern{{SMARTS: "[R2]"}}, nil, nil); err == nil || !strings.Contains(err.Error(), "too many rings") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
 func TestMatchRefusesBadPatterns(t *testing.T) {
 	db := openWith(t, randomRecords(3)...)
 	refusal := func(p simdb.Pattern) error {

@@ -189,7 +189,7 @@ func (t turn) with(ctx context.Context, body func() error) error {
 
 // Progress reports how far a long call has come.
 type Progress struct {
-	Stage       string // "load", "label", "teacher", "student", "embed", "recall", "check", "dedupe", "join", "cluster", "pick" or "salvage"
+	Stage       string // "load", "label", "teacher", "student", "embed", "recall", "check", "dedupe", "match", "join", "cluster", "pick" or "salvage"
 	Done, Total int    // Total is 0 if it is not known
 
 	// These are set while a network trains.

@@ -20,6 +20,8 @@ type Screen struct {
 
 // A Lead is a block in which the summaries leave a chance to some screens.
 type Lead struct {
+	Passed int // about how many rows come before it
+
 	block   *segment.Block
 	screens []int32
 	stored  bool // its fingerprints are
@@ -53,8 +55,9 @@ func (x *Index) Leads(ctx context.Context, screens []Screen) iter.Seq2[Lead, err
 			yield(Lead{}, failure)
 			return
 		}
+		sealed := max(x.rows-x.tail.Rows(), 0)
 		for _, b := range x.tail {
-			if left := admitted(screens, all, b.MaxNodes, nil); left != nil && !yield(Lead{b, left, false}, nil) {
+			if left := admitted(screens, all, b.MaxNodes, nil); left != nil && !yield(Lead{sealed, b, left, false}, nil) {
 				return
 			}
 		}
@@ -77,12 +80,14 @@ type groupLeads struct {
 	group   *segment.Group
 	screens []int32
 	stored  bool
+	passed  int
 
 	leads []Lead
 	err   error
 }
 
 func (x *Index) leadingGroups(screens []Screen, all []int32, yield func(groupLeads) bool) error {
+	passed := 0
 	for _, root := range x.roots {
 		d, err := x.pages.Directory(root)
 		if err != nil {
@@ -101,9 +106,10 @@ func (x *Index) leadingGroups(screens []Screen, all []int32, yield func(groupLea
 			if stored {
 				summary = summaries.At(i)
 			}
-			if left := admitted(screens, all, d.Groups[i].MaxNodes, summary); left != nil && !yield(groupLeads{group: &d.Groups[i], screens: left, stored: stored}) {
+			if left := admitted(screens, all, d.Groups[i].MaxNodes, summary); left != nil && !yield(groupLeads{group: &d.Groups[i], screens: left, stored: stored, passed: passed}) {
 				return nil
 			}
+			passed += d.Groups[i].Rows
 		}
 	}
 	return nil
@@ -137,7 +143,7 @@ func (x *Index) findLeads(ctx context.Context, screens []Screen, g *groupLeads) 
 		return segment.ErrMalformed
 	}
 	for i := range d.Blocks {
-		if lead := (Lead{&d.Blocks[i], g.screens, g.stored}); !g.stored {
+		if lead := (Lead{g.passed, &d.Blocks[i], g.screens, g.stored}); !g.stored {
 			g.leads = append(g.leads, lead)
 		} else if lead.screens = left[i]; left[i] != nil {
 			g.leads = append(g.leads, lead)

@@ -25,6 +25,8 @@ type MatchOptions struct {
 	Depict func(serial uint64) (*molecule.Depiction, error)
 	// Found, unless it is nil, is called on the caller's goroutine with each hit.
 	Found func(Match) error
+	// Progress, unless it is nil, is told there about how many rows have been passed.
+	Progress func(done int)
 	// Serials and Mappings say whether hits need those. With Mappings they have ids too.
 	Serials, Mappings bool
 }
@@ -58,6 +60,9 @@ func Contain(ctx context.Context, x *scan.Index, patterns []*subgraph.Pattern, o
 	var failure error
 	pieces := func(yield func([]scan.Lead) bool) { failure = c.pieces(ctx, yield) }
 	for p := range parallel.Map(pieces, func(leads []scan.Lead) *piece { return c.decide(ctx, leads) }) {
+		if o.Progress != nil {
+			o.Progress(min(p.passed, x.Len()))
+		}
 		for at, i := range p.patterns {
 			if c.done[i].Load() {
 				continue
@@ -116,6 +121,7 @@ func (c *containment) pieces(ctx context.Context, yield func([]scan.Lead) bool) 
 type piece struct {
 	patterns []int32
 	hits     []Match // if they are wanted
+	passed   int     // rows before them
 	err      error
 }
 
@@ -129,7 +135,7 @@ type matchWorker struct {
 var matchWorkers = sync.Pool{New: func() any { return new(matchWorker) }}
 
 func (c *containment) decide(ctx context.Context, leads []scan.Lead) *piece {
-	w, p := matchWorkers.Get().(*matchWorker), new(piece)
+	w, p := matchWorkers.Get().(*matchWorker), &piece{passed: leads[0].Passed}
 	defer matchWorkers.Put(w)
 	w.counts = append(w.counts[:0], make([]int, len(c.patterns))...)
 	var suspect *scan.Suspect

@@ -259,7 +259,7 @@ func (m *Matcher) property(op Op, v int32) int {
 	case RingBonds:
 		return t.ringBonds(v)
 	}
-	count, least := t.smallestRings(v, m.spend)
+	count, least := t.smallestRings(v, m)
 	if op == Rings {
 		return count
 	}

@@ -1,6 +1,7 @@
 package subgraph
 
 import (
+	"errors"
 	"math/bits"
 	"slices"
 )
@@ -61,17 +62,21 @@ func (t *target) ringBonds(v int32) (n int) {
 	return n
 }
 
-// smallestRings returns how many v lies on, and the size of the least. It gives up
-// once spend, which is told of the work, returns true.
-func (t *target) smallestRings(v int32, spend func(work int) bool) (count, least int) {
+// maxCycleWords limits the memory of the candidates of one ring system.
+const maxCycleWords = 1 << 22
+
+var errTangled = errors.New("a stored graph has too many rings to count: use R, R0 or x in place of R or r with another number")
+
+// smallestRings returns how many v lies on, and the size of the least, unless the search of m fails.
+func (t *target) smallestRings(v int32, m *Matcher) (count, least int) {
 	if t.ringBonds(v) > 0 && t.count[v] == 0 {
-		t.findRings(v, spend)
+		t.findRings(v, m)
 	}
 	return int(t.count[v]), int(t.least[v])
 }
 
 // findRings counts the smallest rings of each atom in the ring system of v.
-func (t *target) findRings(v int32, spend func(work int) bool) {
+func (t *target) findRings(v int32, m *Matcher) {
 	n := len(t.traits)
 	t.parent, t.via, t.branch, t.depth = zeroed(t.parent, n), zeroed(t.via, n), zeroed(t.branch, n), zeroed(t.depth, n)
 	t.system, t.place = append(t.system[:0], t.spread(v, n)...), zeroed(t.place, len(t.onRing))
@@ -91,12 +96,12 @@ func (t *target) findRings(v int32, spend func(work int) bool) {
 	}
 	var basis []cycle // each lacks the first edge of all before it
 	for from, to := 3, 7; len(basis) <= len(edges)-len(t.system) && from <= len(t.system); from, to = to+1, 2*to+1 {
-		cycles, smaller := t.candidates(edges, from, to, spend), 0
+		cycles, smaller := t.candidates(edges, from, to, m), 0
 		for i, c := range cycles {
 			if i == 0 || c.size() > cycles[i-1].size() {
 				smaller = len(basis)
 			}
-			if spend(len(basis)) {
+			if m.spend(len(basis)) {
 				return
 			}
 			rest := slices.Clone(c)
@@ -132,12 +137,12 @@ func (t *target) spread(root int32, radius int) []int32 {
 }
 
 // candidates returns, by size, the cycles of some sizes that are an edge and two shortest paths from an atom.
-func (t *target) candidates(edges []int32, from, to int, spend func(work int) bool) (cycles []cycle) {
+func (t *target) candidates(edges []int32, from, to int, m *Matcher) (cycles []cycle) {
 	for _, root := range t.system {
 		for _, u := range t.queue {
 			t.depth[u] = 0
 		}
-		if spend(len(t.queue)) {
+		if m.spend(len(t.queue)) {
 			return nil
 		}
 		for _, u := range t.spread(root, to/2) {
@@ -147,6 +152,10 @@ func (t *target) candidates(edges []int32, from, to int, spend func(work int) bo
 					continue
 				}
 				c := make(cycle, (len(edges)+63)/64)
+				if len(cycles)*len(c) > maxCycleWords {
+					m.fail(errTangled)
+					return nil
+				}
 				c.flip(t.place[a.edge])
 				for _, w := range [...]int32{u, a.to} {
 					for ; w != root; w = t.parent[w] {
