@@ -67,8 +67,12 @@ func (x *Index) Leads(ctx context.Context, screens []Screen) iter.Seq2[Lead, err
 // admitted returns those of some screens that graphs of up to a size may pass, with
 // the features of a summary unless that is nil.
 func admitted(screens []Screen, some []int32, nodes int, summary fingerprint.Summary) (left []int32) {
-	for _, i := range some {
-		if s := &screens[i]; s.Nodes <= nodes && (summary == nil || s.Admits(summary)) && !s.Done() {
+	for at, i := range some {
+		switch s := &screens[i]; {
+		case s.Nodes > nodes || summary != nil && !s.Admits(summary) || s.Done():
+		case len(left) == at:
+			left = some[: at+1 : at+1] // which needs no memory of its own
+		default:
 			left = append(left, i)
 		}
 	}
