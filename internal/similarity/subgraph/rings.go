@@ -9,8 +9,8 @@ import (
 // rings is what is known of those of a target.
 //
 // The smallest rings are those that are no sum of smaller ones (Vismara, 1997), among the
-// candidates of Horton (1987). Unlike a smallest set of smallest rings, they make no choice
-// among equals: every atom of cubane lies on three.
+// candidates of Horton (1987). Unlike a smallest set of smallest rings, they include equals: every
+// atom of cubane lies on three. Only a macrocycle with several ties of shortest paths has more.
 type rings struct {
 	onRing       []bool  // of each edge; empty until needed
 	count, least []int32 // of each node: its smallest rings, and the size of the least; or 0 until needed
