@@ -35,7 +35,7 @@ func Rewired(r *rand.Rand, g *graph.Graph, exchanges int) *graph.Graph {
 	for _, e := range edges {
 		used[key(e.U, e.V)] = true
 	}
-	for exchanges > 0 {
+	for tries := 1000 * exchanges; exchanges > 0 && tries > 0 && len(edges) > 0; tries-- { // a small graph may allow none
 		a, b := &edges[r.IntN(len(edges))], &edges[r.IntN(len(edges))]
 		a.U, a.V = a.V, a.U
 		if a.U == b.V || b.U == a.V || used[key(a.U, b.V)] || used[key(b.U, a.V)] {
