@@ -186,7 +186,7 @@ func TestRequestsThatWouldArriveChangedAreRefused(t *testing.T) {
 			t.Errorf("%s was written", text)
 		}
 	}
-	for _, text := range []string{`{"Match":{}}`, `{"Search":{"Options":{"Colour":"red"}}}`} {
+	for _, text := range []string{`{"Fold":{}}`, `{"Search":{"Options":{"Colour":"red"}}}`} {
 		wantError(t, json.Unmarshal([]byte(text), new(simdb.Request)), errors.ErrUnsupported)
 	}
 }

@@ -214,7 +214,7 @@ func TestJSONLines(t *testing.T) {
 	testSamples(t, "f.jsonl", []sample{
 		{"by hand", `{"id": 7, "nodes": ["a", 1], "edges": [ [0, 1, "x,\"]"] ], "props": {"n": 1.50, "ok": true}}`, `7 [a 1] 0-1:x,"] map["n":"1.50" "ok":"true"]`},
 		{"molecules", `{"smiles":"OCC"}` + "\n" + `{"atoms":["C","H",{"element":"O","charge":-1}],"bonds":[[0,1],[0,2]]}`, "f [O C C] 0-1:single 1-2:single\nf#1 [C O] 0-1:single"},
-		{"pairs", `{"a":1,"b":2,"ged":3,"lower":2,"computed":true}` + "\n" + `{"a":1,"b":2,"similarity":0}`, "pair {1 2 distance 2 3 true}\npair {1 2 similarity 0 0 false}"},
+		{"pairs", `{"a":1,"b":2,"ged":3,"lower":2,"computed":true}` + "\n" + `{"a":1,"b":2,"similarity":0}`, "pair {1 2 distance 2 3 true }\npair {1 2 similarity 0 0 false }"},
 		{"bad pair", `{"a":1,"b":2}`, "bad 0:1: a pair needs..."},
 		{"edge to nowhere", `{"nodes":["a"],"edges":[[0,1]]}`, "bad 0:1: edge 0 joins nodes 0 and 1..."},
 		{"misspelt", `{"nodes":["a"],"edge":[]}`, `bad 0:1: unknown field "edge"...`},
