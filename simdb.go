@@ -27,11 +27,11 @@ type Options struct {
 	// Logger, if not nil, is told of work and trouble in the background.
 	Logger *slog.Logger
 	// CacheSize is about how many bytes of the indexes stay in memory between
-	// searches, by default 80 MiB. A million molecules have 130 MB of them.
+	// searches, by default 72 MiB. A million molecules have 130 MB of them.
 	CacheSize int64
 }
 
-const defaultCacheSize = 80 << 20
+const defaultCacheSize = 72 << 20
 
 // A DB is an open database.
 type DB struct {

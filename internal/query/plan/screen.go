@@ -15,6 +15,7 @@ const (
 	smallGraph   = 64 // nodes, up to which the screen costs less than a histogram would save
 
 	// These limits grow slowly with the collection, since more rows seem as near as the true neighbours.
+	typicalRows    = 50_000
 	mostCandidates = 2000
 	mostNodes      = 200_000 // the candidates times the nodes of the query
 	mostOpen       = 300     // the candidates that used up their budget undecided
@@ -29,6 +30,7 @@ const (
 
 	// Where a filter keeps less than one row in so many, each candidate costs a page, and fewer are taken.
 	sparseFilter = 16
+	sparseShare  = 0.35
 
 	// Around each of the best come so many candidates, and a share of those so far.
 	mostExpansions = 30
@@ -42,11 +44,10 @@ const (
 func (t *topK) screenNearest(ctx context.Context) {
 	selected := t.Index.Selected(t.probe)
 	sparse := selected < t.Index.Len()/sparseFilter
-	least := 1.0
-	if sparse {
-		least = 0.5
+	crowding := math.Pow(max(float64(selected)/typicalRows, 1), 0.4)
+	if sparse && selected < typicalRows {
+		crowding = max(sparseShare, float64(selected)/typicalRows)
 	}
-	crowding := max(math.Pow(float64(selected)/50_000, 0.4), least)
 	most := max(t.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
 	open := t.scaled(int(crowding*mostOpen)) + 2*t.K
 	t.screenWindows(ctx, most, open)
