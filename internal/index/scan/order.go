@@ -10,7 +10,10 @@ import (
 
 const (
 	meanGapWeight = 18 // what a node of difference in size adds to the distance from a mean
-	breadth       = 50 // how many times more rows the open groups have than are to be scanned
+
+	// The open groups have breadth times the rows that are to be scanned, up to
+	// shallow of those, and deepBreadth times any more.
+	shallow, breadth, deepBreadth = 50_000, 50, 5
 )
 
 // A blockOrder gives the blocks of segments by the distance of their means from a probe.
@@ -64,7 +67,7 @@ func (o *blockOrder) rank(e *segment.Extent, distance uint32, place int) uint64 
 
 // next returns the next block for a scan of so many rows in all, or nil if none is left.
 func (o *blockOrder) next(depth int) (*segment.Block, error) {
-	for len(o.groups) > 0 && o.rows <= breadth*depth {
+	for len(o.groups) > 0 && o.rows <= breadth*min(depth, shallow)+deepBreadth*max(depth-shallow, 0) {
 		if err := o.open(); err != nil {
 			return nil, err
 		}
