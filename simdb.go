@@ -27,7 +27,7 @@ type Options struct {
 	// Logger, if not nil, is told of work and trouble in the background.
 	Logger *slog.Logger
 	// CacheSize is about how many bytes of the indexes stay in memory between
-	// searches, by default 72 MiB. A million molecules have 130 MB of them.
+	// searches, by default 72 MiB. For a million molecules, searches by distance use 130 MB of them.
 	CacheSize int64
 }
 
