@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +11,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/tools/internal/measure"
 )
 
 // neighbours is the number of molecules whose mean activity is a prediction.
@@ -72,12 +71,7 @@ func (t *target) read(path string) error {
 
 // readRows returns those of a CSV file that has the given header.
 func readRows(path string, header ...string) ([][]string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	rows, err := csv.NewReader(f).ReadAll()
+	rows, err := measure.ReadCSV(path)
 	if err != nil {
 		return nil, err
 	} else if len(rows) == 0 || !slices.Equal(rows[0], header) {
