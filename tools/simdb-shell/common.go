@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

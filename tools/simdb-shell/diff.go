@@ -13,8 +13,8 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

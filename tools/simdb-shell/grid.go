@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/simdb"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
+	"example.com/simdb/internal/picture"
 )
 
 // gridFlag is shared by the commands that can draw the graphs of their rows.

@@ -9,7 +9,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/simdb"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 

@@ -18,10 +18,11 @@ var levels = [][]string{
 	{"base"},
 	{"graph"},
 	{"db", "similarity", "wl"},
-	{"index", "encoder"},
+	{"index", "encoder", "picture"},
 	{"query"},
 	{"learn"},
 	{""},
+	{"remote", "builtin"},
 	{"testing"},
 	{"tools"},
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/internal/testing/graphtest"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 )
 
 // grid draws tiles, checks that the result is well-formed XML with finite numbers,

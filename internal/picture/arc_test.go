@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 )
 
 func TestEveryArcHasItsOwnArrow(t *testing.T) {

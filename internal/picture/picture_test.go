@@ -13,9 +13,9 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/internal/testing/graphtest"
 	"example.com/simdb/similarity"
-	"example.com/simdb/tools/simdb-shell/internal/picture"
 )
 
 // diff draws a and b, checks that the result is well-formed XML with finite
