@@ -21,6 +21,7 @@ func (s *search) refined(ctx context.Context) ([]Hit, int, error) {
 		t.screenByBound(ctx)
 	}
 	t.successiveHalving(ctx)
+	t.prove(ctx)
 	hits, err := t.finish(ctx)
 	return hits, t.undecided(), err
 }

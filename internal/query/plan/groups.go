@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,7 @@ import (
 // Groups returns the ids of the selected graphs that have another within a distance,
 // grouped by chains of such neighbours. Every link is proven, in one direction at least. Ids and
 // groups come by rising serial number. It uses all cores, and calls progress, unless that is nil, from any of them.
+// If ctx ends, the groups of the links found so far come with its error.
 func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, progress func(done, total int)) ([][]string, error) {
 	radius, err := e.radius(within)
 	if err != nil {
@@ -29,15 +31,13 @@ func (e *Engine) Groups(ctx context.Context, s scan.Selection, within float64, p
 		progress = func(int, int) {}
 	}
 	g := grouping{Engine: e, Traits: e.Measure.Traits(), selection: s, progress: progress, forest: forest{members: make(map[uint64]*member)}}
-	if err := g.joinIsomorphic(ctx); err != nil {
+	if err = g.joinIsomorphic(ctx); err == nil && (radius > 0 || g.FreeEdits) {
+		err = g.joinClasses(ctx, radius)
+	}
+	if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
-	if radius > 0 || g.FreeEdits {
-		if err := g.joinClasses(ctx, radius); err != nil {
-			return nil, err
-		}
-	}
-	return g.groups(), nil
+	return g.groups(), err
 }
 
 type grouping struct {
@@ -129,7 +129,7 @@ func (g *grouping) joinClasses(ctx context.Context, radius int) error {
 		return !copies.Has(serial) && (g.selection.Accept == nil || g.selection.Accept(serial))
 	}}
 	link := func(l Link) error { g.join(l.A, l.B); return nil }
-	return (&rangeJoin{Engine: g.Engine, Join: Join{Selection: firsts, Found: link, Progress: g.progress}, radius: radius, skip: g.joined}).run(ctx)
+	return (&rangeJoin{Engine: g.Engine, Join: Join{Selection: firsts, Found: link, Progress: g.progress}, radius: radius, skip: g.joined, loose: true}).run(ctx)
 }
 
 // inParallel calls do, on all cores, with each selected row that is wanted.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,7 @@ type rangeJoin struct {
 	radius int
 	once   bool                   // under an asymmetric measure too, a pair comes in one direction only
 	skip   func(a, b uint64) bool // unless it is nil, says which pairs are of no interest; from any goroutine
+	loose  bool                   // any edit path within the radius will do, so a link's bounds may differ
 
 	triangular  bool // one direction of a pair tells of the other
 	done, total int
@@ -200,7 +202,7 @@ func (j *rangeJoin) solve(ctx context.Context, sweep scan.Sweep, s span) batch {
 				return err
 			}
 			known = measure.Bounds{Lower: bound, Upper: measure.Unknown}
-			if solver().Narrow(ctx, &other, &known, j.radius+1, 0); known.Lower > j.radius {
+			if j.decide(ctx, solver(), &other, &known); known.Lower > j.radius {
 				return nil
 			}
 			link := Link{memberOf(row), memberOf(partner), known}
@@ -212,6 +214,21 @@ func (j *rangeJoin) solve(ctx context.Context, sweep scan.Sweep, s span) batch {
 		})
 	}
 	return b
+}
+
+// decide narrows a pair until it is beyond the radius, or its cost is known well enough. A
+// path is often found long before it is proven the cheapest, so a loose join gives growing budgets.
+func (j *rangeJoin) decide(ctx context.Context, solver measure.Solver, g *flat.Graph, known *measure.Bounds) {
+	const perElement, growth = 20, 8
+	if !j.loose {
+		solver.Narrow(ctx, g, known, j.radius+1, 0)
+		return
+	}
+	for budget := perElement * (1 + len(g.Nodes) + len(g.Edges)); ; budget = min(budget, math.MaxInt/growth) * growth {
+		if solver.Narrow(ctx, g, known, j.radius+1, budget); known.Lower > j.radius || known.Upper <= j.radius || ctx.Err() != nil {
+			return
+		}
+	}
 }
 
 // orient turns a link round if it is to be reported so. It returns false for one that
