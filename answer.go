@@ -1,10 +1,12 @@
 package simdb
 
 import (
+	"archive/tar"
 	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"os"
 	"slices"
 
 	"example.com/simdb/graph"
@@ -27,7 +29,6 @@ func (d *DB) Do(ctx context.Context, request Request) iter.Seq2[Row, error] {
 }
 
 func (d *DB) answer(ctx context.Context, r Request, send sender) error {
-	progress := func(p Progress) { _ = send(Row{Progress: &p}) }
 	switch {
 	case r.Search != nil:
 		return d.answerSearch(ctx, r.Search, send)
@@ -36,7 +37,7 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 	case r.Get != nil:
 		return d.answerGet(ctx, r.Get, send)
 	case r.Scan != nil:
-		return forEach(d.Scan(ctx, r.Scan), func(record graph.Record) error { return send(Row{Record: &record}) })
+		return d.scan(ctx, *r.Scan, send)
 	case r.IDs != nil:
 		return forEach(d.IDs(ctx, *r.IDs), func(id string) error { return send(Row{Name: id}) })
 	case r.Fields:
@@ -47,8 +48,12 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return d.answerEmbed(ctx, r.Embed, send)
 	case r.Dedupe != nil:
 		return d.answerDedupe(ctx, *r.Dedupe, send)
+	case r.Other != nil:
+		return d.answerAcross(ctx, r, send)
 	case r.Join != nil, r.Cluster != nil, r.Pick != nil:
-		return d.answerSurvey(ctx, r, progress, send)
+		return d.answerSurvey(ctx, r, send.progress, send)
+	case r.Diff != nil, r.Common != nil:
+		return compare(ctx, d, r, send)
 	case r.Stats:
 		stats, err := d.Stats(ctx)
 		return send.unless(err, Row{Stats: stats})
@@ -60,12 +65,12 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return send.unless(err, Row{Eval: report})
 	case r.Recall != nil:
 		o := *r.Recall
-		o.Progress = progress
+		o.Progress = send.progress
 		report, err := d.Recall(ctx, &o)
 		return send.unless(err, Row{Recall: report})
 	case r.Check != nil:
 		o := *r.Check
-		o.Progress = progress
+		o.Progress = send.progress
 		report, err := d.Check(ctx, &o)
 		if err != nil && len(report.Problems) == 0 {
 			return err
@@ -73,14 +78,10 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return cmp.Or(send(Row{Check: report}), err)
 	case r.ExportModel:
 		return d.ExportModel(ctx, send)
-	case r.Put != nil:
-		return d.Put(ctx, r.Put...)
-	case r.Update != nil:
-		return d.Update(ctx, r.Update...)
-	case r.Delete != nil:
-		return d.Delete(ctx, r.Delete...)
+	case r.Backup:
+		return d.answerBackup(ctx, send)
 	}
-	return errors.ErrUnsupported
+	return d.answerWrite(ctx, r, send)
 }
 
 func (d *DB) answerSearch(ctx context.Context, r *SearchRequest, send sender) error {
@@ -137,6 +138,19 @@ func (d *DB) answerEmbed(ctx context.Context, graphs []*graph.Graph, send sender
 		}
 	}
 	return nil
+}
+
+func (d *DB) answerBackup(ctx context.Context, send sender) error {
+	return inTemporaryFolder(func(dir string) error {
+		if err := d.Backup(ctx, dir); err != nil {
+			return err
+		}
+		archive := tar.NewWriter(send)
+		if err := archive.AddFS(os.DirFS(dir)); err != nil {
+			return err
+		}
+		return archive.Close()
+	})
 }
 
 // answerDedupe runs Dedupe on a goroutine of its own, because its callbacks come

@@ -4,15 +4,17 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"example.com/simdb/graph/graphio"
 )
 
 // A Failure is an error as a plain value, for a [Searcher] whose answers travel.
-// After a trip through JSON it has the same message as the error that it was made
-// of, and [errors.Is] and [errors.As] find the same errors of this package in it.
+// It has the same message as the error that it was made of, and [errors.Is] and
+// [errors.As] find the same errors of this package in it.
 type Failure struct {
 	Message string
-	// Kinds has the Go names of the errors that it matches, such as "ErrNotFound".
-	// Beside this package's they may be ErrUnsupported, Canceled and DeadlineExceeded.
+	// Kinds names the errors that it matches: "not_found" for [ErrNotFound], and so on.
+	// Beside this package's they may be "unsupported", "canceled" and "deadline_exceeded".
 	Kinds []string `json:",omitzero"`
 
 	NotFound *NotFoundError `json:",omitzero"`
@@ -20,16 +22,21 @@ type Failure struct {
 	Filter   *FilterError   `json:",omitzero"`
 	Pattern  *PatternError  `json:",omitzero"`
 	Option   string         `json:",omitzero"` // of an [OptionError]
+
+	// These are the fields of a [graphio.RecordError].
+	File         string `json:",omitzero"`
+	Record, Line int    `json:",omitzero"`
+	Reason       string `json:",omitzero"`
 }
 
 var failureKinds = []struct {
 	name string
 	err  error
 }{
-	{"ErrClosed", ErrClosed}, {"ErrNotFound", ErrNotFound}, {"ErrConflict", ErrConflict}, {"ErrNotDatabase", ErrNotDatabase},
-	{"ErrNewerFormat", ErrNewerFormat}, {"ErrLocked", ErrLocked}, {"ErrReadOnly", ErrReadOnly}, {"ErrCorrupt", ErrCorrupt},
-	{"ErrIO", ErrIO}, {"ErrLabelOptions", ErrLabelOptions}, {"ErrNoModel", ErrNoModel}, {"ErrTooFewPairs", ErrTooFewPairs},
-	{"ErrSchema", ErrSchema}, {"ErrUnsupported", errors.ErrUnsupported}, {"Canceled", context.Canceled}, {"DeadlineExceeded", context.DeadlineExceeded},
+	{"closed", ErrClosed}, {"not_found", ErrNotFound}, {"conflict", ErrConflict}, {"not_database", ErrNotDatabase},
+	{"newer_format", ErrNewerFormat}, {"locked", ErrLocked}, {"read_only", ErrReadOnly}, {"corrupt", ErrCorrupt},
+	{"io", ErrIO}, {"label_options", ErrLabelOptions}, {"no_model", ErrNoModel}, {"too_few_pairs", ErrTooFewPairs},
+	{"schema", ErrSchema}, {"unsupported", errors.ErrUnsupported}, {"canceled", context.Canceled}, {"deadline_exceeded", context.DeadlineExceeded},
 }
 
 // FailureOf returns err as a plain value, or nil if err is nil.
@@ -49,6 +56,9 @@ func FailureOf(err error) *Failure {
 	f.Pattern, _ = errors.AsType[*PatternError](err)
 	if bad, ok := errors.AsType[*OptionError](err); ok {
 		f.Option = bad.Option
+	}
+	if bad, ok := errors.AsType[*graphio.RecordError](err); ok {
+		f.File, f.Record, f.Line, f.Reason = bad.File, bad.Record, bad.Line, bad.Err.Error()
 	}
 	return f
 }
@@ -76,6 +86,9 @@ func (f *Failure) Unwrap() (causes []error) {
 	}
 	if f.Option != "" {
 		causes = append(causes, &OptionError{f.Option, errors.New(f.Message)})
+	}
+	if f.Reason != "" {
+		causes = append(causes, &graphio.RecordError{File: f.File, Record: f.Record, Line: f.Line, Err: errors.New(f.Reason)})
 	}
 	return causes
 }

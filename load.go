@@ -2,6 +2,7 @@ package simdb
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 
@@ -88,6 +89,9 @@ func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) it
 	err := d.callToWrite(ctx, func(ctx context.Context) error {
 		err := d.view(func(s *state) error {
 			l.inherit(s.Meta())
+			if m := s.Meta(); m.Graphs > 0 && l.Directed && !m.Settings.Directed {
+				return &OptionError{"Options", optionConflict(true, "the database's graphs are undirected, and this load counts direction; leave that option out, or use another database")}
+			}
 			_, err := l.settings(s.Meta())
 			return err
 		})
@@ -97,6 +101,15 @@ func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) it
 		return l.run(ctx, read(&l.Options))
 	})
 	return &l.report, err
+}
+
+// optionConflict returns an [ErrLabelOptions], which if it is one of direction says so,
+// and is an [ErrSchema] too.
+func optionConflict(direction bool, format string, args ...any) error {
+	if !direction {
+		return fmt.Errorf("%w: %s", ErrLabelOptions, fmt.Sprintf(format, args...))
+	}
+	return modelError{fmt.Errorf("%w: the options conflict in direction: %s", ErrSchema, fmt.Sprintf(format, args...)), ErrLabelOptions}
 }
 
 // ReadOptions returns the options that the stored graphs were read with. Read

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/graph/fields"
@@ -24,7 +25,7 @@ import (
 // [ErrLabelOptions]. Estimates in Fast are comparable only if they share a model.
 //
 // Match, Scan and Pairs go through the parts in turn, and Stats are sums. The model is that
-// of the first part. Dedupe, Join, Cluster, Pick, Eval, Recall, Check and writes are
+// of the first part. Dedupe, Join, Cluster, Pick, Eval, Recall, Check, Backup, a Sample and writes are
 // [errors.ErrUnsupported]. A part that is itself a Merge counts as its own parts.
 func Merge(parts ...Searcher) Searcher {
 	var m merged
@@ -53,6 +54,8 @@ func (m *merged) Do(ctx context.Context, r Request) iter.Seq2[Row, error] {
 			return m.get(ctx, r.Get, send)
 		case r.Scan != nil:
 			return m.scan(ctx, *r.Scan, send)
+		case r.Diff != nil, r.Common != nil:
+			return compare(ctx, m, r, send)
 		case r.IDs != nil:
 			return m.ids(ctx, r, send)
 		case r.Fields:
@@ -102,49 +105,19 @@ func (m *merged) get(ctx context.Context, ids []string, send sender) error {
 	return nil
 }
 
-func (m *merged) scan(ctx context.Context, o ScanOptions, send sender) (err error) {
-	if o.Params, err = m.paramsOfParts(ctx, o.Where, o.Params); err != nil {
-		return err
-	}
-	for i, part := range m.parts {
-		err := forEach(part.Do(ctx, Request{Scan: &o}), func(row Row) error {
-			if row.Record != nil {
-				row.Parts = []int{i}
-			}
-			return send(row)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // ids merges the sorted ids of the parts, and sends each once.
 func (m *merged) ids(ctx context.Context, r Request, send sender) error {
 	answers := scatter(ctx, m.parts, m.toAll(r))
 	defer answers.close()
-	heads := make([]string, len(m.parts)) // empty at the end of a part, as no id is
-	for sent, first := "", true; ; first = false {
-		least := ""
-		for part := range heads {
-			if first || heads[part] == sent {
-				row, _, err := answers.next(part, func(row Row) bool { return row.Name != "" })
-				if heads[part] = row.Name; err != nil {
-					return err
-				}
-			}
-			if id := heads[part]; id != "" && (least == "" || id < least) {
-				least = id
-			}
-		}
-		if sent = least; sent == "" {
+	sent := "" // as no id is
+	name := func(row Row) string { return row.Name }
+	return forEach(interleave(answers, func(row Row) bool { return row.Name != "" }, name, strings.Compare), func(row Row) error {
+		if row.Name == sent {
 			return nil
 		}
-		if err := send(Row{Name: sent}); err != nil {
-			return err
-		}
-	}
+		sent = row.Name
+		return send(Row{Name: sent})
+	})
 }
 
 func (m *merged) partStats(ctx context.Context) ([]Row, error) {
@@ -187,7 +160,8 @@ func (m *merged) readOptions(ctx context.Context) (*graphio.Options, error) {
 	first := max(0, slices.IndexFunc(sizes, func(row Row) bool { return row.Stats.Graphs > 0 }))
 	for part, row := range found {
 		if sizes[part].Stats.Graphs > 0 && *row.ReadOptions != *found[first].ReadOptions {
-			return nil, fmt.Errorf("%w: databases %d and %d were loaded with different options, so their graphs cannot be compared", ErrLabelOptions, first+1, part+1)
+			return nil, optionConflict(found[first].ReadOptions.Directed != row.ReadOptions.Directed,
+				"databases %d and %d were loaded with different options, so their graphs cannot be compared", first+1, part+1)
 		}
 	}
 	return found[first].ReadOptions, nil

@@ -120,40 +120,6 @@ func (d *DB) Delete(ctx context.Context, ids ...string) error {
 	})
 }
 
-// ScanOptions choose the records of a scan.
-type ScanOptions struct {
-	// Where, Filter and Params are as in [SearchOptions].
-	Where  string
-	Filter func(id string, props map[string]string) bool
-	Params Params
-}
-
-// Scan yields the records in the order in which they were stored, as they were
-// when the loop began. An error ends the sequence.
-func (d *DB) Scan(ctx context.Context, opts *ScanOptions) iter.Seq2[graph.Record, error] {
-	o := orZero(opts)
-	return func(yield func(graph.Record, error) bool) {
-		err := d.read(ctx, func(ctx context.Context, s *state) error {
-			passed, err := s.filter(ctx, o)
-			if err != nil {
-				return err
-			}
-			for r, err := range s.recordsIn(passed, store.AllFields) {
-				if err := cmp.Or(err, ctx.Err()); err != nil {
-					return err
-				}
-				if !yield(r.Record, nil) {
-					break
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			yield(graph.Record{}, err)
-		}
-	}
-}
-
 // IDs yields the ids that start with prefix, in the order of their bytes,
 // without reading their records. An error ends the sequence.
 func (d *DB) IDs(ctx context.Context, prefix string) iter.Seq2[string, error] {

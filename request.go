@@ -3,9 +3,13 @@ package simdb
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"iter"
+	"os"
 	"reflect"
 	"slices"
+	"time"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
@@ -24,12 +28,13 @@ type Searcher interface {
 	Do(ctx context.Context, request Request) iter.Seq2[Row, error]
 }
 
-// A Request is a question or a write, as a plain value that can be sent as JSON.
-// Set one of its fields. Each asks for what the method of [DB] with its name does.
+// A Request is a question or a write, as a plain value that package remote can send.
+// Set one of its fields, apart from the last two. Each asks for what the method of [DB] with its name does.
 // An empty list counts as set, unless it is nil.
 //
 // A function cannot be sent, so no Searcher takes options that hold one. What
-// Progress and Skipped would be told comes as rows.
+// Progress, Skipped, Rejected and Renamed would be told comes as rows. No request
+// names a path.
 type Request struct {
 	// Search has one row for each query, in order: a Result, or Skipped for an id
 	// that is not stored.
@@ -38,7 +43,7 @@ type Request struct {
 	Match *MatchRequest
 	// Get has one row for each id, in order: a Record, or Skipped.
 	Get []string
-	// Scan has a Record in each row.
+	// Scan has a Record in each row. With a Limit, the Count of all that pass comes first.
 	Scan *ScanOptions
 	// IDs has the Name of each record whose id has this prefix.
 	IDs *string
@@ -53,7 +58,7 @@ type Request struct {
 	// and then the Count of the records that it judged.
 	Dedupe *DedupeOptions
 	// Join, Cluster and Pick have a NearPair, a ClusterMember or a Picked in each row.
-	// They ask of one database: a second is an argument of the methods alone.
+	// The second collection of a Join or a Pick is Other.
 	Join    *JoinOptions
 	Cluster *ClusterOptions
 	Pick    *PickOptions
@@ -63,13 +68,35 @@ type Request struct {
 	Eval   *EvalOptions
 	Recall *RecallOptions
 	Check  *CheckOptions
-	// ExportModel has the file in the Bytes of its rows.
-	ExportModel bool
+	// Diff and Common have one row, a Comparison.
+	Diff, Common *CompareRequest
+	// ExportModel has the file in the Bytes of its rows, and Backup a tar archive of
+	// the files of a copy.
+	ExportModel, Backup bool
 
-	// Put, Update and Delete write all or nothing, and have no rows.
-	Put    []graph.Record
-	Update []Change
-	Delete []string
+	// These write all or nothing, and have no rows.
+	Put        []graph.Record `effect:"write"`
+	Update     []Change       `effect:"write"`
+	Delete     []string       `effect:"write"`
+	PutPairs   []graph.Pair   `effect:"write"`
+	ClearPairs bool           `effect:"write"`
+
+	// Load and LoadPairs read the Upload. They have a row for each record that is Rejected or
+	// Renamed, and last, also before an error, the report in Load.
+	Load      *LoadRequest      `effect:"job"`
+	LoadPairs *LoadPairsRequest `effect:"job"`
+	// Label and Train have their report, in the field of that name.
+	Label *LabelRequest `effect:"job"`
+	Train *TrainOptions `effect:"job"`
+	// ImportModel reads the Upload.
+	ImportModel bool `effect:"job"`
+
+	// Upload is the file that goes with a request which reads one. For a Load it may be an
+	// [os.File] that is a folder, or the NAME_A.txt of a TU set, and so stand for many.
+	Upload io.Reader
+	// Other is the second collection of a Join, or the one that a Pick avoids. Unless both
+	// are a [*DB], its records are copied to a temporary database beside the first.
+	Other Searcher
 }
 
 // A SearchRequest holds the arguments of [DB.SearchAll].
@@ -79,7 +106,7 @@ type SearchRequest struct {
 }
 
 // A Row is a piece of the answer to a [Request], which says what fields are set.
-// It is the caller's to keep, and can be sent as JSON.
+// It is the caller's to keep.
 type Row struct {
 	Result      *Result          `json:",omitzero"`
 	Match       *Match           `json:",omitzero"`
@@ -100,6 +127,15 @@ type Row struct {
 	NearPair      *NearPair      `json:",omitzero"`
 	ClusterMember *ClusterMember `json:",omitzero"`
 	Picked        *Picked        `json:",omitzero"`
+	Comparison    *Comparison    `json:",omitzero"`
+
+	Load  *LoadReport  `json:",omitzero"`
+	Label *LabelReport `json:",omitzero"`
+	Train *TrainReport `json:",omitzero"`
+	// Rejected is a record of the Upload that is bad, and Renamed is the id that one got
+	// in place of Name.
+	Rejected *Failure `json:",omitzero"`
+	Renamed  string   `json:",omitzero"`
 
 	// Skipped says why the id in Name has no answer. The request goes on.
 	Skipped *Failure `json:",omitzero"`
@@ -114,7 +150,7 @@ type Row struct {
 func (r Request) validate() error {
 	var kinds []string
 	for field, value := range reflect.ValueOf(r).Fields() {
-		if !value.IsZero() {
+		if !value.IsZero() && value.Kind() != reflect.Interface {
 			kinds = append(kinds, field.Name)
 		}
 	}
@@ -123,6 +159,14 @@ func (r Request) validate() error {
 		return badOption("Request", "the request asks for nothing: set one of its fields")
 	case len(kinds) > 1:
 		return badOption(kinds[1], "the request asks for both %s and %s: send one for each", kinds[0], kinds[1])
+	}
+	switch reads := r.Load != nil || r.LoadPairs != nil || r.ImportModel; {
+	case reads && r.Upload == nil:
+		return badOption("Upload", "%s reads a file, and the request has none", kinds[0])
+	case !reads && r.Upload != nil:
+		return badOption("Upload", "%s reads no file, and the request has one", kinds[0])
+	case r.Other != nil && r.Join == nil && r.Pick == nil:
+		return badOption("Other", "a second collection goes with Join and Pick, and not with %s", kinds[0])
 	}
 	return refuseFunctions(reflect.ValueOf(r), "")
 }
@@ -184,6 +228,9 @@ func (send sender) Write(p []byte) (n int, _ error) {
 	return n, nil
 }
 
+// progress is the callback of a call whose Progress is to come as rows.
+func (send sender) progress(p Progress) { _ = send(Row{Progress: &p}) }
+
 // unless sends a row, or returns the error of the call that was to fill it.
 func (send sender) unless(err error, row Row) error {
 	if err != nil {
@@ -207,3 +254,36 @@ func forEach[Item any](items iter.Seq2[Item, error], do func(Item) error) error 
 
 // skipped is the row of an id that has no answer.
 func skipped(id string, reason error) Row { return Row{Name: id, Skipped: FailureOf(reason)} }
+
+// withTimeout runs body with a context that ends after a time, unless that is 0.
+func withTimeout(ctx context.Context, timeout time.Duration, body func(context.Context) error) error {
+	if timeout < 0 {
+		return badOption("Timeout", "the timeout %v is negative", timeout)
+	} else if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	return body(ctx)
+}
+
+func inTemporaryFolder(body func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "simdb-")
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrIO, err)
+	}
+	defer os.RemoveAll(dir)
+	return body(dir)
+}
+
+// only returns a field of the first row of an answer that has it. A skipped id is an error.
+func only[T any](ctx context.Context, s Searcher, r Request, field func(Row) *T) (*T, error) {
+	for row, err := range s.Do(ctx, r) {
+		if row.Skipped != nil {
+			return nil, row.Skipped
+		} else if value := field(row); err != nil || value != nil {
+			return value, err
+		}
+	}
+	return nil, errors.New("the answer of the database ended early")
+}

@@ -1,8 +1,11 @@
 package simdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
+	"slices"
 	"sync"
 )
 
@@ -76,4 +79,42 @@ func (a answers) finish() error {
 		}
 	}
 	return nil
+}
+
+// interleave yields the wanted rows of parts that are each in the order of some key, in that
+// order, with their part in Parts. A tie goes to the earlier part.
+func interleave[Key any](a answers, wanted func(Row) bool, keyOf func(Row) Key, compare func(Key, Key) int) iter.Seq2[Row, error] {
+	type head struct {
+		Row
+		key Key
+	}
+	return streamed(func(send func(Row) error) error {
+		var heads []head // in order
+		draw := func(part int) error {
+			row, ok, err := a.next(part, wanted)
+			if ok {
+				row.Parts = []int{part}
+				h := head{row, keyOf(row)}
+				at, _ := slices.BinarySearchFunc(heads, h, func(x, y head) int { return cmp.Or(compare(x.key, y.key), x.Parts[0]-y.Parts[0]) })
+				heads = slices.Insert(heads, at, h)
+			}
+			return err
+		}
+		for part := range a.parts {
+			if err := draw(part); err != nil {
+				return err
+			}
+		}
+		for len(heads) > 0 {
+			least, part := heads[0].Row, heads[0].Parts[0]
+			heads = slices.Delete(heads, 0, 1)
+			if err := send(least); err != nil {
+				return err
+			}
+			if err := draw(part); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

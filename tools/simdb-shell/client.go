@@ -89,6 +89,17 @@ func first[T any](values iter.Seq2[T, error]) (none T, _ error) {
 	return none, errShortAnswer
 }
 
+// last reads to the end, and returns the last value also beside an error.
+func last[T any](values iter.Seq2[T, error]) (found T, failure error) {
+	failure = errShortAnswer
+	for value, err := range values {
+		if failure = err; err == nil {
+			found = value
+		}
+	}
+	return found, failure
+}
+
 func recordOf(row simdb.Row) *graph.Record { return row.Record }
 
 func (c *client) get(id string) (graph.Record, error) {
@@ -149,17 +160,19 @@ func (c *client) search(batches iter.Seq[[]graph.Record], o simdb.SearchOptions)
 	}
 }
 
-// exportModel writes the file of the model.
-func (c *client) exportModel(w io.Writer) error {
-	for row, err := range c.do(simdb.Request{ExportModel: true}) {
-		if err == nil {
-			_, err = w.Write(row.Bytes)
+// download returns a function that writes the file which is the answer to r.
+func (c *client) download(r simdb.Request) func(io.Writer) error {
+	return func(w io.Writer) error {
+		for row, err := range c.do(r) {
+			if err == nil {
+				_, err = w.Write(row.Bytes)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
+		return nil
 	}
-	return nil
 }
 
 func (c *client) write(r simdb.Request) error {

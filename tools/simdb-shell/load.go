@@ -51,32 +51,17 @@ func (c loadCommand) Run(j *job) error {
 	if c.DryRun {
 		return c.dryRun(j, &reading)
 	}
-	db, err := j.open(creating)
+	db, err := j.connect(creating)
 	if err != nil {
 		return err
 	}
-	var total simdb.LoadReport
-	renamed := 0
-	options := &simdb.LoadOptions{
-		Options: reading, Replace: c.Replace, Strict: c.Strict,
-		Rejected: j.rejected,
-		Renamed: func(from, to string) {
-			if renamed++; renamed <= 10 {
-				j.notef("renamed: a different record has the id %q, so this one is %q", from, to)
-			}
-		},
-		Progress: func(p simdb.Progress) { p.Done += total.Read; j.bar.update(p) },
-	}
+	l := loading{db: db, options: simdb.LoadOptions{Options: reading, Replace: c.Replace, Strict: c.Strict}}
 	var noted string
 	warn := j.warner()
 	for _, path := range c.Path {
-		var r *simdb.LoadReport
-		if path == stdinPath {
-			r, err = db.LoadReader(j.ctx, j.input(), "stdin", options)
-		} else {
-			r, err = db.Load(j.ctx, path, options)
-		}
-		total = sum(total, r)
+		var r simdb.LoadReport
+		r, err = l.load(path)
+		l.total = sum(l.total, r)
 		if note := describeLabels(r.Notes); note != noted && note != "" {
 			noted = note
 			j.notef("%s: %s", path, note)
@@ -86,10 +71,52 @@ func (c loadCommand) Run(j *job) error {
 			break
 		}
 	}
-	if err != nil && total.Read == 0 {
+	if err != nil && l.total.Read == 0 {
 		return err
 	}
-	return cmp.Or(err, j.reportLoad(total), rejections(total.Rejected))
+	return cmp.Or(err, j.reportLoad(l.total), rejections(l.total.Rejected))
+}
+
+// A loading is the state of a command that loads several paths.
+type loading struct {
+	db      *client
+	options simdb.LoadOptions
+	total   simdb.LoadReport
+	renamed int
+}
+
+// load sends one path, and returns its report also with an error. Its progress counts
+// on from those before.
+func (l *loading) load(path string) (report simdb.LoadReport, err error) {
+	j, request := l.db.job, simdb.Request{Load: &simdb.LoadRequest{Name: path, Options: l.options}}
+	if path == stdinPath {
+		request.Load.Name, request.Upload = "stdin", j.input()
+	} else {
+		f, err := await(j.ctx, func() (*os.File, error) { return os.Open(path) }) // a pipe waits for its writer
+		if err != nil {
+			return report, unreadable(err)
+		}
+		defer f.Close()
+		request.Upload = f
+	}
+	for row, err := range l.db.searcher.Do(j.ctx, request) {
+		switch {
+		case err != nil:
+			return report, err
+		case row.Progress != nil:
+			row.Progress.Done += l.total.Read
+			j.bar.update(*row.Progress)
+		case row.Rejected != nil:
+			j.rejected(row.Rejected)
+		case row.Renamed != "":
+			if l.renamed++; l.renamed <= 10 {
+				j.notef("renamed: a different record has the id %q, so this one is %q", row.Name, row.Renamed)
+			}
+		case row.Load != nil:
+			report = *row.Load
+		}
+	}
+	return report, nil
 }
 
 // unreadable words the error of a path without the name of the system call.
@@ -100,7 +127,7 @@ func unreadable(err error) error {
 	return err
 }
 
-func (j *job) rejected(bad *graphio.RecordError) { j.notef("rejected: %v", bad) }
+func (j *job) rejected(bad error) { j.notef("rejected: %v", bad) }
 
 func rejections(n int) error {
 	if n > 0 {
@@ -109,7 +136,7 @@ func rejections(n int) error {
 	return nil
 }
 
-func sum(a simdb.LoadReport, b *simdb.LoadReport) simdb.LoadReport {
+func sum(a, b simdb.LoadReport) simdb.LoadReport {
 	a.Read += b.Read
 	a.Stored += b.Stored
 	a.Unchanged += b.Unchanged

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +37,7 @@ type labelCommand struct {
 	Clear  bool    `help:"Delete all labelled pairs."`
 	Strict bool    `help:"With --file: stop at the first bad row."`
 	samplingFlags
+	Timeout time.Duration `placeholder:"T" help:"With --auto: stop after T, such as 90s, and keep what was labelled."`
 }
 
 func (c labelCommand) Validate() error {
@@ -46,30 +48,41 @@ func (c labelCommand) Validate() error {
 		return errors.New("--costs goes with --auto; for the distances of a file, give it to train")
 	case !auto && c.samplingFlags != samplingFlags{}:
 		return errors.New("--exclude and --seed go with --auto")
+	case c.Timeout < 0, !auto && c.Timeout != 0:
+		return errors.New("--timeout goes with --auto, and cannot be negative")
 	}
 	return nil
 }
 
 func (c labelCommand) Run(j *job) error {
-	db, err := j.open(writing)
+	db, err := j.connect(writing)
 	if err != nil {
 		return err
 	}
 	switch {
 	case c.Clear:
-		if err := db.ClearPairs(j.ctx); err != nil {
+		if err := db.write(simdb.Request{ClearPairs: true}); err != nil {
 			return err
 		}
 		return j.report("Deleted all labelled pairs.", table.Int("pairs", 0))
 	case c.Auto != nil:
 		return c.auto(j, db)
 	}
+	f, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
 	shown := 0
-	r, err := db.LoadPairs(j.ctx, c.File, &simdb.PairOptions{Strict: c.Strict, Progress: j.bar.update, Rejected: func(bad *graphio.RecordError) {
-		if shown++; shown <= 20 {
-			j.rejected(bad)
+	request := simdb.Request{LoadPairs: &simdb.LoadPairsRequest{Name: c.File, Options: simdb.PairOptions{Strict: c.Strict}}, Upload: f}
+	r, err := last(column(db.do(request), func(row simdb.Row) *simdb.LoadReport {
+		if row.Rejected != nil {
+			if shown++; shown <= 20 {
+				j.rejected(row.Rejected)
+			}
 		}
-	}})
+		return row.Load
+	}))
 	if err != nil && r.Read == 0 {
 		return err
 	}
@@ -81,7 +94,7 @@ func (c labelCommand) Run(j *job) error {
 		table.Int("unchanged", r.Unchanged), table.Int("rejected", r.Rejected)), rejections(r.Rejected))
 }
 
-func (c labelCommand) auto(j *job, db *simdb.DB) error {
+func (c labelCommand) auto(j *job, db *client) error {
 	exclude, err := c.excluded()
 	if err != nil {
 		return err
@@ -90,11 +103,14 @@ func (c labelCommand) auto(j *job, db *simdb.DB) error {
 	if err != nil {
 		return err
 	}
-	r, err := db.Label(j.ctx, int(*c.Auto), &simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed, Progress: j.bar.update})
-	if err != nil {
+	request := &simdb.LabelRequest{N: int(*c.Auto), Timeout: c.Timeout, Options: simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed}}
+	r, err := last(column(db.do(simdb.Request{Label: request}), func(row simdb.Row) *simdb.LabelReport { return row.Label }))
+	switch {
+	case c.Timeout > 0 && errors.Is(err, context.DeadlineExceeded):
+		j.notef("incomplete: labelling was stopped after %v; the pairs so far are kept, and the same command carries on", c.Timeout)
+	case err != nil:
 		return err
-	}
-	if r.Total < int(*c.Auto) {
+	case r.Total < request.N:
 		j.notef("no pair is left to label")
 	}
 	sentence := fmt.Sprintf("Computed %s, %d of them exactly; the database now has %d.", count(r.Added, "pair"), r.Proven, r.Total)
@@ -120,7 +136,7 @@ func (c trainCommand) Validate() (err error) {
 }
 
 func (c trainCommand) Run(j *job) error {
-	options := &simdb.TrainOptions{Seed: c.Seed, Budget: c.Budget, Progress: j.bar.update}
+	options := &simdb.TrainOptions{Seed: c.Seed, Budget: c.Budget}
 	if c.Architecture == "paper" {
 		options.Architecture = encoder.Paper
 	}
@@ -129,7 +145,7 @@ func (c trainCommand) Run(j *job) error {
 			options.Kind = &kind
 		}
 	}
-	db, err := j.open(writing)
+	db, err := j.connect(writing)
 	if err != nil {
 		return err
 	}
@@ -143,14 +159,14 @@ func (c trainCommand) Run(j *job) error {
 		return err
 	}
 	start := time.Now()
-	r, err := db.Train(j.ctx, options)
+	r, err := last(column(db.do(simdb.Request{Train: options}), func(row simdb.Row) *simdb.TrainReport { return row.Train }))
 	if err != nil {
 		return err
 	}
 	if unknown := len(options.Exclude) - r.Excluded; unknown > 0 {
 		j.notef("%s names %s that the database does not have", c.Exclude, count(unknown, "id"))
 	}
-	if err := printTraining(j, r, time.Since(start)); err != nil || c.Plot == "" {
+	if err := printTraining(j, &r, time.Since(start)); err != nil || c.Plot == "" {
 		return err
 	}
 	return j.writeFile(c.Plot, func(w io.Writer) error { return plotLoss(w, c.Plot, r.Curve) })
@@ -201,7 +217,7 @@ func (c modelExportCommand) Run(j *job) error {
 	if err := cmp.Or(err, j.checkOutputs("", c.File)); err != nil {
 		return err
 	}
-	if err := j.writeFile(c.File, db.exportModel); err != nil || c.File == stdinPath {
+	if err := j.writeFile(c.File, db.download(simdb.Request{ExportModel: true})); err != nil || c.File == stdinPath {
 		return err
 	}
 	return j.report("Wrote the model to "+c.File+".", table.Text("file", c.File))
@@ -219,11 +235,11 @@ func (c modelImportCommand) Run(j *job) error {
 	if _, err := encoder.Decode(data); err != nil { // before a database is made for it
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	db, err := j.open(creating)
+	db, err := j.connect(creating)
 	if err != nil {
 		return err
 	}
-	if err := db.ImportModel(j.ctx, bytes.NewReader(data), &simdb.ImportOptions{Progress: j.bar.update}); err != nil {
+	if err := db.write(simdb.Request{ImportModel: true, Upload: bytes.NewReader(data)}); err != nil {
 		return err
 	}
 	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))

@@ -1,0 +1,54 @@
+package simdb
+
+import (
+	"context"
+
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+)
+
+// answerAcross answers a Join or a Pick that has a second collection.
+func (d *DB) answerAcross(ctx context.Context, r Request, send sender) error {
+	return asDatabase(ctx, r.Other, send, func(other *DB) error {
+		if r.Join != nil {
+			o := *r.Join
+			o.Progress = send.progress
+			return forEach(d.Join(ctx, other, &o), func(p NearPair) error { return send(Row{NearPair: &p}) })
+		}
+		o := *r.Pick
+		o.Progress = send.progress
+		return forEach(d.Pick(ctx, other, &o), func(p Picked) error { return send(Row{Picked: &p}) })
+	})
+}
+
+// asDatabase runs body on s if that is a database, and else on a temporary copy of its records.
+func asDatabase(ctx context.Context, s Searcher, send sender, body func(*DB) error) error {
+	if db, ok := s.(*DB); ok {
+		return body(db)
+	}
+	options, err := only(ctx, s, Request{ReadOptions: true}, func(row Row) *graphio.Options { return row.ReadOptions })
+	if err != nil {
+		return err
+	}
+	records := streamed(func(keep func(graph.Record) error) error {
+		return forEach(s.Do(ctx, Request{Scan: new(ScanOptions)}), func(row Row) error {
+			if row.Record == nil {
+				return nil
+			}
+			return keep(*row.Record)
+		})
+	})
+	return inTemporaryFolder(func(dir string) error {
+		db, err := Open(dir, nil)
+		if err != nil {
+			return err
+		}
+		hurry, giveUp := context.WithCancel(ctx)
+		giveUp()
+		defer db.Shutdown(hurry) // since nothing in it is to be kept
+		if _, err := db.LoadRecords(ctx, records, &LoadOptions{Options: *options, Strict: true, Progress: send.progress}); err != nil {
+			return err
+		}
+		return body(db)
+	})
+}
