@@ -78,10 +78,15 @@ func TestExcessMatchesPortable(t *testing.T) {
 	r := graphtest.Rand(2)
 	for n := range 60 {
 		m, h := NewMatcher(NewHistogram(graphtest.Random(r, 40))), NewHistogram(graphtest.Random(r, n))
-		var got, want packedSums
-		excess(h, m.table, m.multiplier, &got)
-		if excessPortable(h, m.table, m.multiplier, &want); got != want {
-			t.Fatalf("%d bins: got %v, want %v", len(h), got, want)
+		if n%10 == 0 {
+			h = m.query // so that every part has bins in common
+		}
+		for length := range len(h) + 1 {
+			var got, want packedSums
+			excess(h[:length], m.table, m.multiplier, &got)
+			if excessPortable(h[:length], m.table, m.multiplier, &want); got != want {
+				t.Fatalf("%d bins: got %v, want %v", length, got, want)
+			}
 		}
 	}
 }

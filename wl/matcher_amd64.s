@@ -22,8 +22,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
 // Eight bins at a time. Lanes beyond the end load as 0, which adds nothing.
 //
-// func excessAVX2(h Histogram, table *binTable, multiplier uint32, sums *packedSums)
-TEXT ·excessAVX2(SB), NOSPLIT, $0-48
+// func excessSIMD(h Histogram, table *binTable, multiplier uint32, sums *packedSums)
+TEXT ·excessSIMD(SB), NOSPLIT, $0-48
 	MOVQ h_base+0(FP), SI
 	MOVQ h_len+8(FP), CX
 	MOVQ table+24(FP), BX

@@ -14,8 +14,8 @@
 	VMOVDQU c, 64(to); \
 	VMOVDQU d, 96(to)
 
-// func extremesAVX2(low, high *[128]byte, rows []byte)
-TEXT ·extremesAVX2(SB), NOSPLIT, $0-40
+// func extremesSIMD(low, high *[128]byte, rows []byte)
+TEXT ·extremesSIMD(SB), NOSPLIT, $0-40
 	MOVQ low+0(FP), AX
 	MOVQ high+8(FP), BX
 	MOVQ rows_base+16(FP), SI
@@ -44,8 +44,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func addNibblesAVX2(dst, nibbles []byte, base *[128]byte)
-TEXT ·addNibblesAVX2(SB), NOSPLIT, $0-56
+// func addNibblesSIMD(dst, nibbles []byte, base *[128]byte)
+TEXT ·addNibblesSIMD(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         nibbles_base+24(FP), SI
@@ -95,8 +95,8 @@ test:
 	VPSADBW  q, x, x  \
 	VPMULUDQ w, x, x
 
-// func nibbleSADAVX2(out []uint32, nibbles []byte, base, query *[128]byte, weights *SADWeights)
-TEXT ·nibbleSADAVX2(SB), NOSPLIT, $0-72
+// func nibbleSADSIMD(out []uint32, nibbles []byte, base, query *[128]byte, weights *SADWeights)
+TEXT ·nibbleSADSIMD(SB), NOSPLIT, $0-72
 	MOVQ         out_base+0(FP), DI
 	MOVQ         out_len+8(FP), CX
 	MOVQ         nibbles_base+24(FP), SI

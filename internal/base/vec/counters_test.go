@@ -30,8 +30,8 @@ func TestAddNibblesMatchesPortable(t *testing.T) {
 		nibbles := make([]byte, n*SADWidth/2)
 		random.Read(nibbles)
 		random.Read(base[:])
-		got, want := make([]byte, n*SADWidth), make([]byte, n*SADWidth)
-		addNibblesPortable(want, nibbles, &base)
+		got, want := make([]byte, n*SADWidth+1), make([]byte, n*SADWidth+1)
+		addNibblesPortable(want[:n*SADWidth], nibbles, &base)
 		if AddNibbles(got, nibbles, &base); !bytes.Equal(got, want) {
 			t.Fatalf("%d rows: got %v, want %v", n, got, want)
 		}
@@ -48,11 +48,11 @@ func TestNibbleSADMatchesPortable(t *testing.T) {
 		random.Read(base[:])
 		random.Read(query[:])
 		for i := range base {
-			base[i], query[i], weights[i/8] = min(base[i]>>(i%4), 240), query[i]>>(i%4), random.Uint64()>>48
+			base[i], query[i], weights[i/8] = min(base[i]>>(i%4), 240), query[i]>>(i%4), random.Uint64()>>47
 		}
-		got, want := make([]uint32, n), make([]uint32, n)
-		nibbleSADPortable(want, nibbles, &base, &query, &weights)
-		if NibbleSAD(got, nibbles, &base, &query, &weights); !slices.Equal(got, want) {
+		got, want := make([]uint32, n+1), make([]uint32, n+1)
+		nibbleSADPortable(want[:n], nibbles, &base, &query, &weights)
+		if NibbleSAD(got[:n], nibbles, &base, &query, &weights); !slices.Equal(got, want) {
 			t.Fatalf("%d rows: got %v, want %v", n, got, want)
 		}
 	}

@@ -56,8 +56,8 @@ done: \
 	VMOVD        DX, x; \
 	VPBROADCASTD x, y
 
-// func addScaledAVX2(dst, x []float32, scale float32)
-TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
+// func addScaledSIMD(dst, x []float32, scale float32)
+TEXT ·addScaledSIMD(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         x_base+24(FP), SI
@@ -69,8 +69,8 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	STORE(Y0, DI)
 	NEXT
 
-// func addProductAVX2(dst, a, b []float32)
-TEXT ·addProductAVX2(SB), NOSPLIT, $0-72
+// func addProductSIMD(dst, a, b []float32)
+TEXT ·addProductSIMD(SB), NOSPLIT, $0-72
 	MOVQ        dst_base+0(FP), DI
 	MOVQ        dst_len+8(FP), CX
 	MOVQ        a_base+24(FP), SI
@@ -83,8 +83,8 @@ TEXT ·addProductAVX2(SB), NOSPLIT, $0-72
 	STORE(Y0, DI)
 	NEXT
 
-// func keepWhereAVX2(dst, y []float32)
-TEXT ·keepWhereAVX2(SB), NOSPLIT, $0-48
+// func keepWhereSIMD(dst, y []float32)
+TEXT ·keepWhereSIMD(SB), NOSPLIT, $0-48
 	MOVQ   dst_base+0(FP), DI
 	MOVQ   dst_len+8(FP), CX
 	MOVQ   y_base+24(FP), SI
@@ -100,8 +100,8 @@ TEXT ·keepWhereAVX2(SB), NOSPLIT, $0-48
 // exp(−x) is 2ⁿ·2ᶠ, with n the integer nearest to −x·log₂e. The first factor is
 // added to the exponent bits; the second is its Taylor polynomial of degree 5.
 //
-// func sigmoidAVX2(dst, x []float32)
-TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
+// func sigmoidSIMD(dst, x []float32)
+TEXT ·sigmoidSIMD(SB), NOSPLIT, $0-48
 	MOVQ        dst_base+0(FP), DI
 	MOVQ        dst_len+8(FP), CX
 	MOVQ        x_base+24(FP), SI
@@ -135,8 +135,8 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	STORE(Y0, DI)
 	NEXT
 
-// func absDiffGradAVX2(da, db, a, b, grad []float32)
-TEXT ·absDiffGradAVX2(SB), NOSPLIT, $0-120
+// func absDiffGradSIMD(da, db, a, b, grad []float32)
+TEXT ·absDiffGradSIMD(SB), NOSPLIT, $0-120
 	MOVQ   da_base+0(FP), DI
 	MOVQ   da_len+8(FP), CX
 	MOVQ   db_base+24(FP), R8
@@ -163,8 +163,8 @@ TEXT ·absDiffGradAVX2(SB), NOSPLIT, $0-120
 
 // The length of dst is a multiple of eight, for bytes have no masked load.
 //
-// func widenAVX2(dst []float32, src []byte, scale float32)
-TEXT ·widenAVX2(SB), NOSPLIT, $0-52
+// func widenSIMD(dst []float32, src []byte, scale float32)
+TEXT ·widenSIMD(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         src_base+24(FP), SI
@@ -185,8 +185,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func adamAVX2(weights, mean, square, grad []float32, step AdamStep)
-TEXT ·adamAVX2(SB), NOSPLIT, $0-120
+// func adamSIMD(weights, mean, square, grad []float32, step AdamStep)
+TEXT ·adamSIMD(SB), NOSPLIT, $0-120
 	MOVQ         weights_base+0(FP), DI
 	MOVQ         weights_len+8(FP), CX
 	MOVQ         mean_base+24(FP), R8

@@ -191,8 +191,8 @@ done:
 	VMOVUPS     near, x; \
 	VINSERTF128 $1, far, y, y
 
-// func transposeAVX2(dst, src *float32, dstStride, srcStride, cols int)
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
+// func transposeSIMD(dst, src *float32, dstStride, srcStride, cols int)
+TEXT ·transposeSIMD(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ dstStride+16(FP), AX

@@ -5,8 +5,8 @@
 // The query stays in Y8-Y11 and the weights in Y12-Y15. VPSADBW leaves the sum
 // of each run of eight bytes in a 64-bit lane, where VPMULUDQ weighs it.
 //
-// func weightedSADAVX2(out []uint32, rows []byte, query *[128]byte, weights *SADWeights)
-TEXT ·weightedSADAVX2(SB), NOSPLIT, $0-64
+// func weightedSADSIMD(out []uint32, rows []byte, query *[128]byte, weights *SADWeights)
+TEXT ·weightedSADSIMD(SB), NOSPLIT, $0-64
 	MOVQ  out_base+0(FP), DI
 	MOVQ  out_len+8(FP), CX
 	MOVQ  rows_base+24(FP), SI

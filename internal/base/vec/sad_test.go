@@ -1,6 +1,7 @@
 package vec
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -26,11 +27,14 @@ func TestWeightedSADMatchesPortable(t *testing.T) {
 		random.Read(query[:])
 		random.Read(rows)
 		for i := range weights {
-			weights[i] = random.Uint64() % (1 << 16)
+			weights[i] = random.Uint64() % (1 << 17)
 		}
-		got, want := make([]uint32, n), make([]uint32, n)
-		WeightedSAD(got, rows, &query, &weights)
-		weightedSADPortable(want, rows, &query, &weights)
+		if n == 1 { // the greatest difference
+			query, rows = [SADWidth]byte{}, bytes.Repeat([]byte{255}, SADWidth)
+		}
+		got, want := make([]uint32, n+1), make([]uint32, n+1)
+		WeightedSAD(got[:n], rows, &query, &weights)
+		weightedSADPortable(want[:n], rows, &query, &weights)
 		if !slices.Equal(got, want) {
 			t.Fatalf("%d rows: got %v, want %v", n, got, want)
 		}

@@ -21,8 +21,8 @@
 	SHLQ $2, DX; \
 	XORQ AX, AX
 
-// func scatterAVX2(dst, src *Rows, weights []float32) (inRange bool)
-TEXT ·scatterAVX2(SB), NOSPLIT, $0-41
+// func scatterSIMD(dst, src *Rows, weights []float32) (inRange bool)
+TEXT ·scatterSIMD(SB), NOSPLIT, $0-41
 	MOVQ dst+0(FP), R8
 	MOVQ src+8(FP), R9
 	MOVQ weights_base+16(FP), R11
@@ -53,8 +53,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func scatterProductAVX2(dst, a, b *Rows, weights []float32) (inRange bool)
-TEXT ·scatterProductAVX2(SB), NOSPLIT, $0-49
+// func scatterProductSIMD(dst, a, b *Rows, weights []float32) (inRange bool)
+TEXT ·scatterProductSIMD(SB), NOSPLIT, $0-49
 	MOVQ dst+0(FP), R8
 	MOVQ a+8(FP), R9
 	MOVQ b+16(FP), R10
@@ -88,8 +88,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func dotsAVX2(a, b *Rows, dst []float32) (inRange bool)
-TEXT ·dotsAVX2(SB), NOSPLIT, $0-41
+// func dotsSIMD(a, b *Rows, dst []float32) (inRange bool)
+TEXT ·dotsSIMD(SB), NOSPLIT, $0-41
 	MOVQ a+0(FP), R8
 	MOVQ b+8(FP), R9
 	MOVQ dst_base+16(FP), R11
@@ -125,8 +125,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func absDiffAVX2(dst *Matrix, a, b *Rows) (inRange bool)
-TEXT ·absDiffAVX2(SB), NOSPLIT, $0-25
+// func absDiffSIMD(dst *Matrix, a, b *Rows) (inRange bool)
+TEXT ·absDiffSIMD(SB), NOSPLIT, $0-25
 	MOVQ     dst+0(FP), R8
 	MOVQ     a+8(FP), R9
 	MOVQ     b+16(FP), R10

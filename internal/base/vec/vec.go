@@ -2,6 +2,9 @@
 // runs where the processor lacks the instructions or the build tag purego is
 // set, and against which it is tested. It imports no other package of simdb.
 //
+// A routine whose name ends in SIMD is declared once, and written in assembly twice:
+// with AVX2 for amd64, and with the NEON of ARMv8.0 for arm64.
+//
 // A kernel computes each row of a result in the same way wherever that row
 // lies, so what else is in a batch never changes a bit of it. Kernels panic, as
 // a slice does, on operands that do not fit.

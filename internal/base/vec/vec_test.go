@@ -73,7 +73,12 @@ var trials = map[string]func(r source, n int) []float32{
 		AbsDiff(dst, r.rows(dst.Rows, n), r.rows(dst.Rows, n))
 		return dst.Data
 	},
-	"Dots":       flat(func(r source, dst []float32) { Dots(dst, r.rows(len(dst), 24), r.rows(len(dst), 24)) }),
+	"Dots": func(r source, n int) []float32 {
+		entries := r.IntN(9)
+		dst := r.values(entries + 1)
+		Dots(dst[:entries], r.rows(entries, n), r.rows(entries, n))
+		return dst
+	},
 	"AddScaled":  flat(func(r source, dst []float32) { AddScaled(dst, r.values(len(dst)), -1.5) }),
 	"AddProduct": flat(func(r source, dst []float32) { AddProduct(dst, r.values(len(dst)), r.values(len(dst))) }),
 	"KeepWhere":  flat(func(r source, dst []float32) { KeepWhere(dst, r.values(len(dst))) }),
@@ -138,6 +143,36 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+// A value must get the same bits in a full register, in a tail and in a narrow tile.
+func TestResultsDoNotDependOnTheirPlace(t *testing.T) {
+	const n = 2*16 + 2*4 + 3
+	r := source{rand.New(rand.NewPCG(1, 0))}
+	start, a, x, y := r.values(6*n), r.matrix(6, 9), r.matrix(9, n), r.values(n)
+	for name, run := range map[string]func(dst, x Matrix, y []float32){
+		"AddScaled":  func(dst, _ Matrix, y []float32) { AddScaled(dst.Row(0), y, 0.3) },
+		"AddProduct": func(dst, x Matrix, y []float32) { AddProduct(dst.Row(0), x.Row(0), y) },
+		"Sigmoid":    func(dst, _ Matrix, y []float32) { Sigmoid(dst.Row(0), y) },
+		"Adam": func(dst, _ Matrix, y []float32) {
+			KeepWhere(dst.Row(2), dst.Row(2))
+			Adam(dst.Row(0), dst.Row(1), dst.Row(2), y, AdamStep{0.1, 0.01, 0.3, 0.02, 0.9, 0.5})
+		},
+		"Multiply": func(dst, x Matrix, _ []float32) { Multiply(dst, Product{A: a, B: x, Plus: dst}) },
+	} {
+		for _, set := range tuned() {
+			together, apart := Dense(6, n, slices.Clone(start)), Dense(6, n, slices.Clone(start))
+			with(set, func() {
+				run(together, x, y)
+				for j := range n {
+					run(apart.Columns(j, 1), x.Columns(j, 1), y[j:])
+				}
+			})
+			if !slices.Equal(together.Data, apart.Data) {
+				t.Errorf("%s with %s: got %v together, and %v apart", name, set.name, together.Data, apart.Data)
+			}
+		}
+	}
+}
+
 func TestMultiplyByHand(t *testing.T) {
 	dst := Dense(2, 2, make([]float32, 4))
 	Multiply(dst, Product{
@@ -157,6 +192,8 @@ func TestMisfitOperandsPanic(t *testing.T) {
 		"short data":   func() { Transpose(Matrix{m.Data[:15], 8, 2, 2}, m) },
 		"row too high": func() { Scatter(m.At([]int32{2}), m.At([]int32{0}), []float32{1}) },
 		"row negative": func() { Dots([]float32{0}, m.At([]int32{0}), m.At([]int32{-1})) },
+		"last operand": func() { ScatterProduct(m.At([]int32{0}), m.At([]int32{1}), m.At([]int32{2}), []float32{1}) },
+		"last entry":   func() { AbsDiff(m, m.At([]int32{0, 2}), m.At([]int32{0, 1})) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

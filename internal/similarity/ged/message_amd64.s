@@ -28,8 +28,8 @@
 	VPADDW  o(R11)(BX*4), Y2, Y2; \
 	VPMAXSW Y2, Y1, Y1
 
-// func passAVX2(t *tables, s *update, floor int32) int32
-TEXT ·passAVX2(SB), NOSPLIT, $0-28
+// func passSIMD(t *tables, s *update, floor int32) int32
+TEXT ·passSIMD(SB), NOSPLIT, $0-28
 	MOVQ t+0(FP), DI
 	MOVQ s+8(FP), SI
 	MOVQ tables_cells(DI), AX

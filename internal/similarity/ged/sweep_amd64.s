@@ -46,8 +46,8 @@
 	VPSUBUSB Y15, sum, sum; \
 	VMOVDQU  sum, o(R9)(BX*4)
 
-// func sweepAVX2(t *byteTables, updates []byteUpdate, floor int32) int32
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-44
+// func sweepSIMD(t *byteTables, updates []byteUpdate, floor int32) int32
+TEXT ·sweepSIMD(SB), NOSPLIT, $0-44
 	MOVQ  t+0(FP), DI
 	MOVQ  byteTables_cells(DI), AX
 	CELL(byteTables_work(DI), R12)

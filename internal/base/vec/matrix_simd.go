@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package vec
 
@@ -26,14 +26,7 @@ const maxSteps = 128
 
 var zeros [32]float32
 
-func multiplyAVX2(dst Matrix, p Product)   { multiplyTiles(dst, p, false) }
-func multiplyAVX512(dst Matrix, p Product) { multiplyTiles(dst, p, true) }
-
-func multiplyTiles(dst Matrix, p Product, wide bool) {
-	height, width := 5, 16
-	if wide {
-		height, width = 8, 32
-	}
+func multiplyTiles(dst Matrix, p Product, height, width int) {
 	aRow, aStep := p.A.Stride, 1
 	if p.TransposeA {
 		aRow, aStep = aStep, aRow
@@ -55,11 +48,7 @@ func multiplyTiles(dst Matrix, p Product, wide bool) {
 				if p.Plus.Data != nil {
 					t.plus = &p.Plus.Data[i*p.Plus.Stride+j]
 				}
-				if wide {
-					tile8x32(&t)
-				} else {
-					tile5x16(&t)
-				}
+				t.sum(width)
 			}
 		}
 		p.Plus = dst
@@ -68,6 +57,3 @@ func multiplyTiles(dst Matrix, p Product, wide bool) {
 
 //go:noescape
 func tile5x16(t *tile)
-
-//go:noescape
-func tile8x32(t *tile)
