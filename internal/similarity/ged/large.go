@@ -63,24 +63,41 @@ func (s *Solver) offerAligned(image []int32) bool {
 }
 
 // align offers the aligner's first mapping, and for a large pair its better ones. One that
-// keeps the most is seldom far from the cheapest, whatever the costs. It leaves most of the
-// budget to the relaxation, if that is to follow.
+// keeps the most is seldom far from the cheapest, whatever the costs. They take turns with the
+// proofs for close pairs, and leave most of the budget to the relaxation, if that is to follow.
 func (s *WeightedSolver) align(relaxation bool) {
-	p, moves := &s.pair, &s.branch.moves
+	p, moves, linear := &s.pair, &s.branch.moves, s.pair.linearWork()
+	s.hitting.started, s.stars = false, starBound{}
+	prove := func(work int64) {
+		const closeShare = 16 // a close pair costs no more than such a part of the ceiling
+		if p.q.nodes() >= largeNodes && p.cutoff() <= p.ceiling/closeShare {
+			p.limit(work/2, func() { s.hitting.run(p) })
+			p.limit(work/2, func() { s.stars.run(p) })
+		}
+	}
+	if prove(min(2*linear, p.left/4)); p.settled() {
+		return
+	}
 	if moves.improve(p, s.aligner.start(&p.pair, s.graph, s.other.Graph, p.swapped)); p.q.nodes() < largeNodes {
 		return
 	}
-	work := min(p.left/8*7, 1024*p.linearWork())
+	work := min(p.left/8*7, 2048*linear)
 	if relaxation {
-		work = min(p.left/4, 128*p.linearWork())
+		work = min(p.left/4, 128*linear)
 	}
 	p.limit(work, func() {
-		for !p.finished() {
-			image := s.aligner.next(&p.pair)
-			if image == nil {
-				return
-			}
-			moves.improve(p, image)
+		for turn := 4 * linear; turn/4 < work && !p.finished(); turn *= 4 {
+			prove(min(turn, p.left/2))
+			p.limit(turn, func() {
+				for !p.finished() {
+					image := s.aligner.next(&p.pair)
+					if image == nil {
+						return
+					}
+					moves.improve(p, image)
+					prove(2 * linear)
+				}
+			})
 		}
 	})
 }

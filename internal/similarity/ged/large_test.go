@@ -1,6 +1,8 @@
 package ged
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"example.com/simdb/graph"
@@ -91,4 +93,107 @@ func TestLargeGraphsAreFoundCloseUnderAnyCosts(t *testing.T) {
 			}
 		}
 	}
+}
+
+// nearby returns g after a few edits of any kind, some of which turn an edge round or exchange labels.
+func nearby(r *rand.Rand, g *flat.Graph, edits int) *flat.Graph {
+	h := shuffled(r, g, 0)
+	for range edits {
+		n := int32(len(h.Nodes))
+		u, v, i := r.Int32N(n), r.Int32N(n), r.IntN(len(h.Edges))
+		switch e := &h.Edges[i]; r.IntN(7) {
+		case 0:
+			h.Nodes[u], h.Nodes[v] = h.Nodes[v], h.Nodes[u]
+		case 1:
+			h.Nodes[u] = h.Nodes[v]
+		case 2:
+			e.Label = r.Int32N(int32(len(h.EdgeLabels)))
+		case 3:
+			e.U, e.V = e.V, e.U
+		case 4:
+			e.V = v
+		case 5:
+			h.Edges = append(h.Edges, flat.Edge{U: u, V: v, Label: e.Label})
+		case 6:
+			h.Nodes, h.Vectors, e.V = append(h.Nodes, h.Nodes[u]), append(h.Vectors, make([]float64, h.Dim)...), n
+		}
+	}
+	if h = shuffled(r, h, 0); !h.Directed {
+		h.Edges = slices.DeleteFunc(h.Edges, func(e flat.Edge) bool { return e.U == e.V })
+		h.Edges = slices.CompactFunc(h.Edges, func(e, f flat.Edge) bool { return e.U == f.U && e.V == f.V })
+	}
+	return h
+}
+
+// These bounds serve only large pairs, so here they are called on small ones: those that brute
+// force can solve, and those with room for balls, which the relaxation can.
+func TestBoundsForClosePairsNeverPassTheDistance(t *testing.T) {
+	var raised, tight [2]int
+	for seed := range uint64(weightedSeeds) {
+		r := graphtest.Rand(seed)
+		model, directed, nodes := randomModel(t, r), r.IntN(2) == 0, 2+r.IntN(4)
+		if seed%3 == 0 {
+			model = mustModel(t, cost.Table{})
+		}
+		if seed%2 == 0 {
+			nodes += 10
+		}
+		a := randomFlat(r, nodes, nodes+r.IntN(nodes), directed)
+		if len(a.Edges) == 0 {
+			continue
+		}
+		b := nearby(r, a, 1+r.IntN(min(4, nodes/2)))
+		if r.IntN(2) == 0 {
+			a, b = b, a
+		}
+		s := Weighted{model}.NewSolver(a)
+		want := s.Distance(t.Context(), b, Limits{Budget: 2000}).Upper
+		if nodes < 10 {
+			want = newOracle(model, a, b).distance(nil)
+		}
+		p, counted := &s.pair, s.counter.bound(&s.other)
+		s.hitting.started, s.stars = false, starBound{}
+		for i, run := range []func(*weightedPair){s.hitting.run, s.stars.run} {
+			p.lower, p.upper = 0, p.ceiling+1
+			for _, budget := range []int{1 + r.IntN(100), 2000} {
+				p.budget = newBudget(t.Context(), budget)
+				run(p)
+			}
+			if p.lower > want {
+				t.Fatalf("seed %d, bound %d: %d for a distance of %d\nfrom %+v\nto %+v", seed, i, p.lower, want, a, b)
+			}
+			if p.lower > counted {
+				if raised[i]++; p.lower == want {
+					tight[i]++
+				}
+			}
+		}
+	}
+	if min(tight[0], tight[1]) < weightedSeeds/20 {
+		t.Errorf("only %d bounds were above those from counting, and %d of them exact", raised, tight)
+	}
+}
+
+func TestLargeGraphsAreProvenCloseUnderAnyCosts(t *testing.T) {
+	r := graphtest.Rand(24)
+	check := func(name string, table cost.Table, a, b *flat.Graph, want float64) {
+		w := Weighted{mustModel(t, table)}
+		if got := w.NewSolver(a).Distance(t.Context(), b, Limits{Budget: 300_000}); got.Lower != w.Cost(want) || got.Upper != got.Lower {
+			t.Errorf("%s: got %v to %v, not %v", name, w.Distance(got.Lower), w.Distance(got.Upper), want)
+		}
+	}
+	cubic := flat.Of(graphtest.Regular(r, 2000, 3))
+	check("chem", cost.Table{Preset: cost.ChemName}, shuffled(r, cubic, 1), cubic, cost.ChemPreset().Model().Unit.Distance(
+		cost.ChemPreset()[cost.Bond]+2*cost.ChemPreset()[cost.RingBranch]))
+
+	moved := shuffled(r, cubic, 0)
+	moved.Edges[0].V, moved.Edges[1000].V = moved.Edges[0].V+1, moved.Edges[1000].V+1
+	check("costs", cost.Table{EdgeDelete: new(1.5), EdgeInsert: new(0.25)}, cubic, shuffled(r, moved, 0), 3.5)
+
+	cubic.Directed = true
+	turned := shuffled(r, cubic, 1)
+	for _, i := range []int{0, 1000} {
+		turned.Edges[i].U, turned.Edges[i].V = turned.Edges[i].V, turned.Edges[i].U
+	}
+	check("direction", cost.Table{}, cubic, shuffled(r, turned, 0), 5)
 }

@@ -13,7 +13,8 @@ import "slices"
 type pair struct {
 	q, g *side
 	budget
-	nowhere int32 // the node of g that any number of nodes may share, or -1; see [weightedPair]
+	nowhere  int32   // the node of g that any number of nodes may share, or -1; see [weightedPair]
+	reversed []int32 // by label of an arc: that of the arc back; nil if they are the same
 
 	lower, upper int
 	best         []int32 // a mapping that costs upper; empty until there is one

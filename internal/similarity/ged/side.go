@@ -84,9 +84,12 @@ func (s *side) link(edges []flat.Edge, forward, backward []int32) {
 		next[e.U], next[e.V] = i+1, j+1
 	}
 	s.start = s.start[:n+1]
+	s.countStars()
+}
 
+func (s *side) countStars() {
 	s.starCount = zeroed(s.starCount, s.maxDegree)
-	for v := range int32(n) {
+	for v := range int32(s.nodes()) {
 		var seen star
 		for k, a := range s.arcsOf(v) {
 			c := class(a.label) & 7

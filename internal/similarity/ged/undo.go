@@ -49,7 +49,7 @@ func (p *pair) explains(b *[2]balls, e edits) bool {
 		rest.ends[1-loser] = min(rest.ends[1-loser], 2*rest.lost[loser])
 		for _, label := range labels {
 			graphs := [...]*side{b[0].side, b[1].side}
-			graphs[which] = graphs[which].after(c, label)
+			graphs[which] = graphs[which].after(c, label, p.reverse(label))
 			p.spend(8 * len(graphs[which].arcs))
 			if p.spent() || p.explains(p.findBalls(graphs[0], graphs[1], e.nodes > 0, b[which].radius+2), rest) {
 				return true
@@ -107,16 +107,34 @@ func (s *side) edgeLabels() (labels []int32) {
 	for _, a := range s.arcs {
 		labels = append(labels, a.label)
 	}
+	return distinct(labels)
+}
+
+func distinct(labels []int32) []int32 {
+	labels = slices.Clone(labels)
 	slices.Sort(labels)
 	return slices.Compact(labels)
 }
 
-// after returns as much of s as its [balls] need, after an undoing. A new edge has the label.
-func (s *side) after(c undoing, label int32) *side {
+// reverse returns the label of an arc as seen from its other end.
+func (p *pair) reverse(label int32) int32 {
+	if p.reversed == nil {
+		return label
+	}
+	return p.reversed[label]
+}
+
+// after returns as much of s as its [balls] need, after an undoing. A new edge has
+// one label as seen from u, and the other from v.
+func (s *side) after(c undoing, fromU, fromV int32) *side {
 	t := &side{label: s.label, start: make([]int32, 1, len(s.start)), arcs: make([]arc, 0, len(s.arcs)+2)}
 	for w := range int32(s.nodes()) {
 		arcs, other := s.arcsOf(w), c.u+c.v-w
 		if w == c.u || w == c.v {
+			label := fromU
+			if w == c.v {
+				label = fromV
+			}
 			if arcs = slices.DeleteFunc(slices.Clone(arcs), func(a arc) bool { return a.to == other }); !c.out {
 				arcs = append(arcs, arc{to: other, label: label})
 			}

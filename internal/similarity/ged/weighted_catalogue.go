@@ -15,6 +15,7 @@ import (
 type catalogue struct {
 	prices   cost.Prices
 	contexts int32
+	cheapest int // of all edits from the query
 	bundles  []bundle
 	members  []member
 	single   []int32          // by code: the number of the bundle of that alone, or 0
@@ -41,9 +42,9 @@ type member struct {
 	kind cost.Kind
 }
 
-func newCatalogue(prices cost.Prices, labels *alphabet) catalogue {
+func newCatalogue(prices cost.Prices, labels *alphabet, cheapest int) catalogue {
 	return catalogue{
-		prices: prices, contexts: int32(prices.Contexts()), bundles: make([]bundle, 1),
+		prices: prices, contexts: int32(prices.Contexts()), cheapest: cheapest, bundles: make([]bundle, 1),
 		single: make([]int32, 2*labels.size()*prices.Contexts()), several: map[string]int32{},
 	}
 }

@@ -22,6 +22,8 @@ type WeightedSolver struct {
 
 	branch      weightedBranch
 	aligner     aligner
+	hitting     weightedHitting
+	stars       starBound
 	enumeration enumeration
 	image       []int32 // scratch
 }
@@ -42,7 +44,7 @@ func newUnscreenedSolver(q *weightedQuery) *WeightedSolver {
 
 	p := &s.pair
 	p.model, p.directed = q.model, q.graph.Directed
-	p.nodes, p.edges = newCatalogue(q.model.Nodes, &s.nodeLabels), newCatalogue(q.model.Edges, &s.edgeLabels)
+	p.nodes, p.edges = newCatalogue(q.model.Nodes, &s.nodeLabels, q.nodes.cheapest), newCatalogue(q.model.Edges, &s.edgeLabels, q.edges.cheapest)
 	p.load(&s.a, &s.other, false)
 	p.nodes.kept, p.edges.kept = len(p.nodes.bundles), len(p.edges.bundles)
 	return s
