@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/query/plan"
@@ -21,6 +22,9 @@ type DedupeOptions struct {
 	// Costs are those of the edits. If they are asymmetric, it is enough that one
 	// graph of a pair can be turned into the other. Vectors count only if they have a cost.
 	Costs similarity.Costs
+	// Timeout, if it is not 0, ends the search for duplicates. The groups found so far,
+	// which may lack members, then come with [context.DeadlineExceeded].
+	Timeout time.Duration
 	// Progress is called from the goroutines that do the work, one at a time.
 	Progress func(Progress)
 
@@ -42,6 +46,11 @@ type DedupeOptions struct {
 // in which they were stored. It deletes nothing.
 func (d *DB) Dedupe(ctx context.Context, opts *DedupeOptions) (groups [][]string, err error) {
 	o := orZero(opts)
+	if o.Timeout < 0 {
+		return nil, badOption("Timeout", "the timeout %v is negative", o.Timeout)
+	}
+	ctx, cancel := (&searcher{timeout: o.Timeout}).limit(ctx)
+	defer cancel()
 	var mu sync.Mutex
 	err = d.call(ctx, func(ctx context.Context) error {
 		chosen := ScanOptions{Where: o.Where, Params: o.Params, Filter: o.Filter}

@@ -1,9 +1,11 @@
 package simdb_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"testing"
+	"time"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
@@ -33,6 +35,46 @@ func TestDedupeGroupsOnlyTheChosenRecords(t *testing.T) {
 	}
 	if _, err := db.Dedupe(t.Context(), &simdb.DedupeOptions{Within: -1}); !errors.As(err, new(*simdb.OptionError)) {
 		t.Errorf("a negative distance gave %v", err)
+	}
+}
+
+// circularLadder returns a cubic graph in which colours cannot see a rewiring.
+func circularLadder(nodes int) *graph.Graph {
+	return graphtest.Linked(nodes, func(v int) []int { return []int{v + 2, v ^ 1} })
+}
+
+// rewiredLadders are two copies of one, and another that is soon found to be at most
+// four edits away, but not proven to be more than three.
+func rewiredLadders(t *testing.T) *simdb.DB {
+	r, ladder := graphtest.Rand(1), circularLadder(1000)
+	return openWith(t, graph.Record{ID: "a", Graph: ladder}, graph.Record{ID: "b", Graph: graphtest.Permute(r, ladder)},
+		graph.Record{ID: "c", Graph: graphtest.Rewired(r, ladder, 1)})
+}
+
+func TestDedupeNeedsNoCheapestPath(t *testing.T) {
+	got, err := rewiredLadders(t).Dedupe(t.Context(), &simdb.DedupeOptions{Within: 4, Timeout: time.Minute})
+	if err != nil || fmt.Sprint(got) != "[[a b c]]" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestDedupeKeepsItsGroupsWhenStopped(t *testing.T) {
+	db := rewiredLadders(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	got, err := db.Dedupe(ctx, &simdb.DedupeOptions{Within: 3, Progress: func(p simdb.Progress) {
+		if p.Stage == "dedupe" && p.Done == p.Total {
+			cancel() // the isomorphic ones have been joined
+		}
+	}})
+	if !errors.Is(err, context.Canceled) || fmt.Sprint(got) != "[[a b]]" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, o := range []simdb.DedupeOptions{{Within: 3, Timeout: time.Millisecond}, {Same: simdb.SameMolecule, Timeout: 1}} {
+		wantError(t, errorOf(db.Dedupe(t.Context(), &o)), context.DeadlineExceeded)
+	}
+	if _, err := db.Dedupe(t.Context(), &simdb.DedupeOptions{Timeout: -1}); !errors.As(err, new(*simdb.OptionError)) {
+		t.Errorf("a negative timeout gave %v", err)
 	}
 }
 

@@ -33,9 +33,9 @@ var (
 	// ErrIO wraps an error of the disk, such as its being full. After a failed
 	// write the database can still be read, but must be reopened to take another.
 	ErrIO = store.ErrIO
-	// ErrLabelOptions says that a load asks for other labels than the stored
-	// graphs were read with.
-	ErrLabelOptions = errors.New("the label options conflict with those of the database")
+	// ErrLabelOptions says that a load asks for other labels, direction or
+	// vectors than the stored graphs were read with.
+	ErrLabelOptions = errors.New("the load options conflict with those of the database")
 	// ErrSchema says that a record, a query or a model differs from the stored
 	// graphs in direction or in the length of node vectors.
 	ErrSchema = errors.New("wrong kind of graph")

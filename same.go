@@ -57,7 +57,8 @@ func (same Sameness) keyOf(r graph.Record) (string, error) {
 }
 
 // groupMolecules groups the accepted records by their keys, which it works out on all cores.
-func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o DedupeOptions) ([][]string, error) {
+// If ctx ends, the groups so far come with its error.
+func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o DedupeOptions) (groups [][]string, err error) {
 	type keyed struct {
 		id, key string
 		err     error
@@ -79,11 +80,12 @@ func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o 
 		}
 		return p
 	}
-	var groups [][]string
 	place, done := make(map[string]int), 0
 	for p := range parallel.Map(s.serialRanges(), keys) {
-		if p.err != nil {
-			return nil, p.err
+		if err = p.err; err != nil && !errors.Is(err, ctx.Err()) {
+			return nil, err
+		} else if err != nil {
+			break
 		}
 		for _, r := range p.records {
 			switch i, known := place[r.key]; {
@@ -99,5 +101,5 @@ func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o 
 		done += p.read
 		reporter(o.Progress).step("dedupe", done, s.Meta().Graphs)
 	}
-	return slices.DeleteFunc(groups, func(ids []string) bool { return len(ids) < 2 }), nil
+	return slices.DeleteFunc(groups, func(ids []string) bool { return len(ids) < 2 }), err
 }

@@ -131,8 +131,8 @@ func (c *Costs) UnmarshalJSON(data []byte) error {
 	} else if err != nil {
 		return fmt.Errorf("costs: %s", strings.Replace(err.Error(), "json: unknown field", "unknown key", 1))
 	}
-	if label, found := nullLabel(data); found {
-		return fmt.Errorf("costs: the cost for %q is null; give a number, or leave it out", label)
+	if key, found := nullKey(data); found {
+		return fmt.Errorf("costs: %q is null; give it a value, or leave it out", key)
 	}
 	if err = Costs(read).Validate(); err == nil {
 		*c = Costs(read)
@@ -140,19 +140,14 @@ func (c *Costs) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// nullLabel finds a label whose cost is null, which a map of numbers would take for 0.
-func nullLabel(data []byte) (label string, found bool) {
-	for decoder, depth := json.NewDecoder(bytes.NewReader(data)), 0; ; {
+// nullKey finds a key or a label whose value is null, which would pass for a default or for 0.
+func nullKey(data []byte) (key string, found bool) {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		token, err := decoder.Token()
-		switch {
-		case err != nil || token == nil && depth > 1:
-			return label, err == nil
-		case token == json.Delim('{'):
-			depth++
-		case token == json.Delim('}'):
-			depth--
+		if err != nil || token == nil {
+			return key, err == nil && found
 		}
-		label, _ = token.(string)
+		key, found = token.(string)
 	}
 }
 

@@ -42,6 +42,7 @@ func TestBadCostsAreNamed(t *testing.T) {
 		`{"preset": "chem", "edge-delete": 2}`:       "chem sets every cost",
 		`{"preset": "bio"}`:                          `unknown preset "bio"`,
 		`{"node-delete-by-label": {"H": null}}`:      `"H" is null`,
+		`{"node-relabel": null}`:                     `"node-relabel" is null`,
 		"uniform":                                    `"uniform"`,
 		"node-insrt=1":                               `unknown key "node-insrt"`,
 		"node-insert=one":                            "not a number",

@@ -53,9 +53,14 @@ type Edit struct {
 }
 
 // String describes the edit, as in "relabel node 4 C → N" or "insert edge 2-7 double".
-func (e Edit) String() string {
+func (e Edit) String() string { return e.Describe(false) }
+
+// Describe is [Edit.String] for an edit of a graph that may be directed, whose edges it writes as "2>7".
+func (e Edit) Describe(directed bool) string {
 	text := e.Op.String() + " " + strconv.Itoa(e.U)
-	if e.Op.onEdge() {
+	if e.Op.onEdge() && directed {
+		text += ">" + strconv.Itoa(e.V)
+	} else if e.Op.onEdge() {
 		text += "-" + strconv.Itoa(e.V)
 	}
 	if e.Op == RelabelNode || e.Op == RelabelEdge || e.Op == MoveNode {

@@ -42,8 +42,10 @@ var encoders = map[string]encoder{
 // ofMolecules returns an encoder that refuses to drop direction or vectors.
 func ofMolecules(format string, encode func([]byte, graph.Record) ([]byte, error)) encoder {
 	return func(b []byte, r graph.Record, _ []string) ([]byte, error) {
-		if s := shape.Of(r.Graph); s != (shape.Shape{}) {
-			return nil, fmt.Errorf("%s cannot hold a graph that is %v: write JSON Lines or GEXF instead", format, s)
+		if r.Graph.Directed() {
+			return nil, fmt.Errorf("%s cannot hold a directed graph: write JSON Lines or GEXF instead", format)
+		} else if r.Graph.Dim() > 0 {
+			return nil, fmt.Errorf("%s cannot hold node vectors: write JSON Lines or GEXF instead", format)
 		}
 		return encode(b, r)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/table"
@@ -12,27 +13,42 @@ import (
 
 // costsFlag is shared by the commands that measure distances.
 type costsFlag struct {
-	Costs *string `placeholder:"C" complete:"path" help:"Of edits: unit, chem, a JSON file, or a list such as node-relabel=0.5."`
+	Costs *costsArgument `placeholder:"C" complete:"path" help:"Of edits: unit, chem, a JSON file, or a list such as node-relabel=0.5."`
 }
 
-// costs reads the flag as a name or a list, or else as the path of a file.
+// A costsArgument is read when it is first needed, and only once, since it may name a pipe.
+type costsArgument struct {
+	read func() (similarity.Costs, error)
+}
+
+func (a *costsArgument) UnmarshalText(data []byte) error {
+	text := string(data)
+	a.read = sync.OnceValues(func() (similarity.Costs, error) { return readCosts(text) })
+	return nil
+}
+
 func (f costsFlag) costs() (similarity.Costs, error) {
 	if f.Costs == nil {
 		return similarity.Costs{}, nil
 	}
-	costs, notText := similarity.ParseCosts(*f.Costs)
+	return f.Costs.read()
+}
+
+// readCosts reads a name or a list, or else the file of that path.
+func readCosts(text string) (similarity.Costs, error) {
+	costs, notText := similarity.ParseCosts(text)
 	if notText == nil {
 		return costs, nil
 	}
-	file, err := os.Open(*f.Costs)
-	if err != nil && strings.ContainsAny(*f.Costs, "={") {
+	file, err := os.Open(text)
+	if err != nil && strings.ContainsAny(text, "={") {
 		return costs, notText
 	} else if err != nil {
 		return costs, fmt.Errorf("%w; as a file: %w", notText, unreadable(err))
 	}
 	defer file.Close()
 	if costs, err = similarity.ReadCosts(file); err != nil {
-		err = fmt.Errorf("%s: %w", *f.Costs, err)
+		err = fmt.Errorf("%s: %w", text, err)
 	}
 	return costs, err
 }

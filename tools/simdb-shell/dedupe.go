@@ -14,11 +14,12 @@ type dedupeCommand struct {
 	Same   *simdb.Sameness `enum:"graph,molecule,parent,tautomer" placeholder:"KIND" help:"What must agree: graph (the default), molecule, parent or tautomer."`
 	costsFlag
 	filterFlag
+	timeoutFlag
 }
 
 func (c dedupeCommand) Validate() error {
-	if c.Within < 0 {
-		return errors.New("--within cannot be negative")
+	if c.Within < 0 || c.Timeout < 0 {
+		return errors.New("--within and --timeout cannot be negative")
 	}
 	if c.Within > 0 && c.Same != nil && *c.Same != simdb.SameGraph {
 		return errors.New("--within counts edits between graphs, and goes with no other --same")
@@ -32,6 +33,9 @@ func (c dedupeCommand) Run(j *job) error {
 		return err
 	}
 	db, err := j.connect(reading)
+	if err == nil {
+		err = db.mindLabels(costs)
+	}
 	if err != nil {
 		return err
 	}
@@ -41,9 +45,12 @@ func (c dedupeCommand) Run(j *job) error {
 	}
 	var omissions []omission
 	var groups [][]string
-	judged := 0
-	for row, err := range db.do(simdb.Request{Dedupe: &simdb.DedupeOptions{WithinCost: float64(c.Within), Costs: costs, Same: valueOf(c.Same), Where: c.Where}}) {
+	judged, late := 0, false
+	options := simdb.DedupeOptions{WithinCost: float64(c.Within), Costs: costs, Same: valueOf(c.Same), Where: c.Where, Timeout: c.Timeout}
+	for row, err := range db.do(simdb.Request{Dedupe: &options}) {
 		switch {
+		case c.timedOut(err):
+			late = true
 		case err != nil:
 			return err
 		case row.Group != nil:
@@ -68,7 +75,11 @@ func (c dedupeCommand) Run(j *job) error {
 	if c.Within > 0 {
 		left = fmt.Sprint(distinct, " with one kept of each group")
 	}
-	j.notef("%s, %s: %s of two or more", count(judged, "graph"), left, count(len(groups), "group"))
+	if late {
+		j.notef("incomplete: stopped after %v with %s of two or more; there may be more groups, and larger ones", c.Timeout, count(len(groups), "group"))
+	} else {
+		j.notef("%s, %s: %s of two or more", count(judged, "graph"), left, count(len(groups), "group"))
+	}
 	for _, o := range omissions {
 		j.notef("incomplete: left out %s, such as %q: %v", count(o.count, "graph"), o.first, o.reason)
 	}

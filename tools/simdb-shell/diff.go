@@ -109,6 +109,10 @@ func (c diffCommand) Run(j *job) error {
 	} else if costs.NodeVector == 0 && c.NodeVector != "" {
 		j.notef("vectors count only with a cost, such as --costs node-vector=1")
 	}
+	unseen := labelsOf(costs)
+	unseen.see(a.Graph)
+	unseen.see(b.Graph)
+	unseen.warn(j, "neither graph")
 	ctx := j.ctx
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -137,10 +141,11 @@ func printPath(j *job, a, b graph.Record, r similarity.Result, costs similarity.
 		if strings.HasSuffix(e.Op.String(), "node") {
 			v = table.Absent("v")
 		}
+		text := e.Describe(a.Graph.Directed())
 		rows[i] = []table.Cell{table.Text("op", e.Op.String()), table.Int("u", e.U), v,
-			table.Text("from", e.From), table.Text("to", e.To), table.Text("text", e.String())}
-		if lines[i] = "  " + e.String(); !unit {
-			rows[i], lines[i] = append(rows[i], costCell("cost", prices[i])), fmt.Sprintf("  %-7s %v", costText(prices[i]), e)
+			table.Text("from", e.From), table.Text("to", e.To), table.Text("text", text)}
+		if lines[i] = "  " + text; !unit {
+			rows[i], lines[i] = append(rows[i], costCell("cost", prices[i])), fmt.Sprintf("  %-7s %v", costText(prices[i]), text)
 		}
 	}
 	var claim string

@@ -18,6 +18,10 @@ func (c searchCommand) queries(source *queries, db *client) (iter.Seq[[]graph.Re
 	if err != nil {
 		return nil, err
 	}
+	costs, err := c.costs()
+	if err := cmp.Or(err, db.mindLabels(costs)); err != nil {
+		return nil, err
+	}
 	var list []graph.Record
 	switch {
 	case c.File != nil:
@@ -80,6 +84,9 @@ func (q *queries) read(path string, opts *graphio.Options) iter.Seq[[]graph.Reco
 				case <-due:
 					late = true
 				case a, more = <-arrivals:
+				}
+				if a.Notes.Directed > 0 {
+					a.Notes.Warnings = append(a.Notes.Warnings, "its edges have a direction, which counts only in a database first loaded with --directed")
 				}
 				warn(path, a.Notes)
 				if _, oneRecord := errors.AsType[*graphio.RecordError](a.err); oneRecord {

@@ -5,24 +5,35 @@ import (
 	"slices"
 )
 
-// prove goes on from successive halving with the large graphs that are close to the query.
-// Their proofs take nearly linear time, which is still more than it has given them.
+// prove goes on from successive halving with the few candidates that more work is likely to decide.
 func (t *topK) prove(ctx context.Context) {
 	const (
-		nodesPerEdit = 8   // in a close pair, at least
-		first        = 8   // candidates; the next round has a quarter as many
-		perNode      = 500 // of the first budget
-		growth       = 5
+		smallGap = 5 // edits
+		mostHits = 10
+
+		// A large pair is close, or may yet prove so, if it has so many nodes for each edit of its bounds.
+		nodesPerUpper, nodesPerLower = 8, 64
 	)
-	if t.probe.Nodes <= smallGraph {
-		return
+	nodes, edit := t.probe.Nodes, max(t.probe.Query.Cheapest())
+	if nodes > smallGraph {
+		// The budgets grow more slowly where only the methods of linear time can use them.
+		size := max(min(nodes, 1000), nodes/8)
+		isClose := func(c *candidate) bool {
+			return c.Upper <= edit*(nodes/nodesPerUpper) || c.Lower <= edit*(nodes/nodesPerLower)
+		}
+		t.roundOf(ctx, isClose, mostHits, 250*size)
+		t.roundOf(ctx, isClose, 1, 1500*size)
 	}
-	node, edge := t.probe.Query.Cheapest()
-	far := func(c *candidate) bool { return c.Upper > max(node, edge)*(t.probe.Nodes/nodesPerEdit) }
-	for size, budget := first, perNode*t.probe.Nodes; size > 0; size, budget = size/4, budget*growth {
-		aside := slices.DeleteFunc(slices.Clone(t.open), func(c *candidate) bool { return !far(c) })
-		t.open = slices.DeleteFunc(t.open, far)
-		t.round(ctx, t.scaled(size), t.scaled(budget))
-		t.open = append(t.open, aside...)
+	if t.Weighted && nodes <= 2*smallGraph {
+		// Successive halving leaves such hits little for branching, after their dual.
+		t.roundOf(ctx, func(c *candidate) bool { return c.isBest && c.Upper-c.Lower <= smallGap*edit }, mostHits, 1000*nodes)
 	}
+}
+
+// roundOf is a round among the open candidates that are wanted, scaled by the effort.
+func (t *topK) roundOf(ctx context.Context, wanted func(*candidate) bool, n, budget int) {
+	others := slices.DeleteFunc(slices.Clone(t.open), wanted)
+	t.open = slices.DeleteFunc(t.open, func(c *candidate) bool { return !wanted(c) })
+	t.round(ctx, t.scaled(n), t.scaled(budget))
+	t.open = append(t.open, others...)
 }

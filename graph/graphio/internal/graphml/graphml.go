@@ -16,16 +16,7 @@ import (
 // Read is the format.Reader of GraphML. Each graph below the root is a record,
 // and the graphs nested in its nodes are part of it.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
-	return func(yield func(format.Job) bool) {
-		v := visitor{options: o, yield: yield}
-		r := xmlwalk.Walk(in, "graphml", &v)
-		if r.Err == nil && v.graph == nil {
-			r.Err = errors.New("found no <graph> element")
-		}
-		if r.Err != nil && r.Err != xmlwalk.ErrStopped {
-			yield(format.Done(r))
-		}
-	}
+	return xmlwalk.Graphs(in, "graphml", func(yield func(format.Job) bool) xmlwalk.Visitor { return &visitor{options: o, yield: yield} })
 }
 
 // maxKeys bounds the work of declaring the keys again for each graph.

@@ -4,7 +4,6 @@ package gxl
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"iter"
 	"strings"
 
@@ -16,16 +15,7 @@ import (
 // Read is the format.Reader of GXL. Each graph below the root is a record, and the
 // graphs nested in it are part of it.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
-	return func(yield func(format.Job) bool) {
-		v := visitor{options: o, yield: yield}
-		r := xmlwalk.Walk(in, "gxl", &v)
-		if r.Err == nil && v.graph == nil {
-			r.Err = errors.New("found no <graph> element")
-		}
-		if r.Err != nil && r.Err != xmlwalk.ErrStopped {
-			yield(format.Done(r))
-		}
-	}
+	return xmlwalk.Graphs(in, "gxl", func(yield func(format.Job) bool) xmlwalk.Visitor { return &visitor{options: o, yield: yield} })
 }
 
 type visitor struct {

@@ -108,7 +108,11 @@ func (p *parser) record() (r format.Result, ok bool) {
 	if len(p.ids) == 0 && (!titled || id == "-1") { // "t # -1" ends a file of gSpan
 		return r, false
 	}
-	return network.Parts{IDs: p.ids, Labels: p.labels, Edges: p.edges}.Assemble(id, p.options), true
+	r = network.Parts{IDs: p.ids, Labels: p.labels, Edges: p.edges}.Assemble(id, p.options)
+	if !p.options.Directed && len(p.edges) > 0 {
+		r.Notes.Warnings = append(r.Notes.Warnings, "this format does not say whether edges have a direction, so they are read without; if they do, --directed at the first load keeps it")
+	}
+	return r, true
 }
 
 func (p *parser) statement(tag, rest []byte) error {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"example.com/simdb/graph/graphio/internal/format"
@@ -99,6 +100,24 @@ func Walk(in io.Reader, root string, v Visitor) (failure format.Result) {
 	}
 	line, _ := d.InputPos()
 	return format.Result{Err: err, Line: line, Fatal: err != nil && limited.failed}
+}
+
+// Graphs yields the jobs of a document in which each <graph> is a record: those that a
+// visitor yields, and then one that fails if the walk did, or if there were none.
+func Graphs(in io.Reader, root string, newVisitor func(yield func(format.Job) bool) Visitor) iter.Seq[format.Job] {
+	return func(yield func(format.Job) bool) {
+		found := false
+		r := Walk(in, root, newVisitor(func(job format.Job) bool {
+			found = true
+			return yield(job)
+		}))
+		if r.Err == nil && !found {
+			r.Err = errors.New("found no <graph> element")
+		}
+		if r.Err != nil && r.Err != ErrStopped {
+			yield(format.Done(r))
+		}
+	}
 }
 
 func walk(d *xml.Decoder, limited *meter, root string, v Visitor) error {
