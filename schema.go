@@ -72,9 +72,6 @@ func (o *LoadOptions) settings(stored store.Meta) (store.Settings, error) {
 	s.NodeLabel, s.EdgeLabel, s.NodeVector = o.NodeLabel, o.EdgeLabel, strings.Join(vector, ",")
 	s.AsDrawn, s.Parent, s.Standardize = o.AsDrawn, o.Parent, o.Standardize
 	s.SelfLoops, s.Directed = o.SelfLoops && !o.Directed, o.Directed // whose loops are edges
-	if stored.Graphs > 0 && s.Directed && !stored.Settings.Directed {
-		return s, badOption("Options", "%w: its graphs are undirected, and only the first load can ask for direction; leave that out, or use another database", ErrLabelOptions)
-	}
 	if stored.Graphs > 0 && s != stored.Settings {
 		return s, badOption("Options", "%w: its graphs were read with %s, and this load has %s; leave the options out, or use another database",
 			ErrLabelOptions, describe(stored.Settings), describe(s))
