@@ -1,9 +1,11 @@
 package simdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"time"
 
 	"example.com/simdb/graph"
@@ -31,6 +33,13 @@ type JoinOptions struct {
 
 	// Records asks for whole records, and for the mapping between them.
 	Records bool
+	// Change asks for that of each pair.
+	Change bool
+	// Difference, if not empty, names a field (see [Field]) and asks for its difference in each pair.
+	// AtLeast leaves out the pairs in which that is smaller, either way, but not those that have none.
+	Difference string
+	AtLeast    float64
+
 	// Timeout, if it is not 0, ends the pairs with [context.DeadlineExceeded].
 	Timeout  time.Duration
 	Progress func(Progress)
@@ -42,6 +51,13 @@ type NearPair struct {
 	Distance float64      // from A to B
 	Exact    bool         // or else Distance is an upper bound
 	Mapping  []int        `json:",omitzero"` // from the nodes of A to those of B, or to -1
+
+	// Change says how A becomes B. For molecules it is the SMILES of one fragment becoming another,
+	// such as Cl[*:1]>>C[*:1], with whole rings and without stereo; where no fragment changes, it is
+	// a phrase such as "only stereo differs". For other graphs it lists the edits. It is empty for equals.
+	Change string `json:",omitzero"`
+	// Difference is a field of B less that of A, or nil unless both are numbers.
+	Difference *float64 `json:",omitzero"`
 }
 
 // Join yields the near pairs of this database, or if other is not nil, those of a record of
@@ -55,14 +71,12 @@ func (d *DB) Join(ctx context.Context, other *DB, opts *JoinOptions) iter.Seq2[N
 			return badOption("Within", "a join needs either a distance or a number of neighbours of at least 1")
 		case o.Mode != "" && o.Mode != Exact && (o.Mode != Refined || o.Within != nil):
 			return badOption("Mode", "a join has no mode %q: one within a distance is exact, and one for the nearest is refined or exact", o.Mode)
+		case !(o.AtLeast >= 0) || o.AtLeast > 0 && o.Difference == "":
+			return badOption("AtLeast", "the least difference is %g: it needs a field to compare, and cannot be negative", o.AtLeast)
 		}
 		return d.survey(ctx, other, scope{o.Costs, o.Where, o.Params, o.Timeout}, func(ctx context.Context, s *survey) error {
 			j := plan.Join{Selection: s.selection, Other: s.otherIndex, Progress: reporter(o.Progress).of("join"), Found: func(l plan.Link) error {
-				pair, err := s.pair(l, o.Records)
-				if err != nil {
-					return err
-				}
-				return send(pair)
+				return s.sendPair(l, &o, send)
 			}}
 			if o.Within != nil {
 				return s.engine.JoinWithin(ctx, j, *o.Within)
@@ -75,17 +89,32 @@ func (d *DB) Join(ctx context.Context, other *DB, opts *JoinOptions) iter.Seq2[N
 	})
 }
 
-func (s *survey) pair(l plan.Link, whole bool) (NearPair, error) {
+// sendPair sends the row of a link, unless its difference is too small.
+func (s *survey) sendPair(l plan.Link, o *JoinOptions, send func(NearPair) error) error {
 	p := NearPair{A: graph.Record{ID: l.A.ID}, B: graph.Record{ID: l.B.ID}, Distance: s.engine.Measure.Distance(l.Upper), Exact: l.Lower >= l.Upper}
-	if !whole {
-		return p, nil
+	if !o.Records && !o.Change && o.Difference == "" {
+		return send(p)
 	}
-	var err error
-	if p.A, err = s.own.Record(l.A.Serial, store.AllFields); err == nil {
-		p.B, err = s.other.Record(l.B.Serial, store.AllFields)
+	a, errA := s.own.Record(l.A.Serial, store.AllFields)
+	b, errB := s.other.Record(l.B.Serial, store.AllFields)
+	err := cmp.Or(errA, errB)
+	if err != nil {
+		return err
 	}
-	p.Mapping = l.Mapping
-	return p, err
+	if o.Difference != "" {
+		if p.Difference = difference(a, b, o.Difference); p.Difference != nil && math.Abs(*p.Difference) < o.AtLeast {
+			return nil
+		}
+	}
+	if o.Change {
+		if p.Change, err = describeChange(a, b, l.Mapping, o.Costs); err != nil {
+			return err
+		}
+	}
+	if o.Records {
+		p.A, p.B, p.Mapping = a, b, l.Mapping
+	}
+	return send(p)
 }
 
 // A scope is the options that joins, clusters and picks share.

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -201,7 +202,8 @@ func TestSurveysRefuseAndStop(t *testing.T) {
 	db := openWith(t, hardRecords()...)
 	for _, r := range []simdb.Request{
 		{Join: &simdb.JoinOptions{}}, {Join: &simdb.JoinOptions{K: 1, Within: new(1.0)}}, {Join: &simdb.JoinOptions{Within: new(math.NaN())}},
-		{Join: &simdb.JoinOptions{K: 1, Mode: simdb.WL}}, {Cluster: &simdb.ClusterOptions{Within: -1}}, {Cluster: &simdb.ClusterOptions{Timeout: -1}},
+		{Join: &simdb.JoinOptions{K: 1, Mode: simdb.WL}}, {Join: &simdb.JoinOptions{K: 1, AtLeast: 1}},
+		{Cluster: &simdb.ClusterOptions{Within: -1}}, {Cluster: &simdb.ClusterOptions{Timeout: -1}},
 		{Pick: &simdb.PickOptions{}}, {Pick: &simdb.PickOptions{N: 1, Effort: -1}},
 	} {
 		if _, err := answer(t.Context(), db, r); !errors.As(err, new(*simdb.OptionError)) {
@@ -221,21 +223,63 @@ func TestSurveysRefuseAndStop(t *testing.T) {
 	}
 }
 
+func changeOf(t *testing.T, a, b string) string {
+	t.Helper()
+	db := openWith(t, smilesRecord(t, a+" a", nil), smilesRecord(t, b+" b", nil))
+	return collect(t, db.Join(t.Context(), nil, &simdb.JoinOptions{Within: new(4.0), Change: true}))[0].Change
+}
+
 func TestChangeOfMolecules(t *testing.T) {
 	for _, c := range [][3]string{
-		{"Clc1ccccc1", "c1ccccc1C", "Cl*>>C*"},
-		{"c1ccccc1", "c1ccccc1O", "[H]*>>O*"},
-		{"CCc1ccccc1", "CCc1ccncc1", "*c1ccccc1>>*c1ccncc1"},
-		{"CCC(=O)NC", "CCC(=S)NC", "O=C(*)*>>S=C(*)*"},
-		{"[H]OC(=O)c1cc[nH]c1", "NC(=O)c1cc[nH]c1", "O*>>N*"},
-		{"CC(=O)[O-].[Na+]", "CC(=O)O", "[O-]*.[Na+]>>O*"},
-		{"C[C@H](N)O", "C[C@@H](N)O", ""},
+		{"Clc1ccccc1", "c1ccccc1C", "Cl[*:1]>>C[*:1]"},
+		{"c1ccccc1", "c1ccccc1O", "[*:1][H]>>O[*:1]"},
+		{"CCc1ccccc1", "CCc1ccncc1", "[*:1]c1ccccc1>>[*:1]c1ccncc1"},
+		{"CCC(=O)NC", "CCC(=S)NC", "O=C([*:1])[*:2]>>S=C([*:1])[*:2]"},
+		{"c1ccccc1C(=O)OC1CCC1", "c1ccccc1OC(=O)C1CCC1", "O=C([*:1])O[*:2]>>O=C([*:2])O[*:1]"},
+		{"c1ccccc1C(F)Cl", "c1ccccc1CBr", "F[*:1].Cl[*:2]>>Br[*:2].[*:1][H]"},
+		{"CCCCC(=O)OCCF", "CCCCOC(=O)CCF", "O=C([*:1])O[*:2]>>O=C([*:2])O[*:1]"},
+		{"Clc1ccccc1OC", "Clc1cccc(c1)OC", "[*:1]c1ccccc1[*:2]>>[*:1]c1cccc([*:2])c1"},
+		{"[H]OC(=O)c1cc[nH]c1", "NC(=O)c1cc[nH]c1", "O[*:1]>>N[*:1]"},
+		{"CC(=O)[O-].[Na+]", "CC(=O)O", "[O-][*:1].[Na+]>>O[*:1]"},
+		{"CC(=O)[O-]", "CC(=O)O", "[O-][*:1]>>O[*:1]"},
+		{"C[C@H](N)O", "C[C@@H](N)O", "only stereo differs"},
+		{"[2H]OC", "CO", "only isotopes differ"},
+		{"[13CH3][C@H](N)O", "C[C@@H](N)O", "only stereo and isotopes differ"},
+		{"Cc1c[nH]cn1", "Cc1cnc[nH]1", "only hydrogens, charges or counter-ions differ"},
+		{"OC(=O)CC(=O)[O-]", "[O-]C(=O)CC(=O)O", ""},
 	} {
-		db := openWith(t, smilesRecord(t, c[0]+" a", nil), smilesRecord(t, c[1]+" b", nil))
-		pairs := collect(t, db.Join(t.Context(), nil, &simdb.JoinOptions{Within: new(2.0), Records: true}))
-		if got, err := pairs[0].Change(similarity.Costs{}); err != nil || got != c[2] {
-			t.Errorf("%s to %s: got %s, %v; want %s", c[0], c[1], got, err, c[2])
+		if got := changeOf(t, c[0], c[1]); got != c[2] {
+			t.Errorf("%s to %s: got %s, want %s", c[0], c[1], got, c[2])
 		}
+	}
+}
+
+func TestATransformationHasOneText(t *testing.T) {
+	want := changeOf(t, "CCCc1ccc(cc1)OCF", "CCCc1ccc(cn1)OCF")
+	for _, c := range [][2]string{{"FCOc1ccc(cc1)CCC", "n1cc(OCF)ccc1CCC"}, {"CCCC1=CC=C(OCF)C=C1", "CCCC1=CC=C(OCF)N=C1"}, {"Brc1ccc(I)cc1", "Ic1cnc(Br)cc1"}} {
+		if got := changeOf(t, c[0], c[1]); got != want || !strings.Contains(got, "[*:2]") {
+			t.Errorf("%s to %s: got %s, want %s", c[0], c[1], got, want)
+		}
+	}
+}
+
+func TestAJoinRequestHasChangesAndDifferences(t *testing.T) {
+	var records []graph.Record
+	for _, line := range []string{"CF 5.3", "CCl 7.3", "CBr 6", "CI none"} {
+		r := smilesRecord(t, line, nil)
+		r.Props = map[string]string{"pKi": r.ID}
+		records = append(records, r)
+	}
+	var got []string
+	for _, row := range ask(t, openWith(t, records...), simdb.Request{Join: &simdb.JoinOptions{Within: new(1.0), Change: true, Difference: "pKi", AtLeast: 2}}) {
+		if p := row.NearPair; p != nil && p.Difference != nil {
+			got = append(got, fmt.Sprint(p.Change, " ", *p.Difference, p.A.Graph != nil))
+		} else if p != nil {
+			got = append(got, p.B.ID)
+		}
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"F[*:1]>>Cl[*:1] 2 false", "none", "none", "none"}) {
+		t.Errorf("the rows are %q", got)
 	}
 }
 
@@ -243,15 +287,13 @@ func ExampleDB_Join() {
 	db, done := openSolvents()
 	defer done()
 
-	for pair, err := range db.Join(ctx, nil, &simdb.JoinOptions{Within: new(1.0), Where: "id != alcohol", Records: true}) {
+	for pair, err := range db.Join(ctx, nil, &simdb.JoinOptions{Within: new(1.0), Where: "id != alcohol", Change: true}) {
 		check(err)
-		change, err := pair.Change(similarity.Costs{})
-		check(err)
-		fmt.Println(pair.A.ID, pair.B.ID, pair.Distance, change)
+		fmt.Println(pair.A.ID, pair.B.ID, pair.Distance, pair.Change)
 	}
 	// Unordered output:
-	// acetone acetic acid 1 C*>>O*
-	// isopropanol acetone 1 OC(*)*>>O=C(*)*
+	// acetone acetic acid 1 C[*:1]>>O[*:1]
+	// isopropanol acetone 1 OC([*:1])[*:2]>>O=C([*:1])[*:2]
 	// benzene pyridine 1 c1ccccc1>>c1cccnc1
 }
 

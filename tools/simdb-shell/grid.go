@@ -77,13 +77,18 @@ func (g *grid) write(j *job) error {
 	if g.path == "" {
 		return nil
 	}
-	if err := j.writePicture(g.path, func(w io.Writer) error { return picture.Grid(w, g.tiles) }); err != nil {
+	return j.writeGrid(g.path, "graph", len(g.tiles), g.added, func(w io.Writer) error { return picture.Grid(w, g.tiles) })
+}
+
+// writeGrid writes a picture of the first of some things, and says how many it shows.
+func (j *job) writeGrid(path, noun string, drawn, all int, draw func(io.Writer) error) error {
+	if err := j.writePicture(path, draw); err != nil {
 		return err
 	}
-	if g.added > len(g.tiles) {
-		j.notef("Drew the first %d of %d graphs in %s.", len(g.tiles), g.added, g.path)
+	if all > drawn {
+		j.notef("Drew the first %d of %s in %s.", drawn, count(all, noun), path)
 	} else {
-		j.notef("Drew %s in %s.", count(g.added, "graph"), g.path)
+		j.notef("Drew %s in %s.", count(all, noun), path)
 	}
 	return nil
 }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
-	"math"
 	"strconv"
 	"time"
 
 	"example.com/simdb"
-	"example.com/simdb/internal/graph/fields"
+	"example.com/simdb/internal/picture"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -28,6 +28,7 @@ type joinCommand struct {
 	Change     bool     `help:"Show each pair's change; for molecules, as one fragment to another."`
 	Difference string   `placeholder:"FIELD" help:"Show this number of b, less that of a."`
 	AtLeast    *float64 `placeholder:"X" help:"Only pairs whose --difference is X or more, either way."`
+	SVG        string   `placeholder:"FILE" complete:"path" help:"Draw the first 250 pairs as a grid, with their edits marked."`
 }
 
 // timeoutFlag is shared by the commands that work on a whole collection.
@@ -53,7 +54,7 @@ func (c joinCommand) Validate() error {
 	case c.AtLeast != nil && (c.Difference == "" || !(*c.AtLeast >= 0)):
 		return errors.New("--at-least goes with --difference, and cannot be negative")
 	}
-	return nil
+	return checkSVGName(c.SVG)
 }
 
 func (c joinCommand) Run(j *job) error {
@@ -65,12 +66,12 @@ func (c joinCommand) Run(j *job) error {
 	if err == nil && c.Difference != "" {
 		err = showFlag{[]string{c.Difference}}.check(db)
 	}
-	if err != nil {
+	if err := cmp.Or(err, j.checkOutputs("", c.SVG)); err != nil {
 		return err
 	}
 	o := simdb.JoinOptions{
 		Within: (*float64)(c.Within), K: valueOf(c.K), Mode: valueOf(c.Mode), Costs: costs, Where: c.Where,
-		Records: c.Change || c.Difference != "", Timeout: c.Timeout,
+		Records: c.SVG != "", Change: c.Change, Difference: c.Difference, AtLeast: valueOf(c.AtLeast), Timeout: c.Timeout,
 	}
 	pairs := column(db.do(simdb.Request{Join: &o}), func(row simdb.Row) *simdb.NearPair { return row.NearPair })
 	if c.Other != "" {
@@ -87,6 +88,7 @@ func (c joinCommand) Run(j *job) error {
 
 func (c joinCommand) print(j *job, pairs iter.Seq2[simdb.NearPair, error], costs similarity.Costs) error {
 	out, listed, lacking, late := j.table(), 0, 0, false
+	var drawn []picture.Pair
 	for p, err := range pairs {
 		if late = c.timedOut(err); late {
 			break
@@ -96,24 +98,19 @@ func (c joinCommand) print(j *job, pairs iter.Seq2[simdb.NearPair, error], costs
 		cells := []table.Cell{table.Key("a", p.A.ID), table.Key("b", p.B.ID), boundCell(p.Distance, p.Exact), table.Bool("exact", p.Exact).In(table.JSON, table.CSV)}
 		if c.Difference != "" {
 			cell := table.Absent("difference")
-			d, known := difference(p, c.Difference)
-			if known {
-				cell = table.Float("difference", d, 0).Shown(strconv.FormatFloat(d, 'f', -1, 64))
-			} else {
-				lacking++
-			}
-			if cells = append(cells, cell); c.AtLeast != nil && !(known && math.Abs(d) >= *c.AtLeast) {
+			if d := p.Difference; d != nil {
+				cell = table.Float("difference", *d, 0).Shown(strconv.FormatFloat(*d, 'f', -1, 64))
+			} else if lacking++; c.AtLeast != nil {
 				continue
 			}
+			cells = append(cells, cell)
 		}
 		if c.Change {
-			change, err := p.Change(costs)
-			if err != nil {
-				return cmp.Or(err, out.Flush())
-			}
-			cells = append(cells, table.Key("change", change))
+			cells = append(cells, table.Key("change", p.Change))
 		}
-		listed++
+		if listed++; c.SVG != "" && len(drawn) < maxTiles/2 {
+			drawn = append(drawn, c.tile(p))
+		}
 		out.Row(cells...)
 	}
 	err := out.Flush()
@@ -126,26 +123,36 @@ func (c joinCommand) print(j *job, pairs iter.Seq2[simdb.NearPair, error], costs
 	} else if c.K != nil && valueOf(c.Mode) != simdb.Exact {
 		j.notef("these are the nearest that a refined search finds; --mode exact proves them")
 	}
-	return err
-}
-
-// boundCell marks a distance that is only an upper bound with "≤".
-func boundCell(distance float64, exact bool) table.Cell {
-	if exact {
-		return costCell("distance", distance)
+	if err != nil || c.SVG == "" {
+		return err
 	}
-	return costCell("distance", distance).Shown("≤ " + costText(distance))
+	return j.writeGrid(c.SVG, "pair", len(drawn), listed, func(w io.Writer) error { return picture.Pairs(w, drawn, costs) })
 }
 
-// difference returns a field of B less that of A, if both are numbers. It keeps 12 digits, so
-// that 7.3 less 5.3 is 2.
-func difference(p simdb.NearPair, field string) (float64, bool) {
-	textA, _ := simdb.Field(p.A, field)
-	textB, _ := simdb.Field(p.B, field)
-	a, okA := fields.Number(textA)
-	b, okB := fields.Number(textB)
-	d, err := strconv.ParseFloat(fmt.Sprintf("%.12g", b-a), 64)
-	return d, okA && okB && err == nil && !math.IsInf(d, 0) && !math.IsNaN(d)
+// tile returns a pair with what its row says.
+func (c joinCommand) tile(p simdb.NearPair) picture.Pair {
+	notes := []string{"distance " + boundText(p.Distance, p.Exact)}
+	if p.Difference != nil {
+		a, _ := simdb.Field(p.A, c.Difference)
+		b, _ := simdb.Field(p.B, c.Difference)
+		notes = append(notes, fmt.Sprintf("%s: %s → %s (%+g)", c.Difference, a, b, *p.Difference))
+	}
+	if p.Change != "" {
+		notes = append(notes, p.Change)
+	}
+	return picture.Pair{A: p.A, B: p.B, Mapping: p.Mapping, Notes: notes}
+}
+
+func boundCell(distance float64, exact bool) table.Cell {
+	return costCell("distance", distance).Shown(boundText(distance, exact))
+}
+
+// boundText marks a distance that is only an upper bound with "≤".
+func boundText(distance float64, exact bool) string {
+	if exact {
+		return costText(distance)
+	}
+	return "≤ " + costText(distance)
 }
 
 // openOther opens a second database to read. The caller closes it.

@@ -186,7 +186,7 @@ func (s *structure) atomColors() func(v int32) uint64 {
 	return func(v int32) uint64 {
 		a := &s.Atoms[v]
 		color := uint64(min(len(s.links[v]), 3))<<7 | uint64(a.Element-C)%128
-		color = (color<<8|uint64(uint8(a.Charge)))<<8 | uint64(a.Hydrogens)
+		color = (color<<8|uint64(uint8(a.Charge)))<<8 | uint64(a.Hydrogens|a.Class) // no atom has both
 		color = (color<<16|uint64(a.Isotope))<<3 | uint64(s.valence(v)%4)<<1
 		if a.isSinglet() {
 			color++

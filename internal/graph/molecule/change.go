@@ -3,17 +3,18 @@ package molecule
 import (
 	"errors"
 	"slices"
-	"strings"
 )
 
 // Change writes what a mapping of heavy atoms, to others or to -1, does to a molecule: as
-// one fragment becoming another, such as Cl*>>C* or [H]*>>O*. That is the transformation of
+// one fragment becoming another, such as Cl[*:1]>>C[*:1]. That is the transformation of
 // a matched molecular pair (Hussain and Rea, 2010). Only single bonds outside rings are cut, and
-// each leaves a *. Stereo is left out. If nothing changes, the text is empty.
+// each leaves an attachment point, with one number on both sides. The numbers are canonical, so a
+// transformation has one text. Stereo is left out. If nothing changes, the text is empty.
 //
 // The atoms that differ in element or in bonds are given as changed, by their number among the
 // heavy atoms of a. Those that differ in charge or isotope, and those without a partner, count too.
-func Change(a, b *Molecule, mapping, changed []int) (string, error) {
+// If bonds move, many mappings cost the same and most tell it badly, so Change also tries to do without.
+func Change(a, b *Molecule, mapping, changed []int, bondsMove bool) (string, error) {
 	from, to := newChangeSide(a), newChangeSide(b)
 	if len(mapping) != len(from.heavy) || slices.ContainsFunc(mapping, func(w int) bool { return w >= len(to.heavy) }) {
 		return "", errors.New("the mapping is not one of the molecules' heavy atoms")
@@ -34,15 +35,13 @@ func Change(a, b *Molecule, mapping, changed []int) (string, error) {
 			}
 		}
 	}
-	left, err := from.fragment(to)
-	if err != nil {
-		return "", err
+	best := cutting{[2][]bool{from.changed, to.changed}, from.cutEnds(to)}
+	if bondsMove {
+		if c := cutPendants(from.structure, to.structure); len(c.ends[0]) > 0 && c.size() <= best.size() {
+			best = c
+		}
 	}
-	right, err := to.fragment(from)
-	if left+right == "" || err != nil {
-		return "", err
-	}
-	return left + ">>" + right, nil
+	return best.spell(from.structure, to.structure)
 }
 
 // HeavyAtoms returns the symbols of the atoms other than hydrogen, in order.
@@ -84,55 +83,43 @@ func (s *changeSide) spread(other *changeSide, v int32) {
 	s.changed[v] = true
 	other.spread(s, s.partner[v])
 	for _, l := range s.links[v] {
-		if s.ring[l.bond] || s.Bonds[l.bond].Order != Single || s.Atoms[l.to].Element == H {
+		if !s.canCut(l) {
 			s.spread(other, l.to)
 		}
 	}
 }
 
-// cuts returns the number of bonds from an atom to changed ones.
-func (s *changeSide) cuts(v int32) (n int) {
+// cuts returns the changed neighbours of an atom.
+func (s *changeSide) cuts(v int32) (ends []int32) {
 	for _, l := range s.links[v] {
 		if s.changed[l.to] {
-			n++
+			ends = append(ends, l.to)
 		}
 	}
-	return n
+	return ends
 }
 
-// fragment spells the changed atoms, and a hydrogen for each cut that only the other side has.
-func (s *changeSide) fragment(other *changeSide) (string, error) {
-	var m Molecule
-	m.Reset()
-	place := make([]int32, len(s.Atoms))
-	var parts []string
-	for v, a := range s.Atoms {
+// cutEnds lists the ends of a [cutting]. Two at one atom are paired as the mapping has them, if it does.
+func (s *changeSide) cutEnds(other *changeSide) (ends [2][]int32) {
+	pair := func(u, v int32) { ends[0], ends[1] = append(ends[0], u), append(ends[1], v) }
+	for _, v := range s.heavy {
 		if s.changed[v] {
-			place[v], m.Atoms = int32(len(m.Atoms)), append(m.Atoms, a)
-		} else if w := s.partner[v]; w >= 0 {
-			for range other.cuts(w) - s.cuts(int32(v)) {
-				parts = append(parts, "[H]*")
+			continue
+		}
+		var left []int32
+		right := other.cuts(s.partner[v])
+		for _, end := range s.cuts(v) {
+			if i := slices.Index(right, s.partner[end]); i >= 0 {
+				pair(end, right[i])
+				right = slices.Delete(right, i, i+1)
+			} else {
+				left = append(left, end)
 			}
 		}
-	}
-	end := func(v int32) int32 {
-		if s.changed[v] {
-			return place[v]
-		}
-		m.Atoms = append(m.Atoms, Atom{Element: Pseudo, Counted: true})
-		return int32(len(m.Atoms) - 1)
-	}
-	for _, b := range s.Bonds {
-		if s.changed[b.U] || s.changed[b.V] {
-			m.Bonds = append(m.Bonds, Bond{end(b.U), end(b.V), b.Order})
+		for i := range max(len(left), len(right)) {
+			left, right = append(left, nobody), append(right, nobody)
+			pair(left[i], right[i])
 		}
 	}
-	if len(m.Atoms) > 0 {
-		text, err := m.SMILES()
-		if err != nil {
-			return "", err
-		}
-		parts = append(parts, text)
-	}
-	return strings.Join(parts, "."), nil
+	return ends
 }

@@ -44,6 +44,7 @@ type Atom struct {
 	Radical   uint8 // as in a MOL file: 1 singlet, 2 doublet, 3 triplet
 	Counted   bool  // Hydrogens was stated, and is not left to the valence
 	Hydrogens uint8 // besides those drawn as atoms
+	Class     uint8 // the number of a fragment's attachment point, as in [*:1]; it is never stored
 	Isotope   uint16
 	Symbol    string   // of a pseudo-atom
 	Position  [3]int64 // in units of 1/Unit

@@ -334,7 +334,10 @@ func (w *speller) atom(v int32) {
 	if a.Hydrogens > 0 {
 		w.text = appendCounted(w.text, "H", int(a.Hydrogens))
 	}
-	w.text = append(appendCharge(w.text, int(a.Charge)), ']')
+	if w.text = appendCharge(w.text, int(a.Charge)); a.Class > 0 {
+		w.text = fmt.Appendf(w.text, ":%d", a.Class)
+	}
+	w.text = append(w.text, ']')
 }
 
 // goesBare reports whether every reader gives v the right hydrogens without brackets.
@@ -342,7 +345,7 @@ func (w *speller) goesBare(v int32) bool {
 	a, valence := Atom{Element: w.Atoms[v].Element}, w.valence(v)
 	hydrogens, lower := w.Atoms[v].Hydrogens, w.nodes[v].lower
 	switch {
-	case w.Atoms[v].Charge != 0 || w.Atoms[v].Isotope != 0:
+	case w.Atoms[v].Charge != 0 || w.Atoms[v].Isotope != 0 || w.Atoms[v].Class != 0:
 		return false
 	case a.Element == Pseudo:
 		return hydrogens == 0
