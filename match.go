@@ -24,6 +24,7 @@ import (
 // A graph is contained if its nodes map one-to-one onto nodes with the same labels,
 // so that each edge lands on an edge of its own with the same label and direction.
 // The charges and isotopes in its Source count where it has any, and vectors never.
+// A molecule's pseudo-atom, such as * in SMILES, stands for any atom.
 type Pattern struct {
 	graph.Record
 	SMARTS string
@@ -64,6 +65,10 @@ type Match struct {
 type Tally struct {
 	Count      int
 	Incomplete bool // time ran out, so there may be more
+	Slow       bool // and it was among the patterns that took far more work than is usual
+
+	// Warning, if not empty, says why the pattern may not mean what was intended.
+	Warning string `json:",omitzero"`
 }
 
 // A PatternError says why a [Pattern] cannot be searched for.
@@ -84,9 +89,10 @@ func (e *PatternError) Error() string {
 // Match calls found with each stored graph that contains each pattern, and returns
 // a tally for each. If found is nil it only counts, and if found fails it stops with
 // that error. The patterns share one pass over one state of the database, on all cores.
+// One that takes far more work than is usual is put off until the others have finished.
 //
-// Matches come on the caller's goroutine as they are found, in the order of the index,
-// which is not that of the ids but does not depend on the number of cores.
+// Matches come on the caller's goroutine as they are found, those of a pattern in the order
+// of the index, which is not that of the ids but does not depend on the number of cores.
 func (d *DB) Match(ctx context.Context, patterns []Pattern, opts *MatchOptions, found func(Match) error) (tallies []Tally, err error) {
 	o := orZero(opts)
 	err = d.read(ctx, func(ctx context.Context, s *state) error {
@@ -102,17 +108,27 @@ func (d *DB) Match(ctx context.Context, patterns []Pattern, opts *MatchOptions, 
 		}
 		limited, cancel := (&searcher{timeout: o.Timeout}).limit(ctx)
 		defer cancel()
-		counts, err := s.match(limited, compiled, o, found)
+		reached, err := s.match(limited, compiled, o, found)
 		late := ctx.Err() == nil && limited.Err() != nil && errors.Is(err, context.DeadlineExceeded)
 		if err != nil && !late {
 			return err
 		}
-		for _, count := range counts {
-			tallies = append(tallies, Tally{count, late && (o.Limit == 0 || count < o.Limit)})
+		for i, t := range reached {
+			tallies = append(tallies, patterns[i].warn(Tally{Count: t.Count, Incomplete: !t.Complete, Slow: t.Slow && !t.Complete}))
 		}
 		return nil
 	})
 	return tallies, err
+}
+
+// warn gives a tally its warning. A SMARTS is doubted only if nothing contains it.
+func (p Pattern) warn(t Tally) Tally {
+	if p.SMARTS == "" {
+		t.Warning = source.Doubt(p.Source)
+	} else if t.Count == 0 && !t.Incomplete {
+		t.Warning = smarts.Doubt(p.SMARTS)
+	}
+	return t
 }
 
 func (o *MatchOptions) validate() error {
@@ -132,6 +148,8 @@ func (s *state) compile(patterns []Pattern, stereo bool) (compiled []*subgraph.P
 		switch {
 		case p.SMARTS != "" && p.Graph != nil:
 			err = errors.New("it has both SMARTS and a graph")
+		case p.SMARTS != "" && meta.Graphs > 0 && meta.Settings.Directed:
+			err = errors.New("SMARTS describes molecules, and this database has directed graphs: give the query as a graph, from a file or by its id")
 		case p.SMARTS != "" || p.Graph == nil && p.ID == "":
 			c, err = smarts.Parse(p.SMARTS, stereo)
 		case p.Graph == nil:
@@ -158,11 +176,11 @@ func (s *state) compile(patterns []Pattern, stereo bool) (compiled []*subgraph.P
 	return compiled, nil
 }
 
-// match returns the numbers of hits so far, even with an error. The state must have its index.
-func (s *state) match(ctx context.Context, patterns []*subgraph.Pattern, o MatchOptions, found func(Match) error) ([]int, error) {
+// match returns the tallies so far, even with an error. The state must have its index.
+func (s *state) match(ctx context.Context, patterns []*subgraph.Pattern, o MatchOptions, found func(Match) error) ([]plan.Tally, error) {
 	passed, err := s.filter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
 	if err != nil {
-		return make([]int, len(patterns)), err
+		return make([]plan.Tally, len(patterns)), err
 	}
 	options := plan.MatchOptions{Limit: o.Limit, Serials: o.Records, Mappings: true}
 	if o.Progress != nil {
@@ -183,43 +201,12 @@ func (s *state) match(ctx context.Context, patterns []*subgraph.Pattern, o Match
 }
 
 // contain runs the plan on the records that a filter has passed, or on all if that is nil.
-func (s *state) contain(ctx context.Context, patterns []*subgraph.Pattern, passed bitset.Set, o plan.MatchOptions) ([]int, error) {
+func (s *state) contain(ctx context.Context, patterns []*subgraph.Pattern, passed bitset.Set, o plan.MatchOptions) ([]plan.Tally, error) {
 	o.Only = passed
 	o.Depict = func(serial uint64) (*molecule.Depiction, error) {
 		r, err := s.Record(serial, store.GraphField|store.SourceField)
 		return source.Depict(r), err
 	}
-	counts, err := plan.Contain(ctx, s.index.Load().Index, patterns, o)
-	return counts, lsm.Classify(err)
-}
-
-// containing returns those records that pass the filter of a search and contain its
-// pattern, or nil if it has neither. The state must have its index.
-func (s *state) containing(ctx context.Context, o SearchOptions) (bitset.Set, error) {
-	filter := func() (bitset.Set, error) {
-		return s.filter(ctx, ScanOptions{Where: o.Where, Filter: o.Filter, Params: o.Params})
-	}
-	if o.Contains == "" {
-		return filter()
-	}
-	pattern, err := s.compile([]Pattern{{SMARTS: o.Contains}}, false)
-	if err != nil {
-		return nil, err
-	}
-	passed, err := filter()
-	if err != nil {
-		return nil, err
-	}
-	evaluate := func() (bitset.Set, error) {
-		hits := bitset.New(s.Meta().NextSerial)
-		add := func(hit plan.Match) error { hits.Add(hit.Serial); return nil }
-		if _, err := s.contain(ctx, pattern, passed, plan.MatchOptions{Serials: true, Found: add}); err != nil {
-			return nil, err
-		}
-		return hits, nil
-	}
-	if o.Filter != nil {
-		return evaluate()
-	}
-	return s.filters.Get(fmt.Sprintf("%q %#v contains %q", o.Where, o.Params, o.Contains), evaluate)
+	tallies, err := plan.Contain(ctx, s.index.Load().Index, patterns, o)
+	return tallies, lsm.Classify(err)
 }

@@ -39,7 +39,7 @@ func (send sender) tallies(list []Tally) error {
 
 // match asks the parts in turn, each for the patterns that are still short of the limit.
 func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err error) {
-	start, o := time.Now(), r.Options
+	start, o, asked := time.Now(), r.Options, r.Patterns
 	if err := o.validate(); err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err er
 				if tallied++; r.Count {
 					t.Count += row.Tally.Count
 				}
-				if t.Incomplete = t.Incomplete || row.Tally.Incomplete; full(t) {
+				if t.Incomplete, t.Slow = t.Incomplete || row.Tally.Incomplete, t.Slow || row.Tally.Slow; full(t) {
 					*t = Tally{Count: o.Limit}
 				}
 			}
@@ -91,6 +91,9 @@ func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err er
 		if err != nil {
 			return err
 		}
+	}
+	for i, p := range asked {
+		tallies[i] = p.warn(tallies[i])
 	}
 	return send.tallies(tallies)
 }

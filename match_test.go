@@ -152,6 +152,7 @@ func TestMatchSeesTheMoleculeUnderAnySchema(t *testing.T) {
 		}
 		if o.NodeLabel == "" {
 			cases["smiles:C(=O)O"], cases["smiles:C1=CC=CC=C1"], cases["smiles:[2H]C"] = "acetate acid alanine", "phenol", "heavy"
+			cases["smiles:*C1=CC=CC=C1"], cases["smiles:[1*]C(*)C=O"], cases["smiles:C1=CC=*C=C1"] = "phenol", "alanine", "phenol"
 			cases["smiles:C[C@H](N)C=O"], cases["smiles:C[C@@H](N)C=O"] = "alanine", ""
 		}
 		if o.NodeLabel == "" && !o.Parent {
@@ -190,6 +191,55 @@ func TestMatchSaysWhenTimeRunsOut(t *testing.T) {
 	}
 }
 
+func TestASlowPatternWaitsForTheOthers(t *testing.T) {
+	text := strings.Repeat("C", 24) + " chain\n"
+	for i := range 300 {
+		text += fmt.Sprintln([]string{"CCCCC1CC1", "CCCCCCCCCCCCCCCCCCCCCCCCC1CC1", "CO"}[i%3], i)
+	}
+	db := molecules(t, graphio.Options{}, text)
+	slow := func(atoms int) simdb.Pattern { return simdb.Pattern{SMARTS: strings.Repeat("C.", atoms) + "*1**1"} }
+
+	batch := []simdb.Pattern{slow(3), {SMARTS: "CC"}, slow(3)}
+	for _, limit := range []int{0, 150} {
+		all := matches(t, db, simdb.MatchOptions{Limit: limit}, batch...)
+		if slices.ContainsFunc(all[len(all)-100:], func(m simdb.Match) bool { return m.Pattern == 1 }) {
+			t.Error("the slow patterns were not put off")
+		}
+		for i, p := range batch {
+			want := matches(t, db, simdb.MatchOptions{Limit: limit}, p)
+			got := slices.DeleteFunc(slices.Clone(all), func(m simdb.Match) bool { return m.Pattern != i })
+			if !slices.EqualFunc(got, want, func(a, b simdb.Match) bool { return a.ID == b.ID }) {
+				t.Errorf("in a batch, %s has %d matches; alone it has %d, or others", p.SMARTS, len(got), len(want))
+			}
+		}
+	}
+
+	tallies, err := db.Match(t.Context(), []simdb.Pattern{slow(20), {SMARTS: "CC"}}, &simdb.MatchOptions{Timeout: 500 * time.Millisecond}, nil)
+	if must(t, err); !tallies[0].Incomplete || !tallies[0].Slow || tallies[1] != (simdb.Tally{Count: 201}) {
+		t.Errorf("the tallies are %v", tallies)
+	}
+}
+
+func TestMatchWarnsOfSpellingsThatFindNothing(t *testing.T) {
+	db := molecules(t, graphio.Options{}, "C1=CC=CC=C1N(=O)=O a\nC[S+](C)[O-] b\nC1=CC=CS1(=O)=O c\nCN=N#N d\n")
+	for query, want := range map[string]string{
+		"C1=CC=CC=C1": "lower case", "[#6]1=[#6][#7]=[#6][#6]=[#6]1": "lower case", "N(=O)=O": "polar", "[$(*N(=O)=O)]": "polar", "[S+][O-]": "polar", "N=N#N": "polar",
+		"C1=CC=CS1": "", "C1=CCCC=C1": "", "c1ccncc1": "", "[Xe;!$(N(=O)=O)]": "", "F[N+](=O)[O-]": "", "O=C1C=CC(=O)C=C1": "",
+		"smiles:c1ccnc1": "no Kekulé form", "smiles:c1cccc1": "no Kekulé form", "smiles:c1cc[nH]c1": "",
+	} {
+		p := simdb.Pattern{SMARTS: query}
+		if smiles, ok := strings.CutPrefix(query, "smiles:"); ok {
+			p = simdb.Pattern{Record: smilesRecord(t, smiles, nil)}
+		}
+		for _, s := range []simdb.Searcher{db, simdb.Merge(db, db)} {
+			rows := ask(t, s, simdb.Request{Match: &simdb.MatchRequest{Patterns: []simdb.Pattern{p}}})
+			if got := rows[len(rows)-1].Tally.Warning; !strings.Contains(got, want) || want == "" && got != "" {
+				t.Errorf("%s has the warning %q, want %q", query, got, want)
+			}
+		}
+	}
+}
+
 func TestMatchRefusesToCountEndlessRings(t *testing.T) {
 	r := graphtest.Rand(1)
 	db := openWith(t, graph.Record{ID: "web", Graph: graphtest.Linked(2000, func(int) []int { return r.Perm(2000)[:5] })})
@@ -206,6 +256,10 @@ func TestMatchRefusesBadPatterns(t *testing.T) {
 	}
 	wantError(t, refusal(simdb.Pattern{Record: graph.Record{ID: "no"}}), simdb.ErrNotFound)
 	wantError(t, refusal(simdb.Pattern{Record: graph.Record{Graph: graphtest.Parse("C C", "0>1")}}), simdb.ErrSchema)
+	directed := openWith(t, graph.Record{ID: "a", Graph: graphtest.Parse("C C", "0>1")})
+	if _, err := directed.Match(t.Context(), []simdb.Pattern{{SMARTS: "C"}}, nil, nil); err == nil || !strings.Contains(err.Error(), "SMARTS describes molecules") {
+		t.Errorf("a SMARTS on directed graphs gives %v", err)
+	}
 	for column, p := range []simdb.Pattern{{Record: graph.Record{Graph: new(graph.Graph)}}, {}, {SMARTS: "C1"}} {
 		if e, ok := errors.AsType[*simdb.PatternError](simdb.FailureOf(refusal(p))); !ok || e.Pattern != 1 || e.Column != column {
 			t.Errorf("%v gives %#v", p, e)

@@ -59,7 +59,8 @@ type SearchOptions struct {
 	// each record that meets Where.
 	Filter func(id string, props map[string]string) bool
 	// Contains, if not empty, is a SMARTS pattern that hits must match, as in [DB.Match].
-	// It is part of the stage "filter", which then finds all the graphs that do.
+	// The stage "filter" finds all the graphs that do, unless they are many in a large
+	// collection: then the search tests those that it meets.
 	Contains string
 	// Exclude lists ids that may not be hits.
 	Exclude []string

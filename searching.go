@@ -27,6 +27,7 @@ type searcher struct {
 
 	filtered []query.Stage // the stage of the filter, if there is one
 	late     bool          // time ran out in it
+	lazy     *core         // that candidates are still to be tested for, or nil
 }
 
 func (d *DB) searching(ctx context.Context, o SearchOptions, body func(context.Context, *searcher) error) error {
@@ -65,7 +66,8 @@ func (s *searcher) runFilter(ctx context.Context, o SearchOptions) (bitset.Set, 
 	start := time.Now()
 	limited, cancel := s.limit(ctx)
 	defer cancel()
-	passed, err := s.containing(limited, o)
+	passed, core, err := s.containing(limited, o)
+	s.lazy = core
 	if s.late = ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded); s.late {
 		passed, err = bitset.New(0), nil
 	}
@@ -143,7 +145,7 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	}
 	limited, cancel := s.limit(ctx)
 	defer cancel()
-	found, err := s.engine.Search(limited, q.Graph, options)
+	found, err := s.find(limited, q.Graph, options)
 	if err != nil && !errors.Is(err, limited.Err()) {
 		return nil, planError(err)
 	}
@@ -173,6 +175,13 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 		return result, ctx.Err()
 	}
 	return result, nil
+}
+
+func (s *searcher) find(ctx context.Context, g *graph.Graph, o plan.Options) (plan.Result, error) {
+	if s.lazy != nil {
+		return s.newCoreTest(ctx, s.lazy).search(s.engine, g, o)
+	}
+	return s.engine.Search(ctx, g, o)
 }
 
 // planError gives an error of a plan its public type.

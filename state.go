@@ -24,11 +24,12 @@ import (
 // publishes a new state; the last holder of an old one closes its snapshot.
 type state struct {
 	*store.Snapshot
-	number  uint64 // counts the states of one DB
-	holders atomic.Int32
-	filters filter.Cache
-	closed  chan struct{}
-	awaited bool // by awaitReaders
+	number   uint64 // counts the states of one DB
+	holders  atomic.Int32
+	filters  filter.Cache
+	lastCore atomic.Pointer[core]
+	closed   chan struct{}
+	awaited  bool // by awaitReaders
 
 	// model returns nil if there is none. A damaged model fails only the calls
 	// that need it, so that the graphs can be read and another model trained.

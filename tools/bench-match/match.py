@@ -7,13 +7,14 @@ The data is looked for where package corpus looks. It prints a Markdown table, a
 then each query on whose count the two disagree, with a graph that only one found.
 
 Times are the CPU of each library's calls, with the data in memory; in simdb's first
-batch, they include reading it.
+batch, they include reading it. The last column is the whole process of `match --file --count`.
 """
 
 import argparse
 import gzip
 import json
 import os
+import resource
 import subprocess
 import tarfile
 import time
@@ -34,6 +35,13 @@ def output(*command: str | Path) -> str:
 
 def shell(work: Path, *words: str | Path) -> list[str]:
     return output(work / "simdb-shell", "--format", "json", work / "simdb", *words).splitlines()
+
+
+def command_seconds(work: Path, queries: Path) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    shell(work, "match", "--threads", "1", "--file", queries, "--count")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def prepare(work: Path) -> rdSubstructLibrary.SubstructLibrary:
@@ -83,7 +91,8 @@ def compare(work: Path, library: rdSubstructLibrary.SubstructLibrary, name: str,
             example = min(((found | expected)[key] for key in found.keys() ^ expected.keys()), key=len)
             differences.append(f"- `{text}`: {mine} against {other}, as in `{example}`")
     each = 1000 / len(texts)
-    ours = " | ".join(f"{seconds * each:.2f} ({peer / seconds:.1f}×)" for seconds in reversed(report["Seconds"]))
+    times = [*reversed(report["Seconds"]), command_seconds(work, batch)]
+    ours = " | ".join(f"{seconds * each:.2f} ({peer / seconds:.1f}×)" for seconds in times)
     print(f"| `{name}` | {len(texts) - len(differences)} of {len(texts)} | {peer * each:.1f} | {ours} |", flush=True)
     return differences
 
@@ -97,8 +106,8 @@ def main() -> None:
     work = arguments.work.resolve()
     RDLogger.DisableLog("rdApp.*")
     library = prepare(work)
-    print("| Set | Counts that agree | RDKit, ms a query | simdb, one by one | as a batch | as the first batch |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Set | Counts that agree | RDKit, ms a query | simdb, one by one | batch | first batch | command |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     differences = [d for name in arguments.sets for d in compare(work, library, name, arguments.every)]
     print("", *differences, sep="\n")
 

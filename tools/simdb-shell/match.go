@@ -22,7 +22,7 @@ type matchCommand struct {
 	ID      *string `placeholder:"ID" complete:"id" help:"The query is this stored graph."`
 	File    *string `placeholder:"PATH" complete:"path" help:"The queries are the patterns of a .smarts file, or the graphs of any other."`
 	IDField string  `placeholder:"FIELD" help:"Name the graphs of --file by this property."`
-	As      string  `placeholder:"FORMAT" help:"Read --file as smarts, sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+	As      string  `placeholder:"FORMAT" help:"Read --file as smarts, sdf, smiles, csv, gexf, graphml, gxl, dot, tve or jsonl."`
 
 	Stereo  bool          `help:"The configurations that a query states must agree."`
 	Limit   *int          `placeholder:"N" help:"Stop at N graphs for each query."`
@@ -111,12 +111,18 @@ func (c matchCommand) patterns(source *queries, db *client) (patterns []simdb.Pa
 	}
 	batches, err := searchCommand{Smiles: c.Smiles, File: c.File, IDField: c.IDField, As: c.As}.queries(source, db)
 	if err != nil {
+		if _, notSMARTS := smarts.Parse(valueOf(c.Smiles), false); notSMARTS == nil {
+			err = fmt.Errorf("%w; if it is a pattern, use --smarts", err)
+		}
 		return nil, err
 	}
 	for batch := range batches {
 		for _, r := range batch {
 			patterns = append(patterns, simdb.Pattern{Record: r})
 		}
+	}
+	if source.rejections > 0 && c.As == "" {
+		source.notef("a file of SMARTS patterns needs the ending .smarts, or --as smarts")
 	}
 	return patterns, nil
 }
@@ -166,9 +172,16 @@ func matchedPart(p simdb.Pattern, mapping []int) (part picture.Part) {
 
 // conclude prints the counts if they were asked for, and says what the rows do not.
 func (c matchCommand) conclude(j *job, out *table.Writer, patterns []simdb.Pattern, tallies []simdb.Tally) error {
-	hits, late := 0, false
+	var late, slow []string
+	hits := 0
 	for i, t := range tallies {
-		if hits, late = hits+t.Count, late || t.Incomplete; c.Count {
+		if t.Incomplete {
+			late = append(late, patterns[i].ID)
+		}
+		if t.Slow {
+			slow = append(slow, patterns[i].ID)
+		}
+		if hits += t.Count; c.Count {
 			n := table.Int("count", t.Count)
 			if t.Incomplete {
 				n = n.Shown(fmt.Sprint("≥ ", t.Count))
@@ -177,10 +190,28 @@ func (c matchCommand) conclude(j *job, out *table.Writer, patterns []simdb.Patte
 		}
 	}
 	err := out.Flush()
-	if late {
+	switch {
+	case len(late) > 0 && len(late) == len(tallies):
 		j.notef("incomplete: time ran out after %v, and more graphs may match", c.Timeout)
-	} else if hits == 0 && !c.Count && *j.Format == table.Aligned {
+	case len(late) > 0:
+		j.notef("incomplete: time ran out after %v, and more graphs may match %s; the other queries are complete", c.Timeout, firstFew(late))
+	case hits == 0 && !c.Count && *j.Format == table.Aligned:
 		j.notef("no hits")
 	}
+	if slow != nil {
+		j.notef("far slower than usual, and so left until last: %s", firstFew(slow))
+	}
+	for i, t := range tallies {
+		j.doubt(patterns[i].ID, t.Warning)
+	}
 	return err
+}
+
+// firstFew lists some names, and counts the rest.
+func firstFew(names []string) string {
+	const few = 5
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
 }

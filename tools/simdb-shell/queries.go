@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -56,6 +57,9 @@ type queries struct {
 }
 
 func (q *queries) reject(err error) {
+	if bad, ok := errors.AsType[*graphio.RecordError](err); ok && bad.Line > 0 { // a query's number is of no use beside that
+		err = fmt.Errorf("%s: line %d: %w", bad.File, bad.Line, bad.Err)
+	}
 	q.rejections++
 	q.notef("rejected: %v", err)
 }

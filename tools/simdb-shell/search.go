@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"example.com/simdb"
+	"example.com/simdb/internal/graph/source"
 	"example.com/simdb/internal/picture"
+	"example.com/simdb/internal/similarity/smarts"
 	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -23,7 +25,7 @@ type searchCommand struct {
 
 	SMILESField string `name:"smiles-field" placeholder:"COLUMN" help:"Take the queries of a table from this column."`
 	WholeNames  bool   `help:"Keep the blanks in a name that follows a SMILES in --file."`
-	As          string `placeholder:"FORMAT" help:"Read --file as sdf, smiles, csv, gexf, graphml, tve or jsonl."`
+	As          string `placeholder:"FORMAT" help:"Read --file as sdf, smiles, csv, gexf, graphml, gxl, dot, tve or jsonl."`
 
 	K        *int          `short:"k" placeholder:"N" help:"The number of hits: by default 10, or all with --within."`
 	Within   *distance     `placeholder:"D" help:"Only hits at a distance of at most D."`
@@ -32,7 +34,7 @@ type searchCommand struct {
 	Timeout  time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
 	Page     *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
 	With     []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
-	Contains string        `placeholder:"P" help:"Only hits that match this SMARTS pattern."`
+	Contains *string       `placeholder:"P" help:"Only hits that match this SMARTS pattern."`
 	costsFlag
 	filterFlag
 	showFlag
@@ -58,6 +60,8 @@ func (c searchCommand) Validate() error {
 		return errors.New("--mode wl has no distances for --within to limit")
 	case c.Page != nil && *c.Page == "":
 		return errors.New("--page takes first, or the cursor that the last page gave")
+	case c.Contains != nil && *c.Contains == "":
+		return errors.New("--contains takes a SMARTS pattern, and this one is empty")
 	case c.File == nil && (c.SMILESField != "" || c.WholeNames || c.As != ""):
 		return errors.New("--smiles-field, --whole-names and --as go with --file")
 	case c.Export != "":
@@ -134,7 +138,7 @@ func (c searchCommand) Run(j *job) error {
 }
 
 func (c searchCommand) options() (o simdb.SearchOptions, err error) {
-	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where, Contains: c.Contains}
+	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where, Contains: valueOf(c.Contains)}
 	if page := valueOf(c.Page); page != "first" {
 		o.After = page
 	}
@@ -167,11 +171,16 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 		}, c.database(j, row, i), c.next(r, i), c.cells(j, hit.Record))...)
 	}
 	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages || c.Page != nil
-	err := out.Pace(remarks)
+	doubt := source.Doubt(r.Query.Source)
+	err := out.Pace(remarks || doubt != "")
+	j.doubt(r.Query.ID, doubt)
 	if r.Incomplete {
 		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs%s", r.Query.ID, c.remedy(j))
 	} else if len(r.Hits) == 0 && *j.Format == table.Aligned {
 		j.notef("no hits for %s", r.Query.ID)
+	}
+	if c.Contains != nil && len(r.Hits) == 0 && !r.Incomplete {
+		j.doubt(*c.Contains, smarts.Doubt(*c.Contains))
 	}
 	if c.Page != nil && r.Next != "" && *j.Format == table.Aligned {
 		j.notef("next: --page %s", r.Next)
@@ -182,6 +191,13 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 		}
 	}
 	return err
+}
+
+// doubt prints the warning of a query, if it has one.
+func (j *job) doubt(query, warning string) {
+	if warning != "" {
+		j.notef("warning: %s: %s", query, warning)
+	}
 }
 
 // database returns the cell, if several were searched, that says which has a hit.
@@ -219,10 +235,8 @@ func distanceText(r *simdb.Result, hit simdb.Hit) string {
 		return ""
 	case !r.HasBounds:
 		return fmt.Sprintf("~%.1f", hit.Distance)
-	case !hit.Exact:
-		return "≤ " + costText(hit.UpperCost)
 	}
-	return costText(hit.UpperCost)
+	return boundText(hit.UpperCost, hit.Exact)
 }
 
 // save writes the files that --html and --export ask for.

@@ -39,52 +39,52 @@ type Match struct {
 	Mapping []int
 }
 
-// A piece of work has leads with about so many pairs of a row and a pattern.
-const pieceWork = 1 << 12
+// A Tally is what a search has found of one pattern.
+type Tally struct {
+	Count    int
+	Complete bool // there are no more, or no more are wanted
+	Slow     bool // it was put off to a later pass
+}
 
-// Contain finds the graphs that contain each pattern, in one pass over the index, and
-// returns their numbers. Hits come in the order of the index, however many cores look
-// for them. After an error, such as that of ctx, the numbers are those of the hits so far.
-func Contain(ctx context.Context, x *scan.Index, patterns []*subgraph.Pattern, o MatchOptions) (counts []int, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	c := &containment{index: x, patterns: patterns, options: o, screens: make([]scan.Screen, len(patterns)), done: make([]atomic.Bool, len(patterns))}
-	counts, open := make([]int, len(patterns)), len(patterns)
-	err = parallel.For(ctx, len(patterns), func(_, i int) error {
+const (
+	pieceWork = 1 << 12 // a piece has leads with about so many pairs of a row and a pattern
+
+	// In the first pass, a pattern may take so many steps in a block, and so many more for each
+	// byte of the graphs that pass its screen. Each later pass allows passGrowth times as many.
+	blockSteps = 1 << 16
+	byteSteps  = 32
+	passGrowth = 16
+)
+
+// Contain finds the graphs that contain each pattern, and returns their tallies, even
+// with an error. The hits of a pattern come in the order of the index, however many cores look for them.
+//
+// The patterns share one pass over the index. One that takes far more steps than is usual is
+// put off to a further pass that allows more, so that it cannot keep the others from finishing.
+func Contain(ctx context.Context, x *scan.Index, patterns []*subgraph.Pattern, o MatchOptions) ([]Tally, error) {
+	c := &containment{
+		index: x, patterns: patterns, options: o, tallies: make([]Tally, len(patterns)),
+		screens: make([]scan.Screen, len(patterns)), done: make([]atomic.Bool, len(patterns)),
+	}
+	err := parallel.For(ctx, len(patterns), func(_, i int) error {
 		c.screens[i] = scan.Screen{Query: patterns[i].Screen(), Nodes: len(patterns[i].Atoms), Done: c.done[i].Load}
 		return nil
 	})
-	if err != nil {
-		return counts, err
+	for c.patience = 1; err == nil; c.patience *= passGrowth {
+		open := 0
+		for i, t := range c.tallies {
+			if c.done[i].Store(t.Complete); !t.Complete {
+				open++
+			}
+		}
+		if open == 0 {
+			break
+		} else if open == 1 {
+			c.patience = 0
+		}
+		err = c.pass(ctx, open)
 	}
-	var failure error
-	pieces := func(yield func([]scan.Lead) bool) { failure = c.pieces(ctx, yield) }
-	for p := range parallel.Map(pieces, func(leads []scan.Lead) *piece { return c.decide(ctx, leads) }) {
-		if o.Progress != nil {
-			o.Progress(min(p.passed, x.Len()))
-		}
-		for at, i := range p.patterns {
-			if c.done[i].Load() {
-				continue
-			}
-			if counts[i]++; counts[i] == o.Limit {
-				c.done[i].Store(true)
-				open--
-			}
-			if o.Found != nil {
-				if err = o.Found(p.hits[at]); err != nil {
-					break
-				}
-			}
-		}
-		if err != nil || open == 0 || p.err != nil {
-			if cancel(); open > 0 {
-				err = cmp.Or(err, p.err)
-			}
-			return counts, err
-		}
-	}
-	return counts, failure
+	return c.tallies, err
 }
 
 // A containment is one call of Contain.
@@ -93,7 +93,52 @@ type containment struct {
 	patterns []*subgraph.Pattern
 	options  MatchOptions
 	screens  []scan.Screen
-	done     []atomic.Bool // of each pattern: it has reached the limit
+	tallies  []Tally
+
+	done     []atomic.Bool // of each pattern: this pass has no more to do for it
+	patience int           // the factor on the steps that this pass allows, or 0 for no limit
+}
+
+// pass looks for the open patterns. It leaves out the hits that an earlier pass has reported.
+func (c *containment) pass(ctx context.Context, open int) (failure error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	seen := make([]int, len(c.patterns))
+	pieces := func(yield func([]scan.Lead) bool) { failure = c.pieces(ctx, yield) }
+	for p := range parallel.Map(pieces, func(leads []scan.Lead) *piece { return c.decide(ctx, leads) }) {
+		if c.options.Progress != nil {
+			c.options.Progress(min(p.passed, c.index.Len()))
+		}
+		var err error
+		for at := 0; at < len(p.outcomes) && err == nil; at++ {
+			i, overrun := p.outcomes[at].pattern, p.outcomes[at].overrun
+			t := &c.tallies[i]
+			if seen[i]++; c.done[i].Load() || !overrun && seen[i] <= t.Count {
+				continue
+			}
+			if overrun {
+				t.Slow = true
+			} else if t.Count++; c.options.Found != nil {
+				err = c.options.Found(p.hits[at])
+			}
+			if t.Complete = !overrun && t.Count == c.options.Limit; t.Complete || overrun {
+				c.done[i].Store(true)
+				open--
+			}
+		}
+		if err != nil || open == 0 || p.err != nil {
+			if cancel(); open > 0 {
+				err = cmp.Or(err, p.err)
+			}
+			return err
+		}
+	}
+	for i := range c.tallies {
+		if failure == nil && !c.done[i].Load() {
+			c.tallies[i].Complete = true
+		}
+	}
+	return failure
 }
 
 // pieces yields the leads, a few at a time. The first pieces are small, since they may be all that a limit needs.
@@ -117,10 +162,16 @@ func (c *containment) pieces(ctx context.Context, yield func([]scan.Lead) bool) 
 	return err
 }
 
-// A piece is the hits in some leads, up to any error.
+// An outcome is a hit of a pattern, or the end of its steps.
+type outcome struct {
+	pattern int32
+	overrun bool
+}
+
+// A piece is the outcomes in some leads, up to any error.
 type piece struct {
-	patterns []int32
-	hits     []Match // if they are wanted
+	outcomes []outcome
+	hits     []Match // of each, if they are wanted
 	passed   int     // rows before them
 	err      error
 }
@@ -129,7 +180,8 @@ type piece struct {
 type matchWorker struct {
 	scan.Screener
 	subgraph.Matcher
-	counts []int // of each pattern in the piece
+	counts []int // of each pattern in the piece, or -1 once it has overrun
+	steps  []int // that each has left in the block
 }
 
 var matchWorkers = sync.Pool{New: func() any { return new(matchWorker) }}
@@ -138,6 +190,7 @@ func (c *containment) decide(ctx context.Context, leads []scan.Lead) *piece {
 	w, p := matchWorkers.Get().(*matchWorker), &piece{passed: leads[0].Passed}
 	defer matchWorkers.Put(w)
 	w.counts = append(w.counts[:0], make([]int, len(c.patterns))...)
+	w.steps = append(w.steps[:0], w.counts...)
 	var suspect *scan.Suspect
 	depict := func() (*molecule.Depiction, error) {
 		serial, err := suspect.Serial()
@@ -150,13 +203,13 @@ func (c *containment) decide(ctx context.Context, leads []scan.Lead) *piece {
 		suspect = s
 		w.Load(s.Packed, s.Details, depict)
 		for _, i := range s.Screens {
-			if limit := c.options.Limit; limit > 0 && (w.counts[i] == limit || c.done[i].Load()) {
+			if limit := c.options.Limit; w.counts[i] < 0 || limit > 0 && w.counts[i] == limit || c.done[i].Load() {
 				continue
 			}
-			found, err := w.Match(ctx, c.patterns[i])
-			if found {
-				w.counts[i]++
-				err = c.keep(p, i, s, w)
+			w.steps[i] += c.patience * byteSteps * len(s.Packed)
+			found, err := w.MatchWithin(ctx, c.patterns[i], &w.steps[i])
+			if found || err == subgraph.ErrOverrun {
+				err = c.keep(p, outcome{i, !found}, s, w)
 			}
 			if err != nil {
 				return err
@@ -165,6 +218,9 @@ func (c *containment) decide(ctx context.Context, leads []scan.Lead) *piece {
 		return nil
 	}
 	for i := 0; i < len(leads) && p.err == nil; i++ {
+		for j := range w.steps {
+			w.steps[j] = cmp.Or(c.patience*blockSteps, subgraph.Unlimited)
+		}
 		if p.err = ctx.Err(); p.err == nil {
 			p.err = w.Suspects(c.index, leads[i], c.screens, c.options.Selection, try)
 		}
@@ -175,11 +231,14 @@ func (c *containment) decide(ctx context.Context, leads []scan.Lead) *piece {
 	return p
 }
 
-// keep adds to a piece the match that a worker has just found.
-func (c *containment) keep(p *piece, pattern int32, s *scan.Suspect, w *matchWorker) (err error) {
+// keep adds to a piece the outcome that a worker has just reached.
+func (c *containment) keep(p *piece, o outcome, s *scan.Suspect, w *matchWorker) (err error) {
+	if w.counts[o.pattern]++; o.overrun {
+		w.counts[o.pattern] = -1
+	}
 	if c.options.Found != nil {
-		hit := Match{Pattern: int(pattern)}
-		if c.options.Mappings {
+		hit := Match{Pattern: int(o.pattern)}
+		if c.options.Mappings && !o.overrun {
 			hit.ID, hit.Mapping = strings.Clone(s.ID()), w.Mapping()
 		}
 		if c.options.Serials {
@@ -189,6 +248,6 @@ func (c *containment) keep(p *piece, pattern int32, s *scan.Suspect, w *matchWor
 		}
 		p.hits = append(p.hits, hit)
 	}
-	p.patterns = append(p.patterns, pattern)
+	p.outcomes = append(p.outcomes, o)
 	return nil
 }

@@ -44,6 +44,15 @@ func Parse(text string, stereo bool) (*subgraph.Pattern, error) {
 	return pattern, nil
 }
 
+// Doubt returns the [subgraph.Pattern.Misspelling] of a text, if that is a pattern.
+func Doubt(text string) string {
+	p, err := Parse(text, false)
+	if err != nil {
+		return ""
+	}
+	return p.Misspelling()
+}
+
 const blanks = " \t\r\n"
 
 // A parser keeps its first error, and is then at the end of the text.

@@ -15,7 +15,8 @@ import (
 const MaxNodes = 10_000
 
 // OfRecord returns the pattern that asks for the labels and edges of a graph, and for
-// the charges and isotopes that its source has. The options are those it was read with.
+// the charges and isotopes that its source has. A molecule's pseudo-atom, such as *, stands
+// for any atom. The options are those it was read with.
 func OfRecord(r graph.Record, o molecule.GraphOptions, stereo bool) (*Pattern, error) {
 	g := flat.Of(r.Graph)
 	if len(g.Nodes) == 0 {
@@ -30,6 +31,9 @@ func OfRecord(r graph.Record, o molecule.GraphOptions, stereo bool) (*Pattern, e
 	s := Spec{Atoms: make([]Atom, len(g.Nodes)), Bonds: make([]Bond, 0, len(g.Edges)), Nodes: make([]int, len(g.Nodes)), Directed: g.Directed}
 	for v, a := range atoms.Atoms {
 		all := []*Expr{{Op: Label, Text: g.NodeLabels[g.Nodes[v]]}}
+		if all[0].Text == molecule.Pseudo.String() && source.IsMolecule(r.Source) {
+			all, a.Isotope = nil, 0 // which only numbers it
+		}
 		if a.Charge != 0 {
 			all = append(all, Is(Charge, int(a.Charge)))
 		}

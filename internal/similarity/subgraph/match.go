@@ -2,6 +2,7 @@ package subgraph
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"example.com/simdb/internal/base/parallel"
@@ -20,9 +21,9 @@ type Matcher struct {
 	depth  int
 	memo   []int8 // of each recursive pattern at each node: 1 if it matches, -1 if not
 
-	ctx    context.Context
-	budget int // of steps before the context is asked again
-	err    error
+	ctx  context.Context
+	err  error
+	work struct{ done, poll, limit int } // steps: so far, when the context is next asked, and when the search gives up
 }
 
 // A frame is the search for one pattern.
@@ -42,8 +43,19 @@ func (m *Matcher) Load(packed, details string, depict func() (*molecule.Depictio
 	m.forms[0].ready, m.forms[1].ready = false, false
 }
 
+// ErrOverrun says that a match would take more steps than it was allowed.
+var ErrOverrun = errors.New("the pattern has used up its steps")
+
 // Match reports whether the graph contains a pattern. It ends soon after ctx does.
 func (m *Matcher) Match(ctx context.Context, p *Pattern) (bool, error) {
+	return m.MatchWithin(ctx, p, new(Unlimited))
+}
+
+// Unlimited is more steps than any search lives to take.
+const Unlimited = math.MaxInt / 2
+
+// MatchWithin is Match that takes its steps from an allowance, and fails with [ErrOverrun] if that is too small.
+func (m *Matcher) MatchWithin(ctx context.Context, p *Pattern, allowance *int) (bool, error) {
 	packed := m.packed
 	if m.target = &m.forms[0]; p.Normal {
 		if normal := detail.Normal(m.details); normal != "" {
@@ -62,12 +74,13 @@ func (m *Matcher) Match(ctx context.Context, p *Pattern) (bool, error) {
 	if m.ctx, m.err = ctx, nil; p.memos > 0 {
 		m.memo = zeroed(m.memo, p.memos*len(t.traits))
 	}
+	m.work.done, m.work.poll, m.work.limit = 0, min(m.work.poll-m.work.done, *allowance), *allowance
 	start := p.start
 	if start < 0 {
 		start = m.rarest(p)
 	}
 	found := start >= 0 && m.extend(m.frame(p, start), 0)
-	if m.err != nil {
+	if *allowance -= m.work.done; m.err != nil {
 		t.ready = false // its rings may be half counted
 		return false, m.err
 	}
@@ -121,20 +134,22 @@ func (m *Matcher) frame(p *Pattern, start int) *frame {
 
 // spend reports whether the search has failed. Every step then succeeds, so that it unwinds.
 func (m *Matcher) spend(work int) bool {
-	m.budget -= work
-	return m.budget < 0 && m.poll()
+	m.work.done += work
+	return m.work.done > m.work.poll && m.poll()
 }
 
 func (m *Matcher) poll() bool {
 	if m.err != nil || parallel.Ended(m.ctx) {
 		return m.fail(m.ctx.Err())
+	} else if m.work.done > m.work.limit {
+		return m.fail(ErrOverrun)
 	}
-	m.budget = stepsAtATime
+	m.work.poll = min(m.work.done+stepsAtATime, m.work.limit)
 	return false
 }
 
 func (m *Matcher) fail(err error) bool {
-	if m.budget = -1; m.err == nil {
+	if m.work.poll = -1; m.err == nil {
 		m.err = err
 	}
 	return true
