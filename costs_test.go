@@ -2,7 +2,6 @@ package simdb_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/testing/graphtest"
+	"example.com/simdb/internal/testing/overhttp"
 	"example.com/simdb/similarity"
 )
 
@@ -207,12 +207,9 @@ func TestCostsCrossTheWireAndPageThroughAMerge(t *testing.T) {
 	options := simdb.SearchOptions{Mode: simdb.Exact, Costs: costs, WithinCost: new(12.5)}
 	want, err := openWith(t, records...).Search(t.Context(), records[0].Graph, &options)
 	must(t, err)
-	merged := simdb.Merge(openWith(t, records[:20]...), openWith(t, records[20:]...))
+	merged := overhttp.Reach(t, simdb.Merge(openWith(t, records[:20]...), openWith(t, records[20:]...)))
 	page := func(o simdb.SearchOptions) (*simdb.Result, error) {
-		data, err := json.Marshal(simdb.Request{Search: &simdb.SearchRequest{Queries: records[:1], Options: o}})
-		var request simdb.Request
-		must(t, cmp.Or(err, json.Unmarshal(data, &request)))
-		for row, err := range merged.Do(t.Context(), request) {
+		for row, err := range merged.Do(t.Context(), searchFor(o, records[0])) {
 			return row.Result, err
 		}
 		return nil, nil

@@ -35,9 +35,7 @@ func ExampleDB_Do() {
 	db, done := openSolvents()
 	defer done()
 
-	var request simdb.Request
-	check(json.Unmarshal([]byte(`{"Dedupe": {"Where": "bp < 80"}}`), &request))
-	for row, err := range db.Do(ctx, request) {
+	for row, err := range db.Do(ctx, simdb.Request{Dedupe: &simdb.DedupeOptions{Where: "bp < 80"}}) {
 		check(err)
 		if row.Progress == nil {
 			line, err := json.Marshal(row)
@@ -48,16 +46,6 @@ func ExampleDB_Do() {
 	// Output:
 	// {"Group":["ethanol","alcohol"]}
 	// {"Count":5}
-}
-
-func ExampleRequest() {
-	text, err := json.Marshal(simdb.Request{Search: &simdb.SearchRequest{
-		Queries: []graph.Record{{ID: "benzene"}},
-		Options: simdb.SearchOptions{K: 3, Mode: simdb.Exact},
-	}})
-	check(err)
-	fmt.Println(string(text))
-	// Output: {"Search":{"Queries":[{"ID":"benzene"}],"Options":{"Mode":"exact","K":3}}}
 }
 
 func ExampleFailureOf() {

@@ -11,7 +11,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/testing/overjson"
+	"example.com/simdb/internal/testing/overhttp"
 )
 
 // split returns a database, and a merge of the same records in three parts: one
@@ -24,7 +24,7 @@ func split(t *testing.T) (whole *simdb.DB, merged simdb.Searcher) {
 	for _, r := range records[25:] {
 		r.Props["stock"] = "yes"
 	}
-	return openWith(t, records...), simdb.Merge(openWith(t, records[:25]...), openWith(t), overjson.Searcher{Far: openWith(t, records[25:]...)})
+	return openWith(t, records...), simdb.Merge(openWith(t, records[:25]...), openWith(t), overhttp.Reach(t, openWith(t, records[25:]...)))
 }
 
 func TestAMergeAnswersAsOneDatabase(t *testing.T) {

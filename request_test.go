@@ -2,7 +2,6 @@ package simdb_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,7 +12,8 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/testing/overjson"
+	"example.com/simdb/internal/remote/wire"
+	"example.com/simdb/internal/testing/overhttp"
 )
 
 // answer returns the rows of an answer, apart from progress and times, and its error.
@@ -56,7 +56,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 	db := openWith(t, records...)
 	_, err := db.Train(ctx, &briefly)
 	must(t, err)
-	far := overjson.Searcher{Far: db}
+	far := overhttp.Reach(t, db)
 	below := simdb.Params{Numbers: map[string]float64{"most": 4}}
 
 	asked := make(map[string]bool)
@@ -97,9 +97,9 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		{simdb.Request{Update: []simdb.Change{{ID: "g1", Set: map[string]string{"n": "1"}}}}, 0},
 		{simdb.Request{Delete: []string{}}, 0},
 	} {
-		text, err := json.Marshal(c.Request)
+		text, err := wire.AppendRequest(nil, &wire.Request{Request: c.Request})
 		must(t, err)
-		asked[strings.Split(string(text), `"`)[1]] = true
+		asked[strings.ReplaceAll(strings.Split(string(text), `"`)[1], "_", "")] = true
 		want, got := ask(t, db, c.Request), ask(t, far, c.Request)
 		if len(want) != c.rows && (c.rows >= 0 || len(want) == 0) {
 			t.Errorf("%s has %d rows, want %d", text, len(want), c.rows)
@@ -112,7 +112,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		}
 	}
 	for field := range reflect.TypeFor[simdb.Request]().Fields() {
-		if !asked[field.Name] && !slices.Contains([]string{"Backup", "Train", "Load", "LoadPairs", "ImportModel", "Upload", "Other"}, field.Name) { // see the shell's tests
+		if !asked[strings.ToLower(field.Name)] && !slices.Contains([]string{"Backup", "Train", "Load", "LoadPairs", "ImportModel", "Upload", "Other"}, field.Name) { // see the shell's tests
 			t.Errorf("no test asks for %s", field.Name)
 		}
 	}
@@ -121,7 +121,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 func TestWritesArriveThroughJSON(t *testing.T) {
 	records := randomRecords(3)
 	db := openWith(t)
-	far := overjson.Searcher{Far: db}
+	far := overhttp.Reach(t, db)
 	ask(t, far, simdb.Request{Put: records})
 	ask(t, far, simdb.Request{Update: []simdb.Change{{ID: "g1", Set: map[string]string{"n": "one"}, If: simdb.VersionOf(records[1])}}})
 	ask(t, far, simdb.Request{Delete: []string{"g0"}})
@@ -160,7 +160,7 @@ func TestErrorsSurviveJSON(t *testing.T) {
 	same := func(ctx context.Context, db *simdb.DB, r simdb.Request, detail string) {
 		t.Helper()
 		_, want := answer(ctx, db, r)
-		_, got := answer(ctx, overjson.Searcher{Far: db}, r)
+		_, got := answer(ctx, overhttp.Reach(t, db), r)
 		if want == nil || got == nil || details(got) != details(want) || !strings.Contains(details(got), detail) {
 			t.Errorf("got the error %v, want %v, with %s", got, want, detail)
 		}
@@ -181,19 +181,11 @@ func TestErrorsSurviveJSON(t *testing.T) {
 	same(ended, db, simdb.Request{Check: new(simdb.CheckOptions)}, "canceled")
 }
 
-func TestRequestsThatWouldArriveChangedAreRefused(t *testing.T) {
+func TestARequestHoldsNoFunction(t *testing.T) {
 	filtered := simdb.Request{Scan: &simdb.ScanOptions{Filter: func(string, map[string]string) bool { return false }}}
-	if _, err := answer(t.Context(), openWith(t), filtered); err == nil || !strings.HasSuffix(details(err), "option Filter") {
-		t.Errorf("a function got the error %v", err)
-	}
-	for _, r := range []simdb.Request{
-		filtered, {Delete: []string{"caf\xe9"}}, {Update: []simdb.Change{{ID: "a", Set: map[string]string{"name": "caf\xe9"}}}},
-	} {
-		if text, err := json.Marshal(r); err == nil {
-			t.Errorf("%s was written", text)
+	for _, s := range []simdb.Searcher{openWith(t), overhttp.Reach(t, openWith(t))} {
+		if _, err := answer(t.Context(), s, filtered); err == nil || !strings.HasSuffix(details(err), "option Filter") {
+			t.Errorf("a function got the error %v", err)
 		}
-	}
-	for _, text := range []string{`{"Fold":{}}`, `{"Search":{"Options":{"Colour":"red"}}}`} {
-		wantError(t, json.Unmarshal([]byte(text), new(simdb.Request)), errors.ErrUnsupported)
 	}
 }

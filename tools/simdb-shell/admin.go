@@ -1,8 +1,12 @@
 package main
 
 import (
+	"archive/tar"
 	"cmp"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 
 	"example.com/simdb"
 	"example.com/simdb/tools/simdb-shell/internal/table"
@@ -48,14 +52,48 @@ type backupCommand struct {
 }
 
 func (c backupCommand) Run(j *job) error {
-	db, err := j.open(reading)
+	db, err := j.connect(reading)
 	if err != nil {
 		return err
 	}
-	if err := db.Backup(j.ctx, c.Dir); err != nil {
+	if j.db != nil {
+		err = j.db.Backup(j.ctx, c.Dir)
+	} else if err = c.download(j, db); err != nil {
+		err = fmt.Errorf("back up to %s: %w", c.Dir, err)
+	}
+	if err != nil {
 		return err
 	}
 	return j.report("Backed up to "+c.Dir+".", table.Text("backup", c.Dir))
+}
+
+// download unpacks the archive of a server's database.
+func (c backupCommand) download(j *job, db *client) error {
+	if entries, err := os.ReadDir(c.Dir); err == nil && len(entries) == 0 {
+		_ = os.Remove(c.Dir) // or else writeFolder says that it is there
+	}
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(c.Dir)), 0o755); err != nil {
+		return err
+	}
+	return j.writeFolder(c.Dir, func(add func(output) error) error {
+		from, to := io.Pipe()
+		defer from.Close()
+		go func() { to.CloseWithError(db.download(simdb.Request{Backup: true})(to)) }()
+		for archive := tar.NewReader(from); ; {
+			file, err := archive.Next()
+			if err == io.EOF {
+				_, err = io.Copy(io.Discard, from) // up to the end of the answer
+				return err
+			} else if err != nil {
+				return err
+			} else if !filepath.IsLocal(file.Name) || file.Typeflag != tar.TypeReg {
+				return fmt.Errorf("the server sent %q, which is no file of a database", file.Name)
+			}
+			if err := add(output{file.Name, func(w io.Writer) error { _, err := io.Copy(w, archive); return err }}); err != nil {
+				return err
+			}
+		}
+	})
 }
 
 type checkCommand struct {

@@ -23,7 +23,7 @@ func (j *job) connect(a access) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &client{j, j.reach(db)}, nil
+	return &client{j, db}, nil
 }
 
 // mergeWith makes c read other databases too, until they are closed.
@@ -40,7 +40,7 @@ func (c *client) mergeWith(paths []string) (closeAll func(), err error) {
 		if err != nil {
 			return closeAll, err
 		}
-		opened, parts = append(opened, db), append(parts, c.job.reach(db))
+		opened, parts = append(opened, db), append(parts, db)
 	}
 	if len(parts) > 1 {
 		c.searcher = simdb.Merge(parts...)

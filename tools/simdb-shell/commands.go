@@ -39,6 +39,7 @@ type commands struct {
 	Backup   backupCommand   `cmd:"" help:"Copy the database to a new folder." example:"backup copy.db"`
 	Check    checkCommand    `cmd:"" help:"Verify graphs, pairs and indexes." example:"check --rebuild"`
 	Salvage  salvageCommand  `cmd:"" help:"Copy what can be read of a damaged database to a new folder." example:"salvage saved.db"`
+	Serve    serveCommand    `cmd:"" help:"Serve the database, and its web page, over HTTP." example:"serve --listen 127.0.0.1:8080"`
 	Set      setCommand      `cmd:"" help:"Change a setting for the commands that follow." example:"set timer on"`
 	Read     readCommand     `cmd:"" help:"Run the commands in a file." example:"read nightly.txt"`
 	Help     helpCommand     `cmd:"" help:"List the commands, or explain one." example:"help search"`

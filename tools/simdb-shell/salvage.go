@@ -15,6 +15,8 @@ type salvageCommand struct {
 func (c salvageCommand) Run(j *job) error {
 	if j.path == "" {
 		return usagef("name a database before the command, as in: simdb-shell molecules.db salvage saved.db")
+	} else if isURL(j.path) {
+		return usagef("salvage reads the folder of a database: stop the server, and run it there")
 	}
 	_ = j.close() // to free the lock; a damaged database may well fail to close
 	r, err := simdb.Salvage(j.ctx, j.path, c.Dir, &simdb.SalvageOptions{Progress: j.bar.update})

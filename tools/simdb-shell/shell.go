@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/simdb"
+	"example.com/simdb/remote"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
@@ -37,16 +38,14 @@ type shell struct {
 	scripts        int  // that are running, one inside the other
 
 	path     string
-	db       *simdb.DB // nil until a command needs it
+	db       *simdb.DB      // nil until a command needs it
+	server   *remote.Client // in its place, if the path is a URL
 	writable bool
 	hurried  bool // the last command was interrupted
-
-	// reach gives the Searcher that the commands ask in place of a database.
-	reach func(*simdb.DB) simdb.Searcher
 }
 
 func newShell(stdin io.Reader, stdout, stderr io.Writer) *shell {
-	return &shell{stdin: stdin, stdout: stdout, stderr: stderr, reach: func(db *simdb.DB) simdb.Searcher { return db }}
+	return &shell{stdin: stdin, stdout: stdout, stderr: stderr}
 }
 
 // A job is one command being run, under its own settings.
@@ -114,19 +113,27 @@ const (
 	creating
 )
 
-// open returns the database itself, for work that is no request: loading, training and backing up.
-// It stays read-only until a command writes, so that any number of shells can search it at once.
-func (j *job) open(a access) (*simdb.DB, error) {
+func isURL(path string) bool {
+	return strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://")
+}
+
+// open returns the database, or its server. A database stays read-only until a command
+// writes, so that any number of shells can search it at once.
+func (j *job) open(a access) (_ simdb.Searcher, err error) {
 	switch {
 	case j.path == "":
 		return nil, usagef("name a database before the command, as in: simdb-shell molecules.db stats")
 	case a != reading && j.Readonly:
 		return nil, simdb.ErrReadOnly
+	case isURL(j.path):
+		if j.server == nil {
+			j.server, err = remote.NewClient(j.path, nil)
+		}
+		return j.server, err
 	case j.db != nil && (j.writable || a == reading):
 		return j.db, nil
 	}
-	err := j.close()
-	if err == nil {
+	if err = j.close(); err == nil {
 		j.db, err = simdb.Open(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating, CacheSize: int64(j.Cache) << 20})
 		j.writable = a != reading
 	}
@@ -139,6 +146,9 @@ func (sh *shell) close() (err error) {
 	defer giveUp()
 	if sh.hurried {
 		giveUp()
+	}
+	if sh.server != nil {
+		err, sh.server = sh.server.Close(), nil
 	}
 	if sh.db != nil {
 		err, sh.db = sh.db.Shutdown(ctx), nil

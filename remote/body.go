@@ -1,0 +1,183 @@
+package remote
+
+import (
+	"archive/zip"
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/internal/remote/present"
+	"example.com/simdb/internal/remote/wire"
+)
+
+// The names of the parts of a body.
+const (
+	requestPart = "request"
+	filePart    = "file"
+	folderPart  = "folder" // one of the files of a folder
+)
+
+// A body is the text of a request, and the parts that follow it, if it has parts.
+type body struct {
+	request []byte
+	parts   *multipart.Reader
+}
+
+func (x *exchange) mediaType() (string, map[string]string) {
+	name, parameters, _ := mime.ParseMediaType(x.http.Header.Get("Content-Type"))
+	return name, parameters
+}
+
+// isForm reports whether the body may be that of a browser's form, which can send no header.
+func (x *exchange) isForm() bool {
+	name, _ := x.mediaType()
+	return name == "application/x-www-form-urlencoded"
+}
+
+// formToken returns the token of a form that starts with it, and reads no more than room bytes for that.
+func (x *exchange) formToken(room int) string {
+	head := bufio.NewReaderSize(patient{x.http.Body, x.out.control}, room)
+	x.http.Body = io.NopCloser(head)
+	field, _ := head.ReadSlice('&')
+	form, _ := url.ParseQuery(string(field))
+	return form.Get("token")
+}
+
+// longestSilence is how long a client may take over the next piece of a body, or of a job's rows.
+const longestSilence = time.Minute
+
+// A patient reader waits that long.
+type patient struct {
+	io.Reader
+	control *http.ResponseController
+}
+
+func (p patient) Read(b []byte) (int, error) {
+	_ = p.control.SetReadDeadline(time.Now().Add(longestSilence)) // if the server can
+	defer p.control.SetReadDeadline(time.Time{})
+	return p.Reader.Read(b)
+}
+
+// openBody reads as far as the end of the request.
+func (x *exchange) openBody() (in body, err error) {
+	name, parameters := x.mediaType()
+	most := x.options.MaxBody
+	if name == "multipart/form-data" {
+		most += x.options.MaxUpload
+	}
+	if x.http.ContentLength > most {
+		return in, errLarge(most)
+	}
+	var text io.Reader = http.MaxBytesReader(nil, io.NopCloser(patient{x.http.Body, x.out.control}), most)
+	if name == "multipart/form-data" {
+		in.parts = multipart.NewReader(text, parameters["boundary"])
+		part, err := in.parts.NextPart()
+		if err != nil || part.FormName() != requestPart {
+			return in, fmt.Errorf("the first part of the body must be named %s", requestPart)
+		}
+		text = http.MaxBytesReader(nil, part, x.options.MaxBody)
+	}
+	if in.request, err = io.ReadAll(text); err != nil {
+		return in, bodyError(err)
+	}
+	if start := string(in.request[:min(len(in.request), 8)]); x.isForm() && (start == "request=" || strings.HasPrefix(start, "token=")) { // and not the JSON of curl -d
+		form, err := url.ParseQuery(string(in.request))
+		return body{request: []byte(form.Get(requestPart))}, err
+	}
+	return in, nil
+}
+
+func errLarge(most int64) error {
+	return present.Limitf("the body has more than %d bytes; send less at a time, and large files as uploads", most)
+}
+
+func bodyError(err error) error {
+	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errLarge(large.Limit)
+	} else if disk, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%w: the server cannot keep the upload: %w", simdb.ErrIO, disk.Err)
+	}
+	return fmt.Errorf("read the body: %w", err)
+}
+
+// attachUpload keeps the files of a body in a temporary one, and gives that to r. So an upload that
+// is too large or cut short stores nothing, and a client need not read rows while it sends.
+// Discard is to be called also after an error.
+func (x *exchange) attachUpload(ctx context.Context, r *wire.Request, in body) (discard func(), err error) {
+	if in.parts == nil {
+		return func() {}, nil
+	}
+	f, err := os.CreateTemp("", "simdb-upload-")
+	if err != nil {
+		return func() {}, bodyError(err)
+	}
+	discard = func() { f.Close(); os.Remove(f.Name()) }
+	name, err := spool(f, in.parts)
+	if err != nil {
+		return discard, bodyError(err)
+	}
+	if size, _ := f.Seek(0, io.SeekCurrent); size > x.options.MaxUpload {
+		return discard, errLarge(x.options.MaxUpload)
+	}
+	if _, err = f.Seek(0, io.SeekStart); err == nil {
+		_, err = present.CheckUnpacked(ctx, f, x.options.MaxUpload)
+	}
+	if err == nil {
+		_, err = f.Seek(0, io.SeekStart)
+	}
+	switch r.Upload = f; {
+	case r.Load != nil:
+		r.Load.Name = cmp.Or(r.Load.Name, name)
+	case r.LoadPairs != nil:
+		r.LoadPairs.Name = cmp.Or(r.LoadPairs.Name, name)
+	case r.Join != nil || r.Pick != nil:
+		r.Upload, r.Other = nil, present.File(x.searcher, f, name)
+	}
+	return discard, err
+}
+
+// spool writes the one file of a body, or a zip of the files of its folder, and returns a name for that.
+func spool(w io.Writer, parts *multipart.Reader) (name string, _ error) {
+	archive, files, members := zip.NewWriter(w), 0, 0
+	for name = "upload"; ; {
+		part, err := parts.NextPart()
+		if err == io.EOF && members == 0 {
+			return name, nil
+		} else if err == io.EOF {
+			return name, archive.Close()
+		} else if err != nil {
+			return "", err
+		}
+		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // whose name keeps its folders
+		to := w
+		switch given := disposition["filename"]; {
+		case part.FormName() == filePart && files+members == 0:
+			name, files = cmp.Or(given, name), 1
+		case part.FormName() == folderPart && files == 0 && members < mostMembers && len(given) <= 1024:
+			members++
+			to, err = archive.CreateHeader(&zip.FileHeader{Name: given})
+		default:
+			err = fmt.Errorf("after the request come one part named %s, or up to %d named %s", filePart, mostMembers, folderPart)
+		}
+		if err == nil {
+			_, err = io.Copy(to, part)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+}
+
+const mostMembers = 200_000

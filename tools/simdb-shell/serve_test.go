@@ -1,0 +1,96 @@
+package main
+
+import (
+	"archive/zip"
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/simdb"
+	"example.com/simdb/internal/testing/overhttp"
+)
+
+// serveFolder returns the URL of a server of the database in a folder, which it may create.
+func serveFolder(t *testing.T, path string) string {
+	db, err := simdb.Open(path, nil)
+	must(t, err)
+	t.Cleanup(func() { must(t, db.Close()) })
+	return overhttp.Serve(t, db, nil)
+}
+
+// writeInputs makes a file of each kind that travels otherwise than a plain one.
+func writeInputs(t *testing.T) {
+	for name, text := range map[string]string{
+		"unknown.txt": "unknown\n", "pairs.csv": "a,b,ged\naspirin,caffeine,9\naspirin,nothing,1\n", "truth.csv": "a,b,ged\n2,aspirin,20\n", "words.csv": "x,y\n1,2\n",
+		"dir/1.smi": "CCO aspirin\nC1CC bad\n", "dir/more/2.smi": "CCN\n", "dir/notes.bin": "\x00\x01", "dir/README": "Not data.", "none/.hidden": "",
+		"tu/S_A.txt": "1, 2\n2, 1\n", "tu/S_graph_indicator.txt": "1\n1\n2\n", "tu/other.smi": "CCCC\n",
+	} {
+		must(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		must(t, os.WriteFile(name, []byte(text), 0o644))
+	}
+	f, err := os.Create("all.zip")
+	must(t, err)
+	archive := zip.NewWriter(f)
+	must(t, archive.AddFS(os.DirFS("tu")))
+	must(t, cmp.Or(archive.Close(), f.Close()))
+}
+
+func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
+	inScratchFolder(t)
+	writeInputs(t)
+	url := serveFolder(t, "far")
+	varying := regexp.MustCompile(`"(disk_bytes|seconds|ms)":[0-9.e+-]+|far\.copy|near\.copy|` + regexp.QuoteMeta(url) + `|"near"`)
+	asked := make(map[string]bool)
+	for _, step := range []struct {
+		status int
+		lines  []string
+	}{
+		{0, []string{"load drugs.tsv", "load none", "load tu/S_A.txt", "load all.zip", "load - --as smiles", "update aspirin price=7", "delete chloroethane"}},
+		{3, []string{"load dir", "label --file pairs.csv"}},
+		{1, []string{"load dir/1.smi --strict", "load drugs.tsv --directed", "label --file words.csv", "label --file pairs.csv --strict", "model export -", "delete unknown"}},
+		{0, []string{
+			"label --auto 40", "label --clear", "train --budget 1us", "model export a.model", "model import a.model", "check --rebuild", "backup DB.copy",
+			"list --where 'weight < 200' --show use,formula", "show aspirin", "stats", "check", "eval --queries dir/more/2.smi --truth truth.csv", "eval --recall --sample 2 -k 2 --effort 1",
+			"search --id aspirin --page first", "search --file drugs.tsv -k 2 --mode fast", "search --smiles Oc1ccccc1 --within 7 --mode exact",
+			"search --id aspirin -k 2 --html -", "search --id aspirin -k 2 --costs chem", "patterns aspirin caffeine", "gram --where 'nodes < 11'",
+			"match --smarts c[OH] --limit 3", "match --id aspirin --count", "diff aspirin smiles:CCO", "common aspirin caffeine",
+			"dedupe --within 2 --where 'nodes < 25'", "export - --as jsonl", "export - --as sdf --where 'nodes > 2'", "export - --as csv",
+			"join --within 2 --change --difference weight --where 'nodes > 5'", "cluster --within 3 --show use", "pick 3 --where 'nodes < 12'",
+		}},
+		{1, []string{
+			"show unknown", "search --id unknown", "list --where 'prize < 3'", "list --show prize", "dedupe --where 'use =< 3'", "eval --recall --ids unknown.txt",
+			"match --smarts c[", "--readonly delete aspirin",
+		}},
+	} {
+		for _, line := range step.lines {
+			name, _, _ := strings.Cut(line, " ")
+			asked[name] = true
+			if name == "diff" || name == "common" || name == "patterns" {
+				continue
+			}
+			var outputs []string
+			for db, name := range [...]string{"near", url} {
+				stdout, stderr, status := invoke(t, "--format json "+name+" "+strings.ReplaceAll(line, "DB", [...]string{"near", "far"}[db]), "CCCl chloroethane\n")
+				if status != step.status || stdout+stderr == "" {
+					t.Errorf("%s %s: exit status %d, after %q", name, line, status, stderr)
+				}
+				outputs = append(outputs, varying.ReplaceAllString(stdout+stderr, ""))
+			}
+			if outputs[0] != outputs[1] {
+				t.Errorf("%s prints\n%.500s\non a URL, and else\n%.500s", line, outputs[1], outputs[0])
+			}
+		}
+	}
+	if got, want := succeed(t, "far.copy export - --as jsonl"), succeed(t, "near export - --as jsonl"); got != want {
+		t.Errorf("the backup of a server has %d bytes of records, want %d", len(got), len(want))
+	}
+	for _, command := range grammar().Children {
+		if !asked[command.Name] && !slices.Contains([]string{"serve", "salvage", "set", "read", "help", "quit"}, command.Name) {
+			t.Errorf("%s is not tried on a URL", command.Name)
+		}
+	}
+}
