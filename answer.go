@@ -54,6 +54,8 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return d.answerSurvey(ctx, r, send.progress, send)
 	case r.Diff != nil, r.Common != nil:
 		return compare(ctx, d, r, send)
+	case r.Contrast != nil:
+		return d.answerContrast(ctx, *r.Contrast, send)
 	case r.Stats:
 		stats, err := d.Stats(ctx)
 		return send.unless(err, Row{Stats: stats})

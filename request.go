@@ -62,6 +62,8 @@ type Request struct {
 	Join    *JoinOptions
 	Cluster *ClusterOptions
 	Pick    *PickOptions
+	// Contrast has one row, with the field of that name.
+	Contrast *ContrastOptions
 	// Stats and ReadOptions have one row, with the field of that name.
 	Stats, ReadOptions bool
 	// So do Eval, Recall and Check. The row of a Check comes before its ErrCorrupt.
@@ -128,6 +130,8 @@ type Row struct {
 	ClusterMember *ClusterMember `json:",omitzero"`
 	Picked        *Picked        `json:",omitzero"`
 	Comparison    *Comparison    `json:",omitzero"`
+
+	Contrast *ContrastReport `json:",omitzero"`
 
 	Load  *LoadReport  `json:",omitzero"`
 	Label *LabelReport `json:",omitzero"`

@@ -81,6 +81,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		{simdb.Request{Join: &simdb.JoinOptions{K: 1, Where: "n < 3", Records: true}}, 3},
 		{simdb.Request{Cluster: &simdb.ClusterOptions{Within: 2, Where: "n < 3"}}, 3},
 		{simdb.Request{Pick: &simdb.PickOptions{N: 3}}, 3},
+		{simdb.Request{Contrast: &simdb.ContrastOptions{By: "n", Split: new(0.0), Alpha: 1, Records: true}}, 1},
 		{simdb.Request{Stats: true}, 1},
 		{simdb.Request{ReadOptions: true}, 1},
 		{simdb.Request{Eval: &simdb.EvalOptions{Queries: records[:1], Truth: []graph.Pair{{A: "g0", B: "g1", Lower: 2, Upper: 2}}}}, 1},

@@ -86,29 +86,3 @@ func (c gramCommand) Run(j *job) error {
 	}
 	return j.ctx.Err()
 }
-
-type patternsCommand struct {
-	twoGraphs
-	roundsFlag
-}
-
-func (c patternsCommand) Validate() error { return c.validate() }
-
-func (c patternsCommand) Run(j *job) error {
-	a, b, err := c.records(j)
-	if err != nil {
-		return err
-	}
-	patterns, err := wl.PatternsContext(j.ctx, a.Graph, b.Graph, c.Rounds)
-	if err != nil {
-		return err
-	}
-	out := j.table()
-	for _, p := range patterns {
-		if err := j.ctx.Err(); err != nil {
-			return cmp.Or(out.Flush(), err)
-		}
-		out.Row(table.Int("round", p.Round), table.Int("a", p.A), table.Int("b", p.B), table.Int("shared", min(p.A, p.B)), table.Text("pattern", p.Text))
-	}
-	return out.Flush()
-}
