@@ -44,15 +44,15 @@ func circularLadder(nodes int) *graph.Graph {
 }
 
 // rewiredLadders are two copies of one, and another that is soon found to be at most
-// four edits away, but not proven to be more than three.
+// five edits away, but is very hard to prove more than one.
 func rewiredLadders(t *testing.T) *simdb.DB {
-	r, ladder := graphtest.Rand(1), circularLadder(1000)
-	return openWith(t, graph.Record{ID: "a", Graph: ladder}, graph.Record{ID: "b", Graph: graphtest.Permute(r, ladder)},
-		graph.Record{ID: "c", Graph: graphtest.Rewired(r, ladder, 1)})
+	ladder := circularLadder(600)
+	return openWith(t, graph.Record{ID: "a", Graph: ladder}, graph.Record{ID: "b", Graph: graphtest.Permute(graphtest.Rand(1), ladder)},
+		graph.Record{ID: "c", Graph: graphtest.Edited(graphtest.Rand(0), ladder, 5)})
 }
 
 func TestDedupeNeedsNoCheapestPath(t *testing.T) {
-	got, err := rewiredLadders(t).Dedupe(t.Context(), &simdb.DedupeOptions{Within: 4, Timeout: time.Minute})
+	got, err := rewiredLadders(t).Dedupe(t.Context(), &simdb.DedupeOptions{Within: 5, Timeout: time.Minute})
 	if err != nil || fmt.Sprint(got) != "[[a b c]]" {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -70,7 +70,7 @@ func TestDedupeKeepsItsGroupsWhenStopped(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || fmt.Sprint(got) != "[[a b]]" {
 		t.Errorf("got %v, %v", got, err)
 	}
-	for _, o := range []simdb.DedupeOptions{{Within: 3, Timeout: time.Millisecond}, {Same: simdb.SameMolecule, Timeout: 1}} {
+	for _, o := range []simdb.DedupeOptions{{Within: 4, Timeout: 20 * time.Millisecond}, {Same: simdb.SameMolecule, Timeout: 1}} {
 		wantError(t, errorOf(db.Dedupe(t.Context(), &o)), context.DeadlineExceeded)
 	}
 	if _, err := db.Dedupe(t.Context(), &simdb.DedupeOptions{Timeout: -1}); !errors.As(err, new(*simdb.OptionError)) {
