@@ -106,10 +106,10 @@ func TestChemPricesEditsAsDocumented(t *testing.T) {
 		{"like elements", graphtest.Parse("C Cl", "0-1"), graphtest.Parse("C Br", "0-1"), []float64{0.5}},
 		{"unlike elements", graphtest.Parse("C C", "0-1"), graphtest.Parse("C S", "0-1"), []float64{1}},
 		{"no elements", graphtest.Parse("x y", "0-1"), graphtest.Parse("x z", "0-1"), []float64{1}},
-		{"bond order", graphtest.Parse("C C", "0-1:single"), graphtest.Parse("C C", "0-1:double"), []float64{0.5}},
-		{"methyl", graphtest.Parse("C C C C C C", ring+" 0-5"), graphtest.Parse("C C C C C", ring), []float64{2, 0.75}},
-		{"ethyl", graphtest.Parse("C C C C C C C", ring+" 0-5 5-6"), graphtest.Parse("C C C C C", ring), []float64{2, 0.75, 0.25, 0.75}},
-		{"opened ring", graphtest.Parse("C C C C C", ring), graphtest.Parse("C C C C C", chain), []float64{2.75}},
+		{"bond order", graphtest.Parse("C C", "0-1:single"), graphtest.Parse("C C", "0-1:double"), []float64{0.75}},
+		{"methyl", graphtest.Parse("C C C C C C", ring+" 0-5"), graphtest.Parse("C C C C C", ring), []float64{2.25, 0.75}},
+		{"ethyl", graphtest.Parse("C C C C C C C", ring+" 0-5 5-6"), graphtest.Parse("C C C C C", ring), []float64{2.25, 0.75, 0.25, 0.75}},
+		{"opened ring", graphtest.Parse("C C C C C", ring), graphtest.Parse("C C C C C", chain), []float64{3.75}},
 	} {
 		r := Distance(t.Context(), c.a, c.b, &Options{Costs: &chem})
 		if _, costs, err := chem.EditPath(c.a, c.b, r.Mapping); err != nil || !slices.Equal(costs, c.want) {

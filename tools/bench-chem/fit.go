@@ -12,17 +12,19 @@ import (
 // The fit starts from firstPrices, which trials on the training molecules suggested.
 // Since those saw every target, a fit without some starts from flatPrices.
 var (
-	firstPrices = cost.Chem{cost.Atom: 1, cost.Leaf: 2, cost.Bond: 3, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 3, cost.Branch: 2, cost.RingBranch: 5, cost.RingChange: 1}
+	firstPrices = cost.Chem{cost.Atom: 1, cost.Leaf: 2, cost.Bond: 3, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 3, cost.Branch: 2, cost.RingBranch: 5, cost.RingChange: 2}
 	flatPrices  = cost.Chem{cost.Atom: 2, cost.Leaf: 2, cost.Bond: 2, cost.LikeSwap: 2, cost.Swap: 4, cost.BondOrder: 2, cost.Branch: 2, cost.RingBranch: 2, cost.RingChange: 2}
 )
 
 // allowed reports whether prices are such as the preset promises. A swap costs 1,
 // which fixes the scale, and one of like elements at most half as much. No term is
 // free or above 1.5. A bond that can be kept is never better deleted and inserted,
-// as a pool assumes.
+// as a pool assumes. Opening cyclopentane costs more than putting a methyl on it.
 func allowed(c cost.Chem) bool {
+	opening := c[cost.Bond] + 2*c[cost.Branch] + 4*c[cost.RingChange]
+	methyl := c[cost.Atom] + c[cost.Leaf] + c[cost.Bond] + c[cost.RingBranch]
 	return c[cost.Swap] == 4 && c[cost.LikeSwap] <= 2 && slices.Min(c[:]) >= 1 && slices.Max(c[:]) <= 6 &&
-		c[cost.BondOrder]+c[cost.RingChange] <= 2*c[cost.Bond]
+		c[cost.BondOrder]+c[cost.RingChange] <= 2*c[cost.Bond] && opening > methyl
 }
 
 // fit takes turns at finding mappings under the prices, and prices for the mappings.

@@ -27,7 +27,7 @@ type Chem [Terms]int
 
 // ChemPreset returns the prices that "bench-chem fit" finds.
 func ChemPreset() Chem {
-	return Chem{Atom: 1, Leaf: 2, Bond: 3, LikeSwap: 2, Swap: 4, BondOrder: 2, Branch: 2, RingBranch: 5, RingChange: 1}
+	return Chem{Atom: 1, Leaf: 2, Bond: 3, LikeSwap: 2, Swap: 4, BondOrder: 3, Branch: 2, RingBranch: 6, RingChange: 2}
 }
 
 // A context has a bit for lying on a cycle. That of a node also counts its edges, up to four.
