@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/index/filter"
 )
 
 // Do answers a request, and so makes the database a [Searcher].
@@ -41,7 +40,7 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 	case r.IDs != nil:
 		return forEach(d.IDs(ctx, *r.IDs), func(id string) error { return send(Row{Name: id}) })
 	case r.Fields:
-		return d.answerFields(ctx, send)
+		return d.read(ctx, func(ctx context.Context, s *state) error { return forEach(s.fields(ctx), send) })
 	case r.Pairs:
 		return forEach(d.Pairs(ctx), func(pair graph.Pair) error { return send(Row{Pair: &pair}) })
 	case r.Embed != nil:
@@ -113,23 +112,6 @@ func (d *DB) answerGet(ctx context.Context, ids []string, send sender) error {
 		}
 	}
 	return nil
-}
-
-func (d *DB) answerFields(ctx context.Context, send sender) error {
-	return d.read(ctx, func(ctx context.Context, s *state) error {
-		if s.Meta().Graphs == 0 {
-			return nil
-		}
-		if err := send(Row{Name: "id"}); err != nil {
-			return err
-		}
-		return forEach(filter.Properties(ctx, s.Snapshot), func(name string) error {
-			if name == "id" {
-				return nil
-			}
-			return send(Row{Name: name})
-		})
-	})
 }
 
 func (d *DB) answerEmbed(ctx context.Context, graphs []*graph.Graph, send sender) error {

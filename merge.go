@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/simdb/graph/graphio"
-	"example.com/simdb/internal/graph/fields"
 )
 
 // Merge returns a Searcher that reads several as one collection. It asks them
@@ -179,30 +178,14 @@ func (m *merged) fields(ctx context.Context, send sender) error {
 	})
 }
 
-// paramsOfParts returns those with which each part takes a filter, whichever of
-// its properties that part has. One that no part has is an error.
-func (m *merged) paramsOfParts(ctx context.Context, where string, p Params) (Params, error) {
+// paramsOfParts returns those with which each part takes a filter and some more fields, whichever of
+// those that part has. One that no part has is an error.
+func (m *merged) paramsOfParts(ctx context.Context, where string, p Params, also ...string) (Params, error) {
 	expr, err := parseFilter(where, p)
-	if expr == nil {
+	if err != nil {
 		return p, err
+	} else if expr != nil {
+		also = slices.Concat(expr.Fields(), also)
 	}
-	unseen := slices.DeleteFunc(expr.Fields(), func(name string) bool { return fields.IsComputed(name) || slices.Contains(p.Optional, name) })
-	if p.Optional = slices.Concat(p.Optional, unseen); len(unseen) == 0 {
-		return p, nil
-	}
-	var known []string
-	for row, err := range m.Do(ctx, Request{Fields: true}) {
-		if err != nil {
-			return p, err
-		} else if row.Name != "" {
-			known = append(known, row.Name)
-		}
-		if unseen = slices.DeleteFunc(unseen, func(name string) bool { return name == row.Name }); len(unseen) == 0 {
-			return p, nil
-		}
-	}
-	if known == nil { // as in a database with no records
-		return p, nil
-	}
-	return p, &FilterError{Where: where, Field: unseen[0], Reason: fields.Unknown(unseen[0], known)}
+	return requireFields(m.Do(ctx, Request{Fields: true}), where, p, also...)
 }

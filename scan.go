@@ -98,6 +98,9 @@ func (s *state) scanPage(ctx context.Context, passed bitset.Set, o ScanOptions, 
 	}
 	serials := passed.All()
 	if o.Sort != "" {
+		if _, err := requireFields(s.fields(ctx), "", o.Params, o.Sort); err != nil {
+			return err
+		}
 		sorted, err := filter.Sorted(ctx, s.Snapshot, passed, fields.Order{Field: o.Sort, Descending: o.Descending}, o.end())
 		if err != nil {
 			return err
@@ -131,7 +134,7 @@ func (m *merged) scan(ctx context.Context, o ScanOptions, send sender) (err erro
 		return fmt.Errorf("%w: merged databases give no sample; ask one of them", errors.ErrUnsupported)
 	}
 	each := o
-	if each.Params, err = m.paramsOfParts(ctx, o.Where, o.Params); err != nil {
+	if each.Params, err = m.paramsOfParts(ctx, o.Where, o.Params, o.Sort); err != nil {
 		return err
 	}
 	if each.Offset = 0; o.Limit > 0 {

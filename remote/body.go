@@ -33,6 +33,7 @@ const (
 type body struct {
 	request []byte
 	parts   *multipart.Reader
+	whole   *patient // from which the parts are read
 }
 
 func (x *exchange) mediaType() (string, map[string]string) {
@@ -48,7 +49,7 @@ func (x *exchange) isForm() bool {
 
 // formToken returns the token of a form that starts with it, and reads no more than room bytes for that.
 func (x *exchange) formToken(room int) string {
-	head := bufio.NewReaderSize(patient{x.http.Body, x.out.control}, room)
+	head := bufio.NewReaderSize(&patient{x.ctx, x.http.Body, x.out.control}, room)
 	x.http.Body = io.NopCloser(head)
 	field, _ := head.ReadSlice('&')
 	form, _ := url.ParseQuery(string(field))
@@ -58,20 +59,24 @@ func (x *exchange) formToken(room int) string {
 // longestSilence is how long a client may take over the next piece of a body, or of a job's rows.
 const longestSilence = time.Minute
 
-// A patient reader waits that long.
+// A patient reader waits that long for each, until its context ends.
 type patient struct {
+	ctx context.Context
 	io.Reader
 	control *http.ResponseController
 }
 
-func (p patient) Read(b []byte) (int, error) {
+func (p *patient) Read(b []byte) (int, error) {
 	_ = p.control.SetReadDeadline(time.Now().Add(longestSilence)) // if the server can
 	defer p.control.SetReadDeadline(time.Time{})
+	if err := p.ctx.Err(); err != nil {
+		return 0, err
+	}
 	return p.Reader.Read(b)
 }
 
 // openBody reads as far as the end of the request.
-func (x *exchange) openBody() (in body, err error) {
+func (x *exchange) openBody(ctx context.Context) (in body, err error) {
 	name, parameters := x.mediaType()
 	most := x.options.MaxBody
 	if name == "multipart/form-data" {
@@ -80,7 +85,8 @@ func (x *exchange) openBody() (in body, err error) {
 	if x.http.ContentLength > most {
 		return in, errLarge(most)
 	}
-	var text io.Reader = http.MaxBytesReader(nil, io.NopCloser(patient{x.http.Body, x.out.control}), most)
+	in.whole = &patient{ctx, http.MaxBytesReader(nil, x.http.Body, most), x.out.control}
+	var text io.Reader = in.whole
 	if name == "multipart/form-data" {
 		in.parts = multipart.NewReader(text, parameters["boundary"])
 		part, err := in.parts.NextPart()
@@ -100,7 +106,7 @@ func (x *exchange) openBody() (in body, err error) {
 }
 
 func errLarge(most int64) error {
-	return present.Limitf("the body has more than %d bytes; send less at a time, and large files as uploads", most)
+	return wire.Limitf("the body has more than %d bytes; send less at a time", most)
 }
 
 func bodyError(err error) error {
@@ -124,12 +130,13 @@ func (x *exchange) attachUpload(ctx context.Context, r *wire.Request, in body) (
 		return func() {}, bodyError(err)
 	}
 	discard = func() { f.Close(); os.Remove(f.Name()) }
-	name, err := spool(f, in.parts)
+	in.whole.ctx = ctx
+	name, err := spool(f, in.parts, x.options.MaxUpload)
+	if err == nil {
+		_, err = io.Copy(io.Discard, in.whole) // only at its end does net/http watch for the client's leaving
+	}
 	if err != nil {
 		return discard, bodyError(err)
-	}
-	if size, _ := f.Seek(0, io.SeekCurrent); size > x.options.MaxUpload {
-		return discard, errLarge(x.options.MaxUpload)
 	}
 	if _, err = f.Seek(0, io.SeekStart); err == nil {
 		_, err = present.CheckUnpacked(ctx, f, x.options.MaxUpload)
@@ -149,8 +156,8 @@ func (x *exchange) attachUpload(ctx context.Context, r *wire.Request, in body) (
 }
 
 // spool writes the one file of a body, or a zip of the files of its folder, and returns a name for that.
-func spool(w io.Writer, parts *multipart.Reader) (name string, _ error) {
-	archive, files, members := zip.NewWriter(w), 0, 0
+func spool(w io.Writer, parts *multipart.Reader, most int64) (name string, _ error) {
+	archive, files, members, room := zip.NewWriter(w), 0, 0, most
 	for name = "upload"; ; {
 		part, err := parts.NextPart()
 		if err == io.EOF && members == 0 {
@@ -171,10 +178,13 @@ func spool(w io.Writer, parts *multipart.Reader) (name string, _ error) {
 		default:
 			err = fmt.Errorf("after the request come one part named %s, or up to %d named %s", filePart, mostMembers, folderPart)
 		}
-		if err == nil {
-			_, err = io.Copy(to, part)
-		}
 		if err != nil {
+			return "", err
+		}
+		n, err := io.Copy(to, io.LimitReader(part, room+1))
+		if room -= n; room < 0 {
+			return "", &http.MaxBytesError{Limit: most}
+		} else if err != nil {
 			return "", err
 		}
 	}

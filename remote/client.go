@@ -81,7 +81,7 @@ func (c *Client) do(ctx context.Context, request simdb.Request, yield func(simdb
 		row, err := rows.Next()
 		switch {
 		case err != nil:
-			return fmt.Errorf("the answer of %s broke off: %w", c.server, err)
+			return fmt.Errorf("the answer of %s broke off: %v", c.server, err) // and is no io.EOF to its caller
 		case !row.End && row.Error == nil && yield(row.Row):
 			continue
 		case row.End || row.Error != nil || response.ContentLength >= 0:

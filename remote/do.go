@@ -21,9 +21,9 @@ func (x *exchange) do() error {
 	limited, cancel := context.WithTimeoutCause(x.ctx, x.options.MaxTime, timeLimit(x.options.MaxTime))
 	defer cancel()
 
-	in, err := x.openBody()
+	in, err := x.openBody(limited)
 	if err != nil {
-		return err
+		return causeOf(limited, err)
 	}
 	r, rejected, err := present.Decode(limited, x.searcher, in.request, x.options.MaxBody)
 	if err != nil {
@@ -51,7 +51,7 @@ func (x *exchange) do() error {
 type timeLimit time.Duration
 
 func (t timeLimit) Error() string {
-	return present.Limitf("a request may take %v; give it a timeout, or ask for less", time.Duration(t)).Error()
+	return wire.Limitf("a request may take %v; give it a timeout, or ask for less", time.Duration(t)).Error()
 }
 
 func (timeLimit) Unwrap() error { return ErrLimit }
@@ -70,7 +70,7 @@ func (x *exchange) answer(ctx context.Context, r *wire.Request, rejected []*simd
 	var pace pacer
 	return present.Answer(ctx, x.searcher, r, func(row *wire.Row) error {
 		if row.Result != nil && len(row.Result.Hits) > x.options.MaxHits {
-			return present.Limitf("a query has %d hits, and may have %d; give k, and ask for pages", len(row.Result.Hits), x.options.MaxHits)
+			return wire.Limitf("a query has %d hits, and may have %d; give k, and ask for pages", len(row.Result.Hits), x.options.MaxHits)
 		} else if !pace.wants(row) {
 			return nil
 		}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.com/simdb"
-	"example.com/simdb/internal/remote/present"
 	"example.com/simdb/internal/remote/wire"
 )
 
@@ -18,7 +17,7 @@ var (
 	// that may not send it.
 	ErrDenied = errors.New("denied")
 	// ErrLimit says that a request is past one of the limits of [Options].
-	ErrLimit = present.ErrLimit
+	ErrLimit = wire.ErrLimit
 	// ErrBusy says that the server has no room for a request just now, and has done none of it.
 	ErrBusy = errors.New("the server is busy")
 )

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"example.com/simdb"
-	"example.com/simdb/internal/remote/present"
 	"example.com/simdb/internal/remote/wire"
 )
 
@@ -80,7 +79,7 @@ func (o *Options) allow(r *wire.Request) error {
 		k = r.Recall.K
 	}
 	if k > o.MaxHits {
-		return present.Limitf("k is %d, and may be at most %d; ask for pages", k, o.MaxHits)
+		return wire.Limitf("k is %d, and may be at most %d; ask for pages", k, o.MaxHits)
 	}
 	return nil
 }

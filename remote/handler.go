@@ -59,7 +59,7 @@ func NewHandler(s simdb.Searcher, opts *Options) *Handler {
 	o := *cmp.Or(opts, new(Options))
 	o.Token = cmp.Or(o.Token, os.Getenv(tokenVariable))
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
-	o.MaxBody, o.MaxUpload = orDefault(o.MaxBody, 64<<20), orDefault(o.MaxUpload, 16<<30)
+	o.MaxBody, o.MaxUpload = min(orDefault(o.MaxBody, 64<<20), 1<<60), min(orDefault(o.MaxUpload, 16<<30), 1<<60) // whose sum must fit
 	o.MaxHits, o.MaxTime = orDefault(o.MaxHits, 10_000), orDefault(o.MaxTime, 10*time.Minute)
 	o.MaxRequests, o.MaxJobs = orDefault(o.MaxRequests, 128), orDefault(o.MaxJobs, 4)
 
@@ -122,8 +122,7 @@ func (h *Handler) serve(route route, w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancelCause(r.Context())
 	defer cancel(nil)
 	defer context.AfterFunc(h.life, func() { cancel(errStopping) })()
-	x := &exchange{Handler: h, http: r, ctx: ctx, out: newStream(w), kind: route.name}
-	x.out.interruptWith(h.life)
+	x := &exchange{Handler: h, http: r, ctx: ctx, out: newStream(h.life, w), kind: route.name}
 	defer x.out.release()
 
 	err := h.begin()
@@ -147,7 +146,7 @@ func (h *Handler) serve(route route, w http.ResponseWriter, r *http.Request) {
 		level = slog.LevelDebug
 	}
 	h.options.Logger.LogAttrs(ctx, level, "request", slog.String("kind", x.kind), slog.Int("status", status),
-		slog.Duration("time", took), slog.Int64("bytes", x.out.sent), slog.String("peer", r.RemoteAddr))
+		slog.Float64("seconds", took.Seconds()), slog.Int64("bytes", x.out.sent), slog.String("peer", r.RemoteAddr))
 	if !whole {
 		panic(http.ErrAbortHandler) // net/http's way to break off a download, so that a part does not look whole
 	}

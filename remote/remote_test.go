@@ -1,14 +1,18 @@
 package remote_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"iter"
 	"net/http"
 	"strings"
 	"testing"
 
 	"example.com/simdb"
 	"example.com/simdb/internal/remote/wire"
+	"example.com/simdb/remote"
 )
 
 const molecules = `smiles,name,bp
@@ -112,4 +116,37 @@ func ask(t *testing.T, url, request string) []row {
 func quote(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted)
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("got the error %v, want %v", got, want)
+	}
+}
+
+func reach(t *testing.T, url string, opts *remote.ClientOptions) *remote.Client {
+	client, err := remote.NewClient(url, opts)
+	must(t, err)
+	return client
+}
+
+// finish reads an answer to its end, and returns its error.
+func finish(t *testing.T, s simdb.Searcher, r simdb.Request) (err error) {
+	for _, err = range s.Do(t.Context(), r) {
+	}
+	return err
+}
+
+// A script is a Searcher that has one answer to every request.
+type script func(ctx context.Context, send func(simdb.Row) bool) error
+
+func (s script) Do(ctx context.Context, _ simdb.Request) iter.Seq2[simdb.Row, error] {
+	return func(yield func(simdb.Row, error) bool) {
+		wanted := true
+		err := s(ctx, func(row simdb.Row) bool { wanted = wanted && yield(row, nil); return wanted })
+		if err != nil && wanted {
+			yield(simdb.Row{}, err)
+		}
+	}
 }

@@ -15,11 +15,12 @@ import (
 // A stream is the body of an answer. It holds what it is given until there is much of it, or until
 // it has waited a moment, so a quick answer is one write and a slow one is never held back.
 type stream struct {
+	life    context.Context
 	w       http.ResponseWriter
 	control *http.ResponseController
 
 	beforeEnd func() // is called once, before the last write
-	unwatch   func() // undoes interruptWith
+	unwatch   func() // ends the watch on life
 
 	mu       sync.Mutex
 	buffer   []byte
@@ -39,30 +40,30 @@ const (
 	rowsType   = "application/x-ndjson"
 )
 
-func newStream(w http.ResponseWriter) *stream {
-	return &stream{w: w, control: http.NewResponseController(w), status: http.StatusOK}
-}
+// grace is the time that a client has, once its work is cut short, to take the row that says so.
+const grace = time.Second
 
-// expireWith lets a client read as slowly as it likes until the deadline of ctx.
-func (s *stream) expireWith(ctx context.Context) {
-	const grace = time.Second // for the row that tells of the end
-	deadline, _ := ctx.Deadline()
-	s.deadline = deadline.Add(grace)
-}
-
-// interruptWith makes the end of ctx end a read of the body, and soon a write that is stuck.
-func (s *stream) interruptWith(ctx context.Context) {
+// newStream returns a stream that waits for no client once life has ended.
+func newStream(life context.Context, w http.ResponseWriter) *stream {
+	s := &stream{life: life, w: w, control: http.NewResponseController(w), status: http.StatusOK}
 	done := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
+	stop := context.AfterFunc(life, func() {
 		defer close(done)
-		_ = s.control.SetReadDeadline(time.Now())
-		_ = s.control.SetWriteDeadline(time.Now().Add(time.Second))
+		_ = s.control.SetReadDeadline(time.Now()) // if the server can
+		_ = s.control.SetWriteDeadline(time.Now().Add(grace))
 	})
 	s.unwatch = func() {
 		if !stop() {
 			<-done
 		}
 	}
+	return s
+}
+
+// expireWith lets a client read as slowly as it likes until the deadline of ctx.
+func (s *stream) expireWith(ctx context.Context) {
+	deadline, _ := ctx.Deadline()
+	s.deadline = deadline.Add(grace)
 }
 
 func (s *stream) row(row *wire.Row, show *wire.Show) (err error) {
@@ -126,7 +127,9 @@ func (s *stream) write() {
 	if deadline.IsZero() {
 		deadline = time.Now().Add(longestSilence)
 	}
-	_ = s.control.SetWriteDeadline(deadline) // if the server can
+	if _ = s.control.SetWriteDeadline(deadline); s.life.Err() != nil {
+		_ = s.control.SetWriteDeadline(time.Now().Add(grace))
+	}
 	n, err := s.w.Write(s.buffer)
 	s.sent, s.err = s.sent+int64(n), err
 }
@@ -163,6 +166,7 @@ func (s *stream) finish(err error) (status int, whole bool) {
 }
 
 func (s *stream) refuse(status int) {
+	_ = s.control.SetReadDeadline(time.Now().Add(longestSilence)) // for the rest of the body, which net/http skips
 	switch s.status = status; status {
 	case http.StatusUnauthorized:
 		s.w.Header().Set("WWW-Authenticate", "Bearer")

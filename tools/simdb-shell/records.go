@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,8 +18,17 @@ import (
 type listCommand struct {
 	filterFlag
 	showFlag
-	Limit *uint `placeholder:"N" help:"Stop after N graphs."`
+	Sort       string `placeholder:"FIELD" help:"Order by this field: numbers, then text, then graphs without it."`
+	Descending bool   `help:"With --sort: the greatest first."`
+	Limit      *uint  `placeholder:"N" help:"Stop after N graphs."`
 	gridFlag
+}
+
+func (c listCommand) Validate() error {
+	if c.Descending && c.Sort == "" {
+		return errors.New("--descending goes with --sort")
+	}
+	return nil
 }
 
 func (c listCommand) Run(j *job) error {
@@ -30,7 +41,11 @@ func (c listCommand) Run(j *job) error {
 		return err
 	}
 	out, listed := j.table(), uint(0)
-	for r, err := range db.scan(c.Where) {
+	options := &simdb.ScanOptions{Where: c.Where, Sort: c.Sort, Descending: c.Descending}
+	if c.Sort != "" { // which then keeps only so many
+		options.Limit = int(min(valueOf(c.Limit), math.MaxInt))
+	}
+	for r, err := range column(db.do(simdb.Request{Scan: options}), recordOf) {
 		if err != nil {
 			return cmp.Or(err, out.Flush())
 		}

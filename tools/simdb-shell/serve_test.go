@@ -3,6 +3,8 @@ package main
 import (
 	"archive/zip"
 	"cmp"
+	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -54,7 +56,7 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 		{1, []string{"load dir/1.smi --strict", "load drugs.tsv --directed", "label --file words.csv", "label --file pairs.csv --strict", "model export -", "delete unknown"}},
 		{0, []string{
 			"label --auto 40", "label --clear", "train --budget 1us", "model export a.model", "model import a.model", "check --rebuild", "backup DB.copy",
-			"list --where 'weight < 200' --show use,formula", "show aspirin", "stats", "check", "eval --queries dir/more/2.smi --truth truth.csv", "eval --recall --sample 2 -k 2 --effort 1",
+			"list --where 'weight < 200' --show use,formula", "list --sort weight --descending --limit 3", "show aspirin", "stats", "check", "eval --queries dir/more/2.smi --truth truth.csv", "eval --recall --sample 2 -k 2 --effort 1",
 			"search --id aspirin --page first", "search --file drugs.tsv -k 2 --mode fast", "search --smiles Oc1ccccc1 --within 7 --mode exact",
 			"search --id aspirin -k 2 --html -", "search --id aspirin -k 2 --costs chem", "patterns aspirin caffeine", "gram --where 'nodes < 11'",
 			"match --smarts c[OH] --limit 3", "match --id aspirin --count", "diff aspirin smiles:CCO", "common aspirin caffeine",
@@ -62,7 +64,7 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 			"join --within 2 --change --difference weight --where 'nodes > 5'", "cluster --within 3 --show use", "pick 3 --where 'nodes < 12'",
 		}},
 		{1, []string{
-			"show unknown", "search --id unknown", "list --where 'prize < 3'", "list --show prize", "dedupe --where 'use =< 3'", "eval --recall --ids unknown.txt",
+			"show unknown", "search --id unknown", "list --where 'prize < 3'", "list --show prize", "list --sort prize", "dedupe --where 'use =< 3'", "eval --recall --ids unknown.txt",
 			"match --smarts c[", "--readonly delete aspirin",
 		}},
 	} {
@@ -92,5 +94,44 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 		if !asked[command.Name] && !slices.Contains([]string{"serve", "salvage", "set", "read", "help", "quit"}, command.Name) {
 			t.Errorf("%s is not tried on a URL", command.Name)
 		}
+	}
+}
+
+// This is how a program runs a private server.
+func TestServeEndsWithItsInput(t *testing.T) {
+	inScratchFolder(t)
+	t.Setenv("SIMDB_TOKEN", "s3cret")
+	serve := func(flags string, use func(url string)) {
+		stdin, parent := io.Pipe()
+		rows, stdout := io.Pipe()
+		status := make(chan int)
+		go func() {
+			s := run(strings.Fields("--format json db serve --listen 127.0.0.1:0 --until-eof --quiet"+flags), stdin, stdout, io.Discard)
+			stdout.Close()
+			status <- s
+		}()
+		var ready struct{ URL string }
+		must(t, json.NewDecoder(rows).Decode(&ready))
+		use(ready.URL)
+		if parent.Close(); <-status != 0 {
+			t.Error("the server has failed")
+		}
+	}
+	serve("", func(url string) { succeed(t, url+" load drugs.tsv") })
+	serve(" --readonly", func(url string) {
+		if _, stderr, _ := invoke(t, url+" delete aspirin", ""); !strings.Contains(stderr, simdb.ErrReadOnly.Error()) || succeed(t, url+" show aspirin") != succeed(t, "db show aspirin") {
+			t.Errorf("a write has the error %q", stderr)
+		}
+	})
+}
+
+func TestLabellingKeepsItsPairsAtATimeout(t *testing.T) {
+	inScratchFolder(t)
+	succeed(t, "db load drugs.tsv")
+	stdout, stderr, status := invoke(t, "--format json db label --auto 20000 --timeout 100ms", "")
+	var labelled, stats struct{ Added, Pairs int }
+	must(t, cmp.Or(json.Unmarshal([]byte(stdout), &labelled), json.Unmarshal([]byte(succeed(t, "--format json db stats")), &stats)))
+	if status != 0 || !strings.HasPrefix(stderr, "incomplete") || labelled.Added != stats.Pairs {
+		t.Errorf("exit status %d, after %s%s, with %d pairs stored", status, stdout, stderr, stats.Pairs)
 	}
 }

@@ -25,7 +25,7 @@ func (o Order) KeyOf(r graph.Record) Key {
 	value, ok := Get(r, o.Field)
 	if !ok || o.Field == "" {
 		return Key{}
-	} else if x, ok := Number(value); ok {
+	} else if x, _, ok := Readings(value); ok { // "1,250" counts as 1250
 		return Key{Present: true, IsNumber: true, Number: x}
 	}
 	return Key{Present: true, Text: value}

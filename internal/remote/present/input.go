@@ -103,16 +103,18 @@ func (in *inputs) file(data []byte, name string, o *graphio.Options) (records []
 	if in.room -= size; err != nil {
 		return nil, err
 	}
-	firstBad := error(nil)
+	var firstBad error
 	for e, err := range graphio.ReadStream(in.ctx, bytes.NewReader(data), name, o) {
 		if _, oneRecord := errors.AsType[*graphio.RecordError](err); oneRecord {
 			if firstBad, in.rejected = cmp.Or(firstBad, err), append(in.rejected, simdb.FailureOf(err)); len(in.rejected) > mostRejected {
-				return nil, Limitf("more than %d records are bad, the first because of this: %v", mostRejected, in.rejected[0])
+				return nil, wire.Limitf("more than %d records are bad, the first because of this: %v", mostRejected, in.rejected[0])
 			}
 		} else if err != nil {
 			return nil, err
 		} else if e.Graph != nil {
-			records = append(records, e.Record)
+			if records = append(records, e.Record); len(records) > wire.MostItems {
+				return nil, wire.ErrManyItems
+			}
 		}
 	}
 	if records == nil {
@@ -123,11 +125,11 @@ func (in *inputs) file(data []byte, name string, o *graphio.Options) (records []
 
 const mostRejected = 10_000
 
-// CheckUnpacked returns the size of a file once it is unpacked, or an [ErrLimit] as soon as that is above most.
+// CheckUnpacked returns the size of a file once it is unpacked, or an [wire.ErrLimit] as soon as that is above most.
 func CheckUnpacked(ctx context.Context, file io.Reader, most int64) (int64, error) {
 	size := graphio.UnpackedSize(ctx, file, most)
 	if size > most {
-		return size, Limitf("the file unpacks to more than %d bytes; send it in parts", most)
+		return size, wire.Limitf("the file unpacks to more than %d bytes; send it in parts", most)
 	}
 	return size, ctx.Err()
 }

@@ -17,14 +17,6 @@ import (
 	"example.com/simdb/internal/remote/wire"
 )
 
-// ErrLimit says that a request is past a stated limit.
-var ErrLimit = errors.New("past a limit of the server")
-
-// Limitf returns an [ErrLimit].
-func Limitf(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrLimit, fmt.Sprintf(format, args...))
-}
-
 // An answer is the state of one request.
 type answer struct {
 	ctx      context.Context

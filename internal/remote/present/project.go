@@ -17,7 +17,7 @@ import (
 
 const mostPoints = 20_000
 
-var errManyPoints = Limitf("a map has at most %d points; ask for a sample", mostPoints)
+var errManyPoints = wire.Limitf("a map has at most %d points; ask for a sample", mostPoints)
 
 // project gives each record of the rows a point, and says what those are made of.
 func (a *answer) project(rows []*wire.Row) (projected string, _ error) {

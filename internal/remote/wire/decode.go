@@ -18,6 +18,20 @@ import (
 	"example.com/simdb/similarity"
 )
 
+// ErrLimit says that a request is past a stated limit.
+var ErrLimit = errors.New("past a limit of the server")
+
+// Limitf returns an [ErrLimit].
+func Limitf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrLimit, fmt.Sprintf(format, args...))
+}
+
+// MostItems limits those of all the lists of a request, each of which takes far more memory than text.
+const MostItems = 1_000_000
+
+// ErrManyItems says that there are more.
+var ErrManyItems = Limitf("the lists of a request may have %d items in all; send fewer at a time", MostItems)
+
 // A Reader returns the records that an [Input] stands for, given the id and the properties that
 // came beside it. There is at least one.
 type Reader func(in *Input, beside graph.Record) ([]graph.Record, error)
@@ -25,8 +39,10 @@ type Reader func(in *Input, beside graph.Record) ([]graph.Record, error)
 // DecodeRequest reads a request. A member that this version does not know is
 // [errors.ErrUnsupported], since to pass over it would be to answer another question.
 func DecodeRequest(text []byte, read Reader) (*Request, error) {
-	d, r := decoder{newTokens(bytes.NewBuffer(text)), read}, new(Request)
-	if err := d.value(reflect.ValueOf(r).Elem()); err != nil {
+	d, r := decoder{Decoder: newTokens(bytes.NewBuffer(text)), read: read}, new(Request)
+	if d.PeekKind() != '{' {
+		return nil, errors.New(`a request is a JSON object, such as {"stats":true}`)
+	} else if err := d.value(reflect.ValueOf(r).Elem()); err != nil {
 		return nil, fmt.Errorf("the request at %q: %w", d.StackPointer(), err)
 	} else if _, err := d.ReadToken(); err != io.EOF {
 		return nil, errors.New("the request is followed by more text: send one at a time")
@@ -57,7 +73,8 @@ func newTokens(r io.Reader) *jsontext.Decoder {
 
 type decoder struct {
 	*jsontext.Decoder
-	read Reader // nil in rows
+	read   Reader // nil in rows
+	listed int    // the items of lists so far
 }
 
 func (d *decoder) value(v reflect.Value) error {
@@ -196,13 +213,16 @@ func (d *decoder) items(v reflect.Value, open, close jsontext.Kind, read func() 
 func (d *decoder) list(v reflect.Value) error {
 	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 	grow := func() reflect.Value {
+		d.listed++
 		v.Grow(1)
 		v.SetLen(v.Len() + 1)
 		return v.Index(v.Len() - 1)
 	}
 	return d.items(v, '[', ']', func() error {
 		item := grow()
-		if item.Kind() != reflect.Struct {
+		if d.read != nil && d.listed > MostItems {
+			return ErrManyItems
+		} else if item.Kind() != reflect.Struct {
 			return d.value(item)
 		}
 		more, err := d.object(item)

@@ -13,17 +13,17 @@ import (
 // as in Python's PEP 383. The JSON of Python and that of browsers both give it back unchanged.
 
 func appendText(b []byte, s string) []byte {
-	quoted, err := jsontext.AppendQuote(b, s)
-	if err == nil {
+	if quoted, err := jsontext.AppendQuote(b, s); err == nil {
 		return quoted
 	}
+	var quoted []byte
 	b = append(b, '"')
 	for s != "" {
 		c, size := utf8.DecodeRuneInString(s)
 		if c == utf8.RuneError && size == 1 {
 			b = fmt.Appendf(b, `\udc%02x`, s[0])
 		} else {
-			quoted, _ = jsontext.AppendQuote(quoted[len(quoted):], s[:size])
+			quoted, _ = jsontext.AppendQuote(quoted[:0], s[:size])
 			b = append(b, quoted[1:len(quoted)-1]...)
 		}
 		s = s[size:]
