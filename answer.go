@@ -47,10 +47,8 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 		return d.answerEmbed(ctx, r.Embed, send)
 	case r.Dedupe != nil:
 		return d.answerDedupe(ctx, *r.Dedupe, send)
-	case r.Other != nil:
-		return d.answerAcross(ctx, r, send)
 	case r.Join != nil, r.Cluster != nil, r.Pick != nil:
-		return d.answerSurvey(ctx, r, send.progress, send)
+		return d.answerSurvey(ctx, r, send)
 	case r.Diff != nil, r.Common != nil:
 		return compare(ctx, d, r, send)
 	case r.Contrast != nil:
@@ -174,13 +172,10 @@ func (d *DB) answerDedupe(ctx context.Context, o DedupeOptions, send sender) err
 			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
-	for _, group := range groups {
+	for _, group := range groups { // also those that come with the context's error
 		if err := send(Row{Group: group}); err != nil {
 			return err
 		}
 	}
-	return send(Row{Count: &judged})
+	return send.unless(err, Row{Count: &judged})
 }

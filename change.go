@@ -46,7 +46,7 @@ func describeChange(a, b graph.Record, mapping []int, costs similarity.Costs) (s
 	}
 	edits := make([]string, len(path))
 	for i, edit := range path {
-		edits[i] = edit.String()
+		edits[i] = edit.Describe(a.Graph.Directed())
 	}
 	return strings.Join(edits, "; "), nil
 }

@@ -108,20 +108,3 @@ func (d *DB) Pick(ctx context.Context, avoid *DB, opts *PickOptions) iter.Seq2[P
 		})
 	})
 }
-
-// answerSurvey answers a request to join, to cluster or to pick.
-func (d *DB) answerSurvey(ctx context.Context, r Request, progress func(Progress), send sender) error {
-	switch {
-	case r.Join != nil:
-		o := *r.Join
-		o.Progress = progress
-		return forEach(d.Join(ctx, nil, &o), func(p NearPair) error { return send(Row{NearPair: &p}) })
-	case r.Cluster != nil:
-		o := *r.Cluster
-		o.Progress = progress
-		return forEach(d.Cluster(ctx, &o), func(m ClusterMember) error { return send(Row{ClusterMember: &m}) })
-	}
-	o := *r.Pick
-	o.Progress = progress
-	return forEach(d.Pick(ctx, nil, &o), func(p Picked) error { return send(Row{Picked: &p}) })
-}

@@ -135,13 +135,11 @@ type survey struct {
 
 // survey runs body on the current states of d and of other, which may be nil.
 func (d *DB) survey(ctx context.Context, other *DB, o scope, body func(context.Context, *survey) error) error {
-	if o.timeout < 0 {
-		return badOption("Timeout", "the timeout %v is negative", o.timeout)
-	} else if o.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, o.timeout)
-		defer cancel()
+	ctx, cancel, err := limitTo(ctx, o.timeout)
+	if err != nil {
+		return err
 	}
+	defer cancel()
 	return d.call(ctx, func(ctx context.Context) error {
 		return d.viewIndexed(ctx, o.costs, func(own *state, engine *plan.Engine) error {
 			passed, err := own.filter(ctx, ScanOptions{Where: o.where, Params: o.params})

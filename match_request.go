@@ -17,7 +17,7 @@ func (d *DB) answerMatch(ctx context.Context, r *MatchRequest, send sender) erro
 	var found func(Match) error
 	o := r.Options
 	if r.Count {
-		o.Progress = func(p Progress) { _ = send(Row{Progress: &p}) }
+		o.Progress = send.progress
 	} else {
 		found = func(m Match) error { return send(Row{Match: &m}) }
 	}

@@ -55,7 +55,8 @@ type Request struct {
 	// Embed has an Embedding for each graph, in order.
 	Embed []*graph.Graph
 	// Dedupe has Skipped for each record that it cannot judge, then each Group,
-	// and then the Count of the records that it judged.
+	// and then the Count of the records that it judged. After a timeout, the groups so far
+	// are followed by its error.
 	Dedupe *DedupeOptions
 	// Join, Cluster and Pick have a NearPair, a ClusterMember or a Picked in each row.
 	// The second collection of a Join or a Pick is Other.
@@ -97,7 +98,7 @@ type Request struct {
 	// [os.File] that is a folder, or the NAME_A.txt of a TU set, and so stand for many.
 	Upload io.Reader
 	// Other is the second collection of a Join, or the one that a Pick avoids. Unless both
-	// are a [*DB], its records are copied to a temporary database beside the first.
+	// are a [*DB], its records are copied to a temporary database, which has no model.
 	Other Searcher
 }
 
@@ -259,16 +260,16 @@ func forEach[Item any](items iter.Seq2[Item, error], do func(Item) error) error 
 // skipped is the row of an id that has no answer.
 func skipped(id string, reason error) Row { return Row{Name: id, Skipped: FailureOf(reason)} }
 
-// withTimeout runs body with a context that ends after a time, unless that is 0.
-func withTimeout(ctx context.Context, timeout time.Duration, body func(context.Context) error) error {
-	if timeout < 0 {
-		return badOption("Timeout", "the timeout %v is negative", timeout)
-	} else if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+// limitTo returns a context that ends after a timeout, unless that is 0.
+func limitTo(ctx context.Context, timeout time.Duration) (_ context.Context, cancel context.CancelFunc, _ error) {
+	switch {
+	case timeout < 0:
+		return nil, nil, badOption("Timeout", "the timeout %v is negative", timeout)
+	case timeout == 0:
+		return ctx, func() {}, nil
 	}
-	return body(ctx)
+	ctx, cancel = context.WithTimeout(ctx, timeout)
+	return ctx, cancel, nil
 }
 
 func inTemporaryFolder(body func(dir string) error) error {

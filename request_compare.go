@@ -49,12 +49,16 @@ func compare(ctx context.Context, s Searcher, r Request, send sender) error {
 			*record = *stored
 		}
 	}
-	err := withTimeout(ctx, o.Timeout, func(ctx context.Context) error {
-		if r.Diff != nil {
-			return c.diff(ctx, o.Costs)
-		}
-		return c.common(ctx, o.CommonOptions)
-	})
+	limited, cancel, err := limitTo(ctx, o.Timeout)
+	if err != nil {
+		return err
+	}
+	defer cancel()
+	if r.Diff != nil {
+		err = c.diff(limited, o.Costs)
+	} else {
+		err = c.common(limited, o.CommonOptions)
+	}
 	if err := send.unless(err, Row{Comparison: c}); err != nil {
 		return err
 	}

@@ -111,12 +111,15 @@ func (d *DB) answerLoadPairs(ctx context.Context, r LoadPairsRequest, upload io.
 }
 
 func (d *DB) answerLabel(ctx context.Context, r LabelRequest, send sender) error {
-	return withTimeout(ctx, r.Timeout, func(ctx context.Context) error {
-		r.Options.Progress = send.progress
-		report, err := d.Label(ctx, r.N, &r.Options)
-		if err != nil && !errors.Is(err, context.DeadlineExceeded) {
-			return err
-		}
-		return cmp.Or(send(Row{Label: report}), err)
-	})
+	ctx, cancel, err := limitTo(ctx, r.Timeout)
+	if err != nil {
+		return err
+	}
+	defer cancel()
+	r.Options.Progress = send.progress
+	report, err := d.Label(ctx, r.N, &r.Options)
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return cmp.Or(send(Row{Label: report}), err)
 }

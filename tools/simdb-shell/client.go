@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/remote"
 )
 
 // A client makes the requests of one command. It is all that a command which reads
@@ -26,26 +28,47 @@ func (j *job) connect(a access) (*client, error) {
 	return &client{j, db}, nil
 }
 
-// mergeWith makes c read other databases too, until they are closed.
-func (c *client) mergeWith(paths []string) (closeAll func(), err error) {
-	var opened []*simdb.DB
-	closeAll = func() {
-		for _, db := range opened {
-			_ = db.Close() // a reader has nothing to lose
-		}
+// A connection is an open database, or the client of a server.
+type connection interface {
+	simdb.Searcher
+	io.Closer
+}
+
+// openOther opens a second database or server to read, until the command ends. The empty path is none.
+func (j *job) openOther(path string) (other connection, err error) {
+	switch {
+	case path == "":
+		return nil, nil
+	case j.reads(path) || isURL(path) && (path == j.path || slices.Contains(j.others, path)):
+		return nil, usagef("the database %s is named twice", path)
+	case isURL(path):
+		other, err = remote.NewClient(path, nil)
+	default:
+		other, err = simdb.Open(path, &simdb.Options{ReadOnly: true, CacheSize: int64(j.Cache) << 20})
 	}
+	if err != nil {
+		return nil, err
+	}
+	j.others, j.opened = append(j.others, path), append(j.opened, other)
+	return other, nil
+}
+
+// mergeWith makes c read other databases too.
+func (c *client) mergeWith(paths []string) error {
 	parts := []simdb.Searcher{c.searcher}
 	for _, path := range paths {
-		db, err := c.job.openOther(path)
+		other, err := c.job.openOther(path)
 		if err != nil {
-			return closeAll, err
+			return err
+		} else if other == nil {
+			return usagef("--with needs a database")
 		}
-		opened, parts = append(opened, db), append(parts, db)
+		parts = append(parts, other)
 	}
 	if len(parts) > 1 {
 		c.searcher = simdb.Merge(parts...)
 	}
-	return closeAll, nil
+	return nil
 }
 
 // do yields the rows of an answer, apart from its progress, which it shows.

@@ -30,7 +30,7 @@ type twoGraphs struct {
 func (c twoGraphs) records(j *job) (a, b graph.Record, err error) {
 	var db *client
 	opts := new(graphio.Options)
-	if _, absent := os.Stat(j.path); absent == nil {
+	if _, absent := os.Stat(j.path); absent == nil || isURL(j.path) {
 		if db, err = j.connect(reading); err == nil {
 			opts, err = db.readOptions()
 		}

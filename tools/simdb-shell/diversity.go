@@ -8,6 +8,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/picture"
+	"example.com/simdb/similarity"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
@@ -28,13 +29,13 @@ type roster struct {
 	grid *grid
 }
 
-func (f rosterFlags) roster(j *job) (*roster, error) {
+func (f rosterFlags) roster(j *job, costs similarity.Costs) (*roster, error) {
 	db, err := j.connect(reading)
 	if err != nil {
 		return nil, err
 	}
 	grid, err := f.grid(j, f.Show)
-	return &roster{f.showFlag, db, j.table(), grid}, cmp.Or(err, f.check(db))
+	return &roster{f.showFlag, db, j.table(), grid}, cmp.Or(err, f.check(db), db.mindLabels(costs))
 }
 
 func (r *roster) add(id, note string, cells ...table.Cell) (err error) {
@@ -70,7 +71,7 @@ func (c clusterCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	r, err := c.roster(j)
+	r, err := c.roster(j, costs)
 	if err != nil {
 		return err
 	}
@@ -125,22 +126,15 @@ func (c pickCommand) Run(j *job) error {
 		return err
 	}
 	o := simdb.PickOptions{N: c.N, Seed: c.Seed, Effort: valueOf(c.Effort), Costs: costs, Where: c.Where, Timeout: c.Timeout}
-	var avoid *simdb.DB
-	if c.Avoid != "" {
-		if avoid, err = j.openOther(c.Avoid); err != nil {
-			return err
-		}
-		defer avoid.Close()
-	}
-	r, err := c.roster(j)
+	avoid, err := j.openOther(c.Avoid)
 	if err != nil {
 		return err
 	}
-	picks := column(r.db.do(simdb.Request{Pick: &o}), func(row simdb.Row) *simdb.Picked { return row.Picked })
-	if avoid != nil {
-		o.Progress = j.bar.update
-		picks = j.db.Pick(j.ctx, avoid, &o)
+	r, err := c.roster(j, costs)
+	if err != nil {
+		return err
 	}
+	picks := column(r.db.do(simdb.Request{Pick: &o, Other: avoid}), func(row simdb.Row) *simdb.Picked { return row.Picked })
 	done, unproven, late := 0, 0, false
 	for p, err := range picks {
 		if late = c.timedOut(err); late {

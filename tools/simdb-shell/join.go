@@ -73,16 +73,16 @@ func (c joinCommand) Run(j *job) error {
 		Within: (*float64)(c.Within), K: valueOf(c.K), Mode: valueOf(c.Mode), Costs: costs, Where: c.Where,
 		Records: c.SVG != "", Change: c.Change, Difference: c.Difference, AtLeast: valueOf(c.AtLeast), Timeout: c.Timeout,
 	}
-	pairs := column(db.do(simdb.Request{Join: &o}), func(row simdb.Row) *simdb.NearPair { return row.NearPair })
-	if c.Other != "" {
-		other, err := j.openOther(c.Other)
-		if err != nil {
+	if c.Other == "" { // or else a label may be that of the other's graphs
+		if err := db.mindLabels(costs); err != nil {
 			return err
 		}
-		defer other.Close()
-		o.Progress = j.bar.update
-		pairs = j.db.Join(j.ctx, other, &o)
 	}
+	other, err := j.openOther(c.Other)
+	if err != nil {
+		return err
+	}
+	pairs := column(db.do(simdb.Request{Join: &o, Other: other}), func(row simdb.Row) *simdb.NearPair { return row.NearPair })
 	return c.print(j, pairs, costs)
 }
 
@@ -153,16 +153,4 @@ func boundText(distance float64, exact bool) string {
 		return costText(distance)
 	}
 	return "≤ " + costText(distance)
-}
-
-// openOther opens a second database to read. The caller closes it.
-func (j *job) openOther(path string) (*simdb.DB, error) {
-	if j.reads(path) {
-		return nil, usagef("the database %s is named twice", path)
-	}
-	db, err := simdb.Open(path, &simdb.Options{ReadOnly: true, CacheSize: int64(j.Cache) << 20})
-	if err == nil {
-		j.others = append(j.others, path)
-	}
-	return db, err
 }

@@ -179,8 +179,17 @@ func (j *job) reportLoad(r simdb.LoadReport) error {
 		if n.SelfLoops > 0 {
 			remedy += ", and one with --self-loops the loops"
 		}
-		j.notef("scoring ignores the direction of %s, merges %s and leaves out %s; a database first loaded with %s",
-			count(n.Directed, "edge"), count(n.Parallel, "parallel edge"), count(n.SelfLoops, "self-loop"), remedy)
+		var losses []string
+		lose := func(how string, n int, what string) {
+			if n > 0 {
+				losses = append(losses, how+" "+count(n, what))
+			}
+		}
+		lose("ignores the direction of", n.Directed, "edge")
+		lose("merges", n.Parallel, "parallel edge")
+		lose("leaves out", n.SelfLoops, "self-loop")
+		list := strings.Replace(strings.Join(losses, " and "), " and ", ", ", len(losses)-2)
+		j.notef("scoring %s; a database first loaded with %s", list, remedy)
 	}
 	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "record"), r.Stored, r.Unchanged, r.Rejected)
 	if r.Renamed > 0 {

@@ -12,6 +12,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/picture"
+	"example.com/simdb/internal/remote/present"
 	"example.com/simdb/internal/similarity/smarts"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -56,9 +57,7 @@ func (c matchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	closeOthers, err := db.mergeWith(c.With)
-	defer closeOthers()
-	if err != nil {
+	if err := db.mergeWith(c.With); err != nil {
 		return err
 	}
 	grid, err := c.grid(j, c.Show)
@@ -149,25 +148,10 @@ func (c matchCommand) print(j *job, out *table.Writer, g *grid, p simdb.Pattern,
 		searchCommand{With: c.With}.database(j, row, 0), c.cells(j, m.Record))...)
 	tile := picture.Tile{Record: m.Record}
 	if g.wants() {
-		tile.Notes, tile.Part = []string{"contains " + p.ID}, matchedPart(p, m.Mapping)
+		tile.Notes, tile.Part = []string{"contains " + p.ID}, present.MatchedPart(p, m.Mapping)
 	}
 	g.add(tile)
 	return out.Pace(false)
-}
-
-// matchedPart returns the nodes and edges on which a pattern has landed.
-func matchedPart(p simdb.Pattern, mapping []int) (part picture.Part) {
-	part.Nodes = slices.DeleteFunc(slices.Clone(mapping), func(v int) bool { return v < 0 })
-	if p.Graph != nil {
-		for e := range p.Graph.Edges() {
-			part.Edges = append(part.Edges, graph.Edge{U: mapping[e.U], V: mapping[e.V], Label: e.Label})
-		}
-	} else if parsed, err := smarts.Parse(p.SMARTS, false); err == nil {
-		for _, b := range parsed.Bonds {
-			part.Edges = append(part.Edges, graph.Edge{U: part.Nodes[b.U], V: part.Nodes[b.V]})
-		}
-	}
-	return part
 }
 
 // conclude prints the counts if they were asked for, and says what the rows do not.

@@ -87,9 +87,7 @@ func (c searchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	closeOthers, err := db.mergeWith(c.With)
-	defer closeOthers()
-	if err != nil {
+	if err := db.mergeWith(c.With); err != nil {
 		return err
 	}
 	grid, err := c.grid(j, c.Show)

@@ -44,8 +44,12 @@ func writeInputs(t *testing.T) {
 func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 	inScratchFolder(t)
 	writeInputs(t)
-	url := serveFolder(t, "far")
-	varying := regexp.MustCompile(`"(disk_bytes|seconds|ms)":[0-9.e+-]+|far\.copy|near\.copy|` + regexp.QuoteMeta(url) + `|"near"`)
+	must(t, os.WriteFile("few.smi", []byte("CCO ethanol\nOC(=O)c1ccccc1O[13CH3] ether\n"), 0o644))
+	url, other := serveFolder(t, "far"), serveFolder(t, "other.far")
+	succeed(t, "other.near load few.smi")
+	succeed(t, other+" load few.smi")
+	places := []*strings.Replacer{strings.NewReplacer("DB", "near", "COPY", "near.copy", "OTHER", "other.near"), strings.NewReplacer("DB", url, "COPY", "far.copy", "OTHER", other)}
+	varying := regexp.MustCompile(`"(disk_bytes|seconds|ms)":[0-9.e+-]+|"(far|near|other)(\.copy|\.near)?"|"http://[^"]*"`)
 	asked := make(map[string]bool)
 	for _, step := range []struct {
 		status int
@@ -55,13 +59,14 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 		{3, []string{"load dir", "label --file pairs.csv"}},
 		{1, []string{"load dir/1.smi --strict", "load drugs.tsv --directed", "label --file words.csv", "label --file pairs.csv --strict", "model export -", "delete unknown"}},
 		{0, []string{
-			"label --auto 40", "label --clear", "train --budget 1us", "model export a.model", "model import a.model", "check --rebuild", "backup DB.copy",
+			"label --auto 40", "label --clear", "train --budget 1us", "model export a.model", "model import a.model", "check --rebuild", "backup COPY",
 			"list --where 'weight < 200' --show use,formula", "list --sort weight --descending --limit 3", "show aspirin", "stats", "check", "eval --queries dir/more/2.smi --truth truth.csv", "eval --recall --sample 2 -k 2 --effort 1",
 			"search --id aspirin --page first", "search --file drugs.tsv -k 2 --mode fast", "search --smiles Oc1ccccc1 --within 7 --mode exact",
 			"search --id aspirin -k 2 --html -", "search --id aspirin -k 2 --costs chem", "patterns aspirin caffeine", "gram --where 'nodes < 11'",
 			"match --smarts c[OH] --limit 3", "match --id aspirin --count", "diff aspirin smiles:CCO", "common aspirin caffeine",
 			"dedupe --within 2 --where 'nodes < 25'", "export - --as jsonl", "export - --as sdf --where 'nodes > 2'", "export - --as csv",
 			"join --within 2 --change --difference weight --where 'nodes > 5'", "cluster --within 3 --show use", "pick 3 --where 'nodes < 12'",
+			"search --id aspirin -k 3 --with OTHER", "match --smiles CCO --count --with OTHER", "join OTHER -k 1 --mode exact --where 'nodes < 9'", "pick 2 --avoid OTHER",
 		}},
 		{1, []string{
 			"show unknown", "search --id unknown", "list --where 'prize < 3'", "list --show prize", "list --sort prize", "dedupe --where 'use =< 3'", "eval --recall --ids unknown.txt",
@@ -71,14 +76,11 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 		for _, line := range step.lines {
 			name, _, _ := strings.Cut(line, " ")
 			asked[name] = true
-			if name == "diff" || name == "common" || name == "patterns" {
-				continue
-			}
 			var outputs []string
-			for db, name := range [...]string{"near", url} {
-				stdout, stderr, status := invoke(t, "--format json "+name+" "+strings.ReplaceAll(line, "DB", [...]string{"near", "far"}[db]), "CCCl chloroethane\n")
+			for _, place := range places {
+				stdout, stderr, status := invoke(t, place.Replace("--format json DB "+line), "CCCl chloroethane\n")
 				if status != step.status || stdout+stderr == "" {
-					t.Errorf("%s %s: exit status %d, after %q", name, line, status, stderr)
+					t.Errorf("%s: exit status %d, after %q", place.Replace("DB "+line), status, stderr)
 				}
 				outputs = append(outputs, varying.ReplaceAllString(stdout+stderr, ""))
 			}

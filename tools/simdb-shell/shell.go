@@ -55,8 +55,9 @@ type job struct {
 	ctx context.Context
 	bar progressBar
 
-	others     []string // the paths of the databases that are merged with the shell's
-	saidStereo bool     // see mindStereo
+	others     []string     // the paths of the databases that are merged with the shell's
+	opened     []connection // to those
+	saidStereo bool         // see mindStereo
 }
 
 // execute runs one command.
@@ -84,6 +85,9 @@ func (sh *shell) execute(ctx context.Context, words []string) error {
 	start := time.Now()
 	err = unjoin(parsed.Run(j))
 	j.bar.clear()
+	for _, other := range j.opened {
+		_ = other.Close() // a reader has nothing to lose
+	}
 	if j.Timer {
 		j.notef("time: %v", roughly(time.Since(start)))
 	}

@@ -7,13 +7,18 @@ import (
 	"example.com/simdb/graph/graphio"
 )
 
-// answerAcross answers a Join or a Pick that has a second collection.
-func (d *DB) answerAcross(ctx context.Context, r Request, send sender) error {
+// answerSurvey answers a request to join, to cluster or to pick.
+func (d *DB) answerSurvey(ctx context.Context, r Request, send sender) error {
 	return asDatabase(ctx, r.Other, send, func(other *DB) error {
-		if r.Join != nil {
+		switch {
+		case r.Join != nil:
 			o := *r.Join
 			o.Progress = send.progress
 			return forEach(d.Join(ctx, other, &o), func(p NearPair) error { return send(Row{NearPair: &p}) })
+		case r.Cluster != nil:
+			o := *r.Cluster
+			o.Progress = send.progress
+			return forEach(d.Cluster(ctx, &o), func(m ClusterMember) error { return send(Row{ClusterMember: &m}) })
 		}
 		o := *r.Pick
 		o.Progress = send.progress
@@ -21,9 +26,9 @@ func (d *DB) answerAcross(ctx context.Context, r Request, send sender) error {
 	})
 }
 
-// asDatabase runs body on s if that is a database, and else on a temporary copy of its records.
+// asDatabase runs body on s if that is a database or nil, and else on a temporary copy of its records.
 func asDatabase(ctx context.Context, s Searcher, send sender, body func(*DB) error) error {
-	if db, ok := s.(*DB); ok {
+	if db, ok := s.(*DB); ok || s == nil {
 		return body(db)
 	}
 	options, err := only(ctx, s, Request{ReadOptions: true}, func(row Row) *graphio.Options { return row.ReadOptions })
