@@ -93,7 +93,7 @@ func TestClientsTakeTheirTokenFromTheEnvironment(t *testing.T) {
 
 // A new kind of request must be listed here if it only reads, or else have its effect in a tag.
 func TestReadOnlyRefusesEveryWrite(t *testing.T) {
-	const reads = "Search Match Get Scan IDs Fields Pairs Embed Dedupe Join Cluster Pick Stats ReadOptions Eval Recall Check Diff Common ExportModel Backup"
+	const reads = "Search Match Get Scan IDs Fields Pairs Embed Dedupe Join Cluster Pick Stats ReadOptions Eval Recall Check Diff Common Contrast ExportModel Backup"
 	asked := 0
 	far := reach(t, overhttp.Serve(t, script(func(context.Context, func(simdb.Row) bool) error { asked++; return nil }), &remote.Options{ReadOnly: true}), nil)
 	for field := range reflect.TypeFor[simdb.Request]().Fields() {

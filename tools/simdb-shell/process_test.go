@@ -104,7 +104,7 @@ func TestPrompt(t *testing.T) {
 	if !strings.Contains(table, "…") || !strings.Contains(table, "yes") {
 		t.Errorf("the table is not cut to fit, or shows no proof: %q", table)
 	}
-	term.press("serch\r", `did you mean "search"?`, prompt)
+	term.press("seach\r", `did you mean "search"?`, prompt)
 	term.press("delete aspirin"+ctrlC, "^C", prompt)
 	term.press("train\r", "label ", "%")
 	term.press(ctrlC, "error: interrupted", prompt)

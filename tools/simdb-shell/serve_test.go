@@ -62,7 +62,7 @@ func TestEachCommandPrintsTheSameOnAFolderAndOnItsURL(t *testing.T) {
 			"label --auto 40", "label --clear", "train --budget 1us", "model export a.model", "model import a.model", "check --rebuild", "backup COPY",
 			"list --where 'weight < 200' --show use,formula", "list --sort weight --descending --limit 3", "show aspirin", "stats", "check", "eval --queries dir/more/2.smi --truth truth.csv", "eval --recall --sample 2 -k 2 --effort 1",
 			"search --id aspirin --page first", "search --file drugs.tsv -k 2 --mode fast", "search --smiles Oc1ccccc1 --within 7 --mode exact",
-			"search --id aspirin -k 2 --html -", "search --id aspirin -k 2 --costs chem", "patterns aspirin caffeine", "gram --where 'nodes < 11'",
+			"search --id aspirin -k 2 --html -", "search --id aspirin -k 2 --costs chem", "patterns aspirin caffeine", "patterns --by rings --rounds 1 --where 'nodes > 5 and rings < 2'", "gram --where 'nodes < 11'",
 			"match --smarts c[OH] --limit 3", "match --id aspirin --count", "diff aspirin smiles:CCO", "common aspirin caffeine",
 			"dedupe --within 2 --where 'nodes < 25'", "export - --as jsonl", "export - --as sdf --where 'nodes > 2'", "export - --as csv",
 			"join --within 2 --change --difference weight --where 'nodes > 5'", "cluster --within 3 --show use", "pick 3 --where 'nodes < 12'",
