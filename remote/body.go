@@ -49,8 +49,8 @@ func (x *exchange) isForm() bool {
 
 // formToken returns the token of a form that starts with it, and reads no more than room bytes for that.
 func (x *exchange) formToken(room int) string {
-	head := bufio.NewReaderSize(&patient{x.ctx, x.http.Body, x.out.control}, room)
-	x.http.Body = io.NopCloser(head)
+	head := bufio.NewReaderSize(&patient{x.ctx, x.body, x.out.control}, room)
+	x.body = head
 	field, _ := head.ReadSlice('&')
 	form, _ := url.ParseQuery(string(field))
 	return form.Get("token")
@@ -85,7 +85,7 @@ func (x *exchange) openBody(ctx context.Context) (in body, err error) {
 	if x.http.ContentLength > most {
 		return in, errLarge(most)
 	}
-	in.whole = &patient{ctx, http.MaxBytesReader(nil, x.http.Body, most), x.out.control}
+	in.whole = &patient{ctx, http.MaxBytesReader(nil, io.NopCloser(x.body), most), x.out.control}
 	var text io.Reader = in.whole
 	if name == "multipart/form-data" {
 		in.parts = multipart.NewReader(text, parameters["boundary"])

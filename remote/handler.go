@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"io"
 	"log/slog"
 	"net/http"
 	"os"
@@ -112,6 +113,7 @@ var routes = []route{
 type exchange struct {
 	*Handler
 	http *http.Request
+	body io.Reader // of that
 	ctx  context.Context
 	out  *stream
 	kind string // for the log and the metrics
@@ -119,10 +121,10 @@ type exchange struct {
 
 func (h *Handler) serve(route route, w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
-	ctx, cancel := context.WithCancelCause(r.Context())
-	defer cancel(nil)
-	defer context.AfterFunc(h.life, func() { cancel(errStopping) })()
-	x := &exchange{Handler: h, http: r, ctx: ctx, out: newStream(h.life, w), kind: route.name}
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(h.life, cancel)()
+	x := &exchange{Handler: h, http: r, body: r.Body, ctx: ctx, out: newStream(h.life, w), kind: route.name}
 	defer x.out.release()
 
 	err := h.begin()
@@ -133,9 +135,9 @@ func (h *Handler) serve(route route, w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if err == nil {
-		err = causeOf(ctx, route.answer(x))
+		err = causeOf(h.life, route.answer(x))
 	}
-	status, whole := x.out.finish(err)
+	status, whole := x.out.finish(err, r.Body)
 	took := time.Since(start)
 	h.metrics.observe(x.kind, status, took)
 	level := slog.LevelInfo

@@ -136,7 +136,7 @@ func (s *stream) write() {
 
 // finish ends the answer, with an error unless that is nil. It returns the status that stands for
 // the outcome, and false if there is no way left to tell the client of the error.
-func (s *stream) finish(err error) (status int, whole bool) {
+func (s *stream) finish(err error, unread io.Reader) (status int, whole bool) {
 	s.endWork()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -153,6 +153,7 @@ func (s *stream) finish(err error) (status int, whole bool) {
 		}
 		if !s.begun && len(s.buffer) == 0 {
 			s.refuse(status)
+			defer s.linger(unread)
 		}
 	}
 	if s.fileName == "" {
@@ -165,8 +166,17 @@ func (s *stream) finish(err error) (status int, whole bool) {
 	return status, true
 }
 
+// linger lets a client that is still sending read its refusal, which a closed connection would lose.
+func (s *stream) linger(unread io.Reader) {
+	const longest = 5 * time.Second
+	_ = s.control.Flush()
+	if err := s.control.SetReadDeadline(time.Now().Add(longest)); err == nil && s.life.Err() == nil {
+		_, _ = io.Copy(io.Discard, unread)
+	}
+}
+
 func (s *stream) refuse(status int) {
-	_ = s.control.SetReadDeadline(time.Now().Add(longestSilence)) // for the rest of the body, which net/http skips
+	_ = s.control.EnableFullDuplex() // so that the refusal does not wait for the body
 	switch s.status = status; status {
 	case http.StatusUnauthorized:
 		s.w.Header().Set("WWW-Authenticate", "Bearer")

@@ -86,6 +86,8 @@ func (d *decoder) value(v reflect.Value) error {
 	case t.Kind() == reflect.Pointer:
 		v.Set(reflect.New(t.Elem()))
 		return d.value(v.Elem())
+	case t == mappingType && next == '[':
+		return d.mapping(v.Addr().Interface().(*[]int))
 	case t.Kind() == reflect.Slice:
 		return d.list(v)
 	case t.Kind() == reflect.Map:
@@ -233,6 +235,23 @@ func (d *decoder) list(v reflect.Value) error {
 	})
 }
 
+// mapping is list for the numbers that are most of a result, in a fraction of the time.
+func (d *decoder) mapping(list *[]int) error {
+	raw, err := d.ReadValue()
+	if err != nil {
+		return err
+	}
+	*list = make([]int, 0, 1+bytes.Count(raw, []byte(",")))
+	for word := range bytes.FieldsFuncSeq(raw[1:len(raw)-1], func(c rune) bool { return c == ',' || c <= ' ' }) {
+		n, err := strconv.Atoi(string(word))
+		if err != nil {
+			return expected(mappingType.Elem())
+		}
+		*list = append(*list, n)
+	}
+	return nil
+}
+
 func (d *decoder) dictionary(v reflect.Value) error {
 	v.Set(reflect.MakeMap(v.Type()))
 	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
@@ -283,4 +302,4 @@ func (d *decoder) object(v reflect.Value) (more []graph.Record, _ error) {
 	return records[1:], nil
 }
 
-var inputType = reflect.TypeFor[Input]()
+var inputType, mappingType = reflect.TypeFor[Input](), reflect.TypeFor[[]int]()

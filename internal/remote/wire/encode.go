@@ -125,8 +125,13 @@ func (e *encoder) list(v reflect.Value) {
 		return
 	}
 	e.b = append(e.b, '[')
+	isMapping := v.Type() == mappingType
 	for i := range v.Len() {
-		e.value(v.Index(i))
+		if isMapping {
+			e.b = strconv.AppendInt(e.b, v.Index(i).Int(), 10)
+		} else {
+			e.value(v.Index(i))
+		}
 		e.b = append(e.b, ',')
 	}
 	e.close(']')
