@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,6 +63,24 @@ func TestPicturesAreMarkedAndKeepTextAsText(t *testing.T) {
 			t.Errorf("%s draws %.300s: %v", c.request, svg, err)
 		}
 		seen = append(seen, svg)
+	}
+}
+
+func TestAnyGraphCanBeShown(t *testing.T) {
+	url := overhttp.Serve(t, openMolecules(t), nil)
+	_, text := fetch(t, "POST", url+"/v1/do", `{"get":["alanine"],"show":{"graph":true}}`)
+	source := regexp.MustCompile(`"source":"[^"]*"`).FindString(text)
+	for _, given := range []string{
+		`"graph":{"nodes":[]}`, `"graph":{"nodes":["a","<b>"],"edges":[[0,0],[0,1,"x"],[0,1,"x"]],"directed":true}`,
+		`"graph":{"nodes":["",""],"vectors":[[1e308,0],[-1e308,0]]}`, `"graph":{"nodes":["C","C","N","C","O","O"],"edges":[[0,5,"single"]]},` + source,
+		`"graph":{"nodes":["C"]},"source":"AwMD"`, `"layout":{"molecule":true}`,
+	} {
+		const show = `"show":{"svg":"pair","layout":true,"grid":true,"point":true,"fields":["smiles"]}}`
+		r := ask(t, url, `{"read":[{`+given+`}],`+show)[1].Record
+		if !strings.HasPrefix(r.SVG, "<svg") || r.Layout == nil || strings.Contains(r.Fields["smiles"], "@") {
+			t.Errorf("%s is shown as %+v", given, r)
+		}
+		ask(t, url, `{"diff":{"a":{`+given+`},"b":{"layout":`+string(r.Layout)+`}},`+show)
 	}
 }
 

@@ -53,6 +53,8 @@ func Export(ctx context.Context, s simdb.Searcher, r *wire.Request, w io.Writer)
 			return err
 		case row.Skipped != nil && r.Dedupe == nil:
 			return row.Skipped
+		case row.Tally != nil && row.Tally.Incomplete:
+			return fmt.Errorf("the file would lack some matches: %w", context.DeadlineExceeded)
 		case row.Bytes != nil:
 			_, err = w.Write(row.Bytes)
 		}

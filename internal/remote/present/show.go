@@ -7,6 +7,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/graph/source"
 	"example.com/simdb/internal/picture"
 	"example.com/simdb/internal/remote/wire"
 	"example.com/simdb/similarity"
@@ -27,6 +28,9 @@ func (a *answer) show(row *wire.Row) error {
 		row.Shown[r] = &shown[i]
 	}
 	err := parallel.For(a.ctx, len(records), func(_, i int) (err error) {
+		if source.Stale(records[i].Source, records[i].Graph) { // as when a client has edited the graph
+			records[i].Source = nil
+		}
 		r := *records[i]
 		if s.Fields != nil {
 			shown[i].Fields = make(map[string]string)
