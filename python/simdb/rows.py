@@ -1,0 +1,400 @@
+"""The answers that tables and pictures show. Nodes are numbered from 0, in the order in which they were given."""
+
+import contextlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, overload
+
+from . import errors
+from ._client import Client
+from ._decode import Json, decode
+from ._tables import Cells, Property, Row, frame_of, html_of
+from .reports import Mode, PairKind, Stage
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+    from rdkit import Chem
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a row came from, so that it can be drawn when that is asked for. It is not pickled, since it has a token."""
+
+    client: Client
+    unstored: Json | None = None
+    """A record that is not in the database, as a request gives it."""
+    request: Json | None = None
+    """The one that found the row."""
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        return type(None), ()
+
+
+class Drawable(Row):
+    """A row that a notebook draws, for as long as its database is open."""
+
+    _origin: Origin | None = None
+
+    def svg(self) -> str:
+        """Returns a picture."""
+        return self._draw(self._source())
+
+    def _draw(self, origin: Origin) -> str:
+        raise NotImplementedError
+
+    def _source(self) -> Origin:
+        if self._origin is None:
+            raise errors.ClosedError("a row that was pickled has no database; ask one for it by its id")
+        return self._origin
+
+    def _repr_svg_(self) -> str | None:
+        with contextlib.suppress(errors.Error):
+            return self.svg()
+        return None
+
+
+def _member(origin: Origin, request: Json, name: str) -> Json | None:
+    """Returns the last row of an answer that has a member."""
+    found = None
+    for row in list(origin.client.do(request)):
+        if "skipped" in row:
+            raise errors.error_of(row["skipped"])
+        found = row if name in row else found
+    return found
+
+
+def _shown(origin: Origin, record: Json, show: Json) -> Json:
+    row = _member(origin, {"read": [record], "show": show}, "record")
+    assert row
+    return dict(row["record"])
+
+
+def _only(id: str) -> Json:
+    return {"where": "id = :id", "params": {"text": {"id": id}}}
+
+
+@dataclass(kw_only=True)
+class Graph:
+    """A graph as it is compared: the label of each node, and edges of `(u, v)` or `(u, v, label)`."""
+
+    nodes: list[str]
+    edges: list[tuple[int | str, ...]] = field(default_factory=list)
+    directed: bool = False
+    vectors: list[list[float]] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Record(Drawable):
+    """A graph's id and properties. It can be given wherever a graph can, also to another database."""
+
+    id: str
+    props: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
+    """Those of the fields asked for that it has, such as `smiles`, `formula` or `weight`."""
+
+    @property
+    def smiles(self) -> str | None:
+        """The field `smiles`, which is canonical unless a property has that name. A graph that is no molecule has none."""
+        return self.fields.get("smiles")
+
+    def graph(self) -> Graph:
+        """Fetches the graph."""
+        return decode(Graph, _shown(self._source(), self._named(), {"graph": True})["graph"])
+
+    def to_rdkit(self) -> "Chem.Mol":
+        """Fetches the molecule, with its stereo, its properties and its id as `_Name`."""
+        from rdkit import Chem
+
+        supplier = Chem.SDMolSupplier()
+        supplier.SetData(self._export("sdf"))
+        if (molecule := supplier[0]) is None:
+            raise errors.InputError(f"RDKit rejects the molecule {self.id!r}")
+        return molecule
+
+    def to_networkx(self) -> "networkx.Graph":
+        """Fetches the graph, as a MultiDiGraph if it is directed. Nodes and edges have a `label`, and nodes perhaps a `vector`."""
+        import networkx
+
+        graph = self.graph()
+        result = networkx.MultiDiGraph() if graph.directed else networkx.Graph()
+        result.graph.update(self.props, name=self.id)
+        for node, label in enumerate(graph.nodes):
+            result.add_node(node, label=label, **({"vector": graph.vectors[node]} if graph.vectors else {}))
+        result.add_edges_from((u, v, {"label": label[0] if label else ""}) for u, v, *label in graph.edges)
+        return result
+
+    def _named(self) -> Json:
+        """Returns the record as a request to its own database gives it."""
+        return self._source().unstored or {"id": self.id}
+
+    def _export(self, format: str) -> bytes:
+        return b"".join(self._source().client.download({"read": [self._named()], "export": format}))
+
+    def _structure(self) -> Json:
+        return dict(json.loads(self._export("jsonl")))
+
+    def _draw(self, origin: Origin) -> str:
+        return str(_shown(origin, self._named(), {"svg": "plain"})["svg"])
+
+    def _findings(self) -> Cells:
+        return {"id": self.id}
+
+    def _cells(self) -> Cells:
+        cells = self._findings()
+        for name, value in {**self.fields, **self.props}.items():
+            if name != "id" or value != self.id:
+                cells[f"props.{name}" if name in cells else name] = Property(value)
+        return cells
+
+
+@dataclass(kw_only=True)
+class Hit(Record):
+    """A record that a search found. Its picture marks the edits."""
+
+    query: str = ""
+    rank: int = 0
+    """Counts from 1."""
+    similarity: float
+    distance: float | None
+    """None in `wl`, and under a similarity of your own. In `fast` it is an estimate."""
+    lower: float | None
+    upper: float | None
+    """With `lower`, bounds the edit distance, in `refined` and `exact`."""
+    exact: bool
+    """The bounds meet."""
+    mapping: list[int] = field(default_factory=list, repr=False)
+    """For each node of the query, the node that it becomes, or -1."""
+
+    def _findings(self) -> Cells:
+        distance = {} if self.distance is None else {"distance": self.distance}
+        bounds = {} if self.lower is None else {"lower": self.lower, "upper": self.upper, "exact": self.exact}
+        return {"query": self.query, "rank": self.rank, "id": self.id, "similarity": self.similarity, **distance, **bounds}
+
+    def _draw(self, origin: Origin) -> str:
+        search = {**(origin.request or {}), **_only(self.id), "mode": "refined", "timeout": 0.25}
+        row = _member(origin, {"search": search, "show": {"svg": "marked"}}, "result")
+        hits = row["result"].get("hits") if row else None
+        return str(hits[0]["svg"]) if hits else super()._draw(origin)
+
+
+@dataclass(kw_only=True)
+class Result(Row, Sequence[Hit]):
+    """The hits of one query, nearest first."""
+
+    query: Record
+    hits: list[Hit] = field(default_factory=list)
+    mode: Mode
+    incomplete: bool
+    """Graphs may have been missed: the time ran out, or `refined` could not decide all that may lie within the distance."""
+    next: str = field(repr=False)
+    """The cursor of the next page, for `after`; or empty."""
+    unused_model: str = field(repr=False)
+    """If not empty, the costs that the model was trained for, which are not those of this search."""
+    stages: list[Stage] = field(default_factory=list, repr=False)
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        return self.hits[index]
+
+    def __len__(self) -> int:
+        return len(self.hits)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Returns a row for each hit, as `Rows.to_pandas` does."""
+        return frame_of(self.hits)
+
+    def _lines(self) -> Iterator[Row]:
+        return iter(self.hits)
+
+    def _repr_html_(self) -> str:
+        return html_of(self.hits, self.incomplete)
+
+
+@dataclass(kw_only=True)
+class Match(Record):
+    """A record that contains a pattern. Its picture marks the place."""
+
+    query: str = ""
+    pattern: int
+    """The number of the pattern, from 0."""
+    mapping: list[int] = field(default_factory=list, repr=False)
+    """For each node of the pattern, the node that it lands on."""
+
+    def _findings(self) -> Cells:
+        return {"query": self.query, "id": self.id}
+
+    def _draw(self, origin: Origin) -> str:
+        row = _member(origin, {"match": {**(origin.request or {}), **_only(self.id)}, "show": {"svg": "marked"}}, "match")
+        return str(row["match"]["svg"]) if row else super()._draw(origin)
+
+
+@dataclass(kw_only=True)
+class Tally(Row):
+    """How many records contain a pattern."""
+
+    query: str = ""
+    count: int
+    incomplete: bool
+    slow: bool
+    """The time ran out, and this pattern took far more work than is usual."""
+    warning: str = ""
+    """Why the pattern may not mean what was intended."""
+
+
+@dataclass(kw_only=True)
+class Edit:
+    """A step of an edit path, on the node `u` or the edge from `u` to `v`. Inserted nodes are numbered after the others."""
+
+    op: Literal["delete edge", "delete node", "relabel node", "relabel edge", "insert node", "insert edge", "move node"]
+    u: int
+    v: int
+    from_: str
+    to: str
+
+
+@dataclass(kw_only=True)
+class Edge:
+    """An edge between two nodes."""
+
+    u: int
+    v: int
+    label: str
+
+
+@dataclass(kw_only=True)
+class Comparison(Row):
+    """Two graphs, with `lower` and `upper` bounds on what was asked. Its picture has them side by side."""
+
+    a: Record
+    b: Record
+    lower: float
+    upper: float
+    exact: bool
+    """The bounds meet."""
+    mapping: list[int] = field(default_factory=list)
+    """For each node of `a`, its node of `b`, or -1."""
+    _svg = ""
+
+    def svg(self) -> str:
+        """Returns the picture."""
+        return self._svg
+
+    def _repr_svg_(self) -> str | None:
+        return self._svg or None
+
+
+@dataclass(kw_only=True)
+class Diff(Comparison):
+    """The cheapest edit path that was found from `a` to `b`."""
+
+    edits: list[Edit] = field(default_factory=list)
+    edit_costs: list[float] = field(default_factory=list)
+
+    @property
+    def distance(self) -> float:
+        """The cost of the edits."""
+        return self.upper
+
+
+@dataclass(kw_only=True)
+class Common(Comparison):
+    """The common subgraph with the most edges that was found."""
+
+    edges: list[Edge] = field(default_factory=list)
+    """As `a` has them."""
+
+
+@dataclass(kw_only=True)
+class Group(Row):
+    """Duplicates. A table has a row for each, with the `number` of its group."""
+
+    number: int
+    records: list[Record]
+
+    @property
+    def ids(self) -> list[str]:
+        """Those of the records."""
+        return [record.id for record in self.records]
+
+    def _lines(self) -> Iterator[Row]:
+        for record in self.records:
+            member = _Duplicate(**{name: getattr(record, name) for name in ("id", "props", "fields")}, group=self.number)
+            member._origin = record._origin
+            yield member
+
+    def _repr_html_(self) -> str:
+        return html_of([self], False)
+
+
+@dataclass(kw_only=True)
+class _Duplicate(Record):
+    group: int
+
+    def _findings(self) -> Cells:
+        return {"group": self.group, "id": self.id}
+
+
+@dataclass(kw_only=True)
+class NearPair(Drawable):
+    """Two records that a join found. Its picture has them side by side."""
+
+    a: Record
+    b: Record
+    distance: float
+    exact: bool
+    difference: float | None = None
+    change: str | None = None
+    mapping: list[int] = field(default_factory=list, repr=False)
+
+    def _cells(self) -> Cells:
+        asked = {name: value for name, value in (("difference", self.difference), ("change", self.change)) if value is not None}
+        fields = {f"{side}.{name}": Property(value) for side, r in (("a", self.a), ("b", self.b)) for name, value in r.fields.items()}
+        return {"a": self.a.id, "b": self.b.id, "distance": self.distance, "exact": self.exact, **asked, **fields}
+
+    def _draw(self, origin: Origin) -> str:
+        diff = {**(origin.request or {}), "a": self.a._named(), "b": self.b._named(), "timeout": 0.25}
+        row = _member(origin, {"diff": diff, "show": {"svg": "pair"}}, "svg")
+        assert row
+        return str(row["svg"])
+
+
+@dataclass(kw_only=True)
+class ClusterMember(Record):
+    """A record, its cluster, and its `distance` from the centre of that."""
+
+    cluster: int
+    centre: bool
+    distance: float
+
+    def _findings(self) -> Cells:
+        return {"id": self.id, "cluster": self.cluster, "centre": self.centre, "distance": self.distance}
+
+
+@dataclass(kw_only=True)
+class Picked(Record):
+    """A record of a diverse subset, and its `distance` to the nearest before it."""
+
+    distance: float | None = None
+    exact: bool
+
+    def _findings(self) -> Cells:
+        return {"id": self.id, "distance": self.distance, "exact": self.exact}
+
+
+@dataclass(kw_only=True)
+class Pair(Row):
+    """Two ids with a label to learn from: bounds on their distance or similarity, which are equal if it is known."""
+
+    a: str
+    b: str
+    lower: float
+    upper: float
+    kind: PairKind = "distance"
+    computed: bool = False
+    """The solver gave it, under these `costs`."""
+    costs: str = ""
