@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 
 def test_every_answer_is_drawn(drugs: Database) -> None:
-    answers = {
+    answers: dict[int, list[object]] = {
         3: [
             drugs.search(ASPIRIN, 3),
             drugs.search(id="aspirin", k=3, mode="wl"),
