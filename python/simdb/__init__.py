@@ -39,6 +39,7 @@ from .errors import (
     UnsupportedError,
 )
 from .inputs import Entry, Id, Smarts, Structure, Structures
+from .records import Graph, Record
 from .reports import (
     CheckReport,
     CurvePoint,
@@ -59,24 +60,7 @@ from .reports import (
     Stats,
     TrainReport,
 )
-from .rows import (
-    ClusterMember,
-    Common,
-    Comparison,
-    Diff,
-    Edge,
-    Edit,
-    Graph,
-    Group,
-    Hit,
-    Match,
-    NearPair,
-    Pair,
-    Picked,
-    Record,
-    Result,
-    Tally,
-)
+from .rows import ClusterMember, Common, Comparison, Diff, Edge, Edit, Group, Hit, Match, NearPair, Pair, Picked, Result, Tally
 
 open = Database
 

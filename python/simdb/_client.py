@@ -4,29 +4,17 @@ import contextlib
 import http.client
 import json
 import os
-import secrets
 import socket
-import ssl
 import weakref
 from collections.abc import Generator, Iterable, Iterator
-from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from . import errors
+from . import _http, errors
 from ._child import Child
 from ._decode import Json
+from ._http import Part
 
-_CONNECT_SECONDS = 30
 _BROKEN = (OSError, http.client.HTTPException)
-_HUNG_UP = (BrokenPipeError, ConnectionResetError, ConnectionAbortedError, ssl.SSLEOFError)
-
-
-class Part(NamedTuple):
-    """A file of an upload."""
-
-    role: str  # "file", or "folder" for one of several
-    name: str
-    content: Iterable[bytes]
 
 
 class Client:
@@ -37,8 +25,11 @@ class Client:
         self._address = urlsplit(self.url)
         if not self._address.hostname or "@" in self._address.netloc:
             raise errors.InputError("a URL needs a host, and no user or password: give the server's token as token=")
-        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._idle: list[http.client.HTTPConnection] = []  # append and pop are atomic
+        if not (token + self._address.netloc).isprintable():
+            raise errors.InputError("the token or the URL has a line break, or another control character")
+        self._prefix = quote(self._address.path, safe="/%")
+        self._headers = f"Host: {self._address.netloc}\r\n" + f"Authorization: Bearer {token}\r\n" * bool(token)
+        self._idle: list[socket.socket] = []  # append and pop are atomic
         weakref.finalize(self, _hang_up, self._idle)
         _clients.add(self)
 
@@ -51,7 +42,7 @@ class Client:
         return self.rows("POST", "/v1/do", encode(request), upload, write=write)
 
     def rows(
-        self, method: str, path: str, body: bytes | None = None, upload: Iterable[Part] | None = None, *, write: bool = False
+        self, method: str, path: str, body: bytes = b"", upload: Iterable[Part] | None = None, *, write: bool = False
     ) -> Generator[Json, None, None]:
         with self._exchange(method, path, body, upload, write) as response:
             while True:
@@ -67,7 +58,7 @@ class Client:
         """Yields the file that a request exports."""
         return self.content("POST", "/v1/do", encode(request))
 
-    def content(self, method: str, path: str, body: bytes | None = None) -> Iterator[bytes]:
+    def content(self, method: str, path: str, body: bytes = b"") -> Iterator[bytes]:
         with self._exchange(method, path, body, None, False) as response:
             if response.status != 200:
                 raise errors.error_of(self._next_row(response)["error"])
@@ -79,19 +70,17 @@ class Client:
             except _BROKEN as cause:
                 raise self._unreachable("broke off the download") from cause
 
-    def _next_row(self, response: http.client.HTTPResponse) -> Json:
-        if response.getheader("Content-Type") != "application/x-ndjson":
+    def _next_row(self, response: _http.Response) -> Json:
+        if response.content_type != b"application/x-ndjson":
             raise errors.UnreachableError(f"{self.url} does not answer as simdb does, but with {response.status} {response.reason}")
         try:
-            row: Json = json.loads(response.readline())
+            row: Json = json.loads(response.readline().decode())
         except (*_BROKEN, ValueError) as cause:
             raise self._unreachable("broke off its answer") from cause
         return row
 
     @contextlib.contextmanager
-    def _exchange(
-        self, method: str, path: str, body: bytes | None, upload: Iterable[Part] | None, write: bool
-    ) -> Iterator[http.client.HTTPResponse]:
+    def _exchange(self, method: str, path: str, body: bytes, upload: Iterable[Part] | None, write: bool) -> Iterator[_http.Response]:
         """Sends a request. Unless its response is read to the end, as after Ctrl-C, the connection is cut.
 
         The server may have closed an idle connection, and then the request is sent again. So
@@ -99,7 +88,7 @@ class Client:
         """
         if self.closed:
             raise errors.ClosedError("the database is closed")
-        connection: http.client.HTTPConnection | None = None
+        connection: socket.socket | None = None
         response, process = None, os.getpid()
         try:
             if not write and upload is None:
@@ -111,7 +100,7 @@ class Client:
                 connection = self._connect()
                 response = self._send(connection, method, path, body, upload)
             yield response
-            if connection and connection.sock and response.isclosed() and not (write or upload or self.closed):
+            if connection and response.isclosed() and not (response.will_close or write or upload or self.closed):
                 idle, connection = connection, None
                 self._idle.append(idle)
         finally:
@@ -120,30 +109,26 @@ class Client:
             if response:
                 response.close()
 
-    def _connect(self) -> http.client.HTTPConnection:
-        kind = http.client.HTTPSConnection if self._address.scheme == "https" else http.client.HTTPConnection
+    def _connect(self) -> socket.socket:
         try:
-            connection = kind(self._address.netloc, timeout=_CONNECT_SECONDS)
-            connection.connect()
+            return _http.connect(self._address)
         except _BROKEN as cause:
             raise self._unreachable(f"cannot be reached: {cause}") from cause
-        connection.sock.settimeout(None)  # work may take any time
-        return connection
 
-    def _send(
-        self, connection: http.client.HTTPConnection, method: str, path: str, body: bytes | None, upload: Iterable[Part] | None
-    ) -> http.client.HTTPResponse:
-        content: bytes | Iterable[bytes] | None = body
-        kind = "application/json"
-        if body and upload is not None:
-            boundary = secrets.token_hex(16)
-            content, kind = _multipart(boundary, body, upload), f"multipart/form-data; boundary={boundary}"
-        with contextlib.suppress(*_HUNG_UP):  # a server that refuses a body does not read it, but says why
-            connection.request(method, self._address.path + path, content, {"Content-Type": kind, **self._headers})
+    def _send(self, connection: socket.socket, method: str, path: str, body: bytes, upload: Iterable[Part] | None) -> _http.Response:
+        head = f"{method} {self._prefix}{path} HTTP/1.1\r\n{self._headers}"
+        for piece in _http.request(head, body, upload):
+            try:
+                connection.sendall(piece)
+            except OSError:
+                break  # a server that refuses a body does not read it, but says why
+        response = _http.Response(connection)
         try:
-            return connection.getresponse()
+            response.begin()
         except _BROKEN as cause:
+            response.close()
             raise self._unreachable(f"gave no answer: {cause}") from cause
+        return response
 
     def _unreachable(self, what: str) -> errors.UnreachableError:
         advice = "; open the database again" if self.child else ""
@@ -171,24 +156,15 @@ def encode(value: Json) -> bytes:
         raise errors.InputError("a number is NaN or infinite") from cause
 
 
-def _multipart(boundary: str, request: bytes, upload: Iterable[Part]) -> Iterator[bytes]:
-    yield f'--{boundary}\r\nContent-Disposition: form-data; name="request"\r\n\r\n'.encode() + request
-    for part in upload:
-        name = quote(os.fsencode(part.name), safe="")
-        yield f"\r\n--{boundary}\r\nContent-Disposition: form-data; name={part.role}; filename*=utf-8''{name}\r\n\r\n".encode()
-        yield from part.content
-    yield f"\r\n--{boundary}--\r\n".encode()
-
-
-def _cut(connection: http.client.HTTPConnection | None) -> None:
+def _cut(connection: socket.socket | None) -> None:
     """Ends a connection, even if a forked process has a copy of it."""
-    if connection and connection.sock:
+    if connection:
         with contextlib.suppress(OSError):
-            connection.sock.shutdown(socket.SHUT_RDWR)
+            connection.shutdown(socket.SHUT_RDWR)
         connection.close()
 
 
-def _hang_up(connections: list[http.client.HTTPConnection]) -> None:
+def _hang_up(connections: list[socket.socket]) -> None:
     with contextlib.suppress(IndexError):
         while True:
             connections.pop().close()

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-from ._client import Part
+from ._http import Part
 from ._values import FilePath
 
 _PIECE = 1 << 18

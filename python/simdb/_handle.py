@@ -8,8 +8,9 @@ from typing import Self, TypeVar
 
 from . import _folders, errors
 from ._child import Settings
-from ._client import Client, Part
+from ._client import Client
 from ._decode import Json, decode
+from ._http import Part
 from ._progress import Meter, Watcher
 from ._tables import Row, Rows
 from .reports import Progress

@@ -16,8 +16,8 @@ from ._handle import Handle
 from ._tables import Rows
 from ._values import FilePath, Params, filter_of, given, names
 from .inputs import Encoder, Structures, entries_of
+from .records import Origin, Record
 from .reports import ReadOptions, Stats
-from .rows import Origin, Record
 
 if TYPE_CHECKING:
     import numpy
@@ -192,6 +192,8 @@ class Reading(Handle):
                 yield record
 
     def _one(self, graph: Structures) -> Json:
+        if isinstance(graph, str) and graph.strip():  # the commonest, and the quickest
+            return {"smiles": graph}
         found = list(itertools.islice(self._queries(graph), 2))
         if len(found) != 1:
             raise errors.InputError(f"expected one graph, and got {'several' if found else 'none'}; search_many takes any number")

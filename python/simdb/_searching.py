@@ -11,8 +11,9 @@ from ._reading import FIELDS, Reading, batches, explained, record_of, show
 from ._tables import Rows
 from ._values import Costs, Params, costs_of, filter_of, given, is_a, names
 from .inputs import Entry, Id, Smarts, Structure, Structures, entries_of
+from .records import Origin
 from .reports import Mode, Progress
-from .rows import Common, Comparison, Diff, Match, Origin, Result, Tally
+from .rows import Common, Comparison, Diff, Match, Result, Tally
 
 C = TypeVar("C", bound=Comparison)
 
@@ -36,7 +37,7 @@ class Searching(Reading):
         contains: str | None = None,
         exclude: Iterable[str] = (),
         after: str | None = None,
-        fields: Sequence[str] = FIELDS,
+        fields: Sequence[str] = (),
     ) -> Result:
         """Returns the stored graphs that are the fewest edits from a query.
 
@@ -54,7 +55,7 @@ class Searching(Reading):
             contains: A SMARTS pattern that hits must match.
             exclude: Ids that may not be hits.
             after: The `next` of the previous page.
-            fields: The computed fields that each hit is to have.
+            fields: The computed fields that each hit is to come with. Without `smiles`, that is fetched when it is used.
         """
         if (query is None) == (id is None):
             raise errors.InputError("give a query, or the id= of a stored one, and not both")
@@ -76,7 +77,7 @@ class Searching(Reading):
         params: Params | None = None,
         contains: str | None = None,
         exclude: Iterable[str] = (),
-        fields: Sequence[str] = FIELDS,
+        fields: Sequence[str] = (),
     ) -> Rows[Result]:
         """Returns the result of `search` for each query, in order. They run on all cores, and `timeout` is for each."""
         options = given(k=k, mode=mode, within=within, costs=costs_of(costs), effort=effort, timeout=timeout, contains=contains)
@@ -142,7 +143,7 @@ class Searching(Reading):
         if options.get("k") == 0:
             raise errors.InputError("k must be at least 1")
         results: Rows[Result] = Rows()
-        with contextlib.closing(Meter(self.progress if total != 1 else False)) as meter:
+        with contextlib.closing(Meter(self.progress)) as meter:
             for batch in batches(queries):
 
                 def take(row: Json, batch: list[Json] = batch, start: int = len(results)) -> None:
@@ -150,7 +151,8 @@ class Searching(Reading):
                         raise errors.error_of(row["skipped"])
                     if "result" in row:
                         results.append(self._result(row["result"], batch[len(results) - start], options.get("costs")))
-                        meter.update(Progress(stage="search", done=len(results), total=total if total >= len(results) else 0))
+                        if total != 1:
+                            meter.update(Progress(stage="search", done=len(results), total=total if total >= len(results) else 0))
 
                 try:
                     self._each({"search": {"queries": batch, **options}, "show": show(fields)}, take)

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from typing import IO, Literal, TypeVar
 
 from . import errors
-from ._client import Part
 from ._decode import Json, decode
+from ._http import Part
 from ._reading import FIELDS, Reading, record_of, show
 from ._tables import Rows
 from ._values import Costs, FilePath, Params, costs_of, filter_of, given
 from ._writing import Writing
 from .contrast import Contrast
 from .inputs import Structures
+from .records import Origin, Record
 from .reports import Mode
-from .rows import ClusterMember, Group, NearPair, Origin, Picked, Record
+from .rows import ClusterMember, Group, NearPair, Picked
 
 R = TypeVar("R", bound=Record)
 

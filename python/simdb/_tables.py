@@ -29,6 +29,10 @@ class Row:
     def _cells(self) -> Cells:
         return {name.rstrip("_"): value for name, value in vars(self).items() if not name.startswith("_")}
 
+    @classmethod
+    def _complete(cls, rows: Sequence["Row"]) -> None:
+        """Fetches what only a table needs of rows of this class."""
+
     def _lines(self) -> Iterator["Row"]:
         """Yields the rows that stand for this one in a table."""
         yield self
@@ -56,10 +60,16 @@ class Rows(list[R]):
         return html_of(self, self.incomplete)
 
 
+def _table(lines: Sequence[Row]) -> list[Cells]:
+    if lines:
+        lines[0]._complete(lines)
+    return [line._cells() for line in lines]
+
+
 def frame_of(rows: Iterable[Row]) -> "pandas.DataFrame":
     import pandas
 
-    table = [line._cells() for row in rows for line in row._lines()]
+    table = _table([line for row in rows for line in row._lines()])
     for name in {name for cells in table for name in cells}:
         values = [cells[name] for cells in table if name in cells]
         numeric = all(isinstance(value, Property) and _NUMBER.fullmatch(value) for value in values)
@@ -73,7 +83,7 @@ def html_of(rows: Iterable[Row], incomplete: bool) -> str:
     """Returns a table of the first rows. All text is escaped, and each picture is an image, in which nothing can run."""
     lines = [line for row in rows for line in row._lines()]
     shown = lines[:_SHOWN_ROWS]
-    table, pictures = [line._cells() for line in shown], [_image(line) for line in shown]
+    table, pictures = _table(shown), [_image(line) for line in shown]
     columns = list(dict.fromkeys(name for cells in table for name in cells))
     head = _tr("th", [""] * any(pictures) + [html.escape(name) for name in columns])
     body = "".join(

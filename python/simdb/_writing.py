@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 from . import _files, errors
-from ._client import Part, encode
+from ._client import encode
 from ._decode import Json, decode
+from ._http import Part
 from ._reading import Reading, batches, explained
 from ._values import FilePath, given, is_a, names, text_of, texts_of
 from .inputs import Encoder, Entry, Id, Structures, entries_of, id_column, table_of

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ._tables import Cells, Row, frame_of, html_of
-from .rows import Match, Origin, Record
+from .records import Origin, Record
+from .rows import Match
 
 if TYPE_CHECKING:
     import pandas

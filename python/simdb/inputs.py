@@ -11,8 +11,8 @@ from . import _networkx, _rdkit, errors
 from ._client import Client, encode
 from ._decode import Json
 from ._values import is_a, text_of, texts_of
+from .records import Record
 from .reports import ReadOptions
-from .rows import Record
 
 if TYPE_CHECKING:
     import networkx

@@ -1,152 +1,22 @@
 """The answers that tables and pictures show. Nodes are numbered from 0, in the order in which they were given."""
 
-import contextlib
-import json
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, overload
 
 from . import errors
-from ._client import Client
-from ._decode import Json, decode
+from ._decode import Json
 from ._tables import Cells, Property, Row, frame_of, html_of
+from .records import Drawable, Origin, Record, row_with
 from .reports import Mode, PairKind, Stage
 
 if TYPE_CHECKING:
-    import networkx
     import pandas
-    from rdkit import Chem
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a row came from, so that it can be drawn when that is asked for. It is not pickled, since it has a token."""
-
-    client: Client
-    unstored: Json | None = None
-    """A record that is not in the database, as a request gives it."""
-    request: Json | None = None
-    """The one that found the row."""
-
-    def __reduce__(self) -> tuple[type[None], tuple[()]]:
-        return type(None), ()
-
-
-class Drawable(Row):
-    """A row that a notebook draws, for as long as its database is open."""
-
-    _origin: Origin | None = None
-
-    def svg(self) -> str:
-        """Returns a picture."""
-        return self._draw(self._source())
-
-    def _draw(self, origin: Origin) -> str:
-        raise NotImplementedError
-
-    def _source(self) -> Origin:
-        if self._origin is None:
-            raise errors.ClosedError("a row that was pickled has no database; ask one for it by its id")
-        return self._origin
-
-    def _repr_svg_(self) -> str | None:
-        with contextlib.suppress(errors.Error):
-            return self.svg()
-        return None
-
-
-def _member(origin: Origin, request: Json, name: str) -> Json | None:
-    """Returns the last row of an answer that has a member."""
-    found = None
-    for row in list(origin.client.do(request)):
-        if "skipped" in row:
-            raise errors.error_of(row["skipped"])
-        found = row if name in row else found
-    return found
-
-
-def _shown(origin: Origin, record: Json, show: Json) -> Json:
-    row = _member(origin, {"read": [record], "show": show}, "record")
-    assert row
-    return dict(row["record"])
 
 
 def _only(id: str) -> Json:
     return {"where": "id = :id", "params": {"text": {"id": id}}}
-
-
-@dataclass(kw_only=True)
-class Graph:
-    """A graph as it is compared: the label of each node, and edges of `(u, v)` or `(u, v, label)`."""
-
-    nodes: list[str]
-    edges: list[tuple[int | str, ...]] = field(default_factory=list)
-    directed: bool = False
-    vectors: list[list[float]] = field(default_factory=list)
-
-
-@dataclass(kw_only=True)
-class Record(Drawable):
-    """A graph's id and properties. It can be given wherever a graph can, also to another database."""
-
-    id: str
-    props: dict[str, str] = field(default_factory=dict)
-    fields: dict[str, str] = field(default_factory=dict)
-    """Those of the fields asked for that it has, such as `smiles`, `formula` or `weight`."""
-
-    @property
-    def smiles(self) -> str | None:
-        """The field `smiles`, which is canonical unless a property has that name. A graph that is no molecule has none."""
-        return self.fields.get("smiles")
-
-    def graph(self) -> Graph:
-        """Fetches the graph."""
-        return decode(Graph, _shown(self._source(), self._named(), {"graph": True})["graph"])
-
-    def to_rdkit(self) -> "Chem.Mol":
-        """Fetches the molecule, with its stereo, its properties and its id as `_Name`."""
-        from rdkit import Chem
-
-        supplier = Chem.SDMolSupplier()
-        supplier.SetData(self._export("sdf"))
-        if (molecule := supplier[0]) is None:
-            raise errors.InputError(f"RDKit rejects the molecule {self.id!r}")
-        return molecule
-
-    def to_networkx(self) -> "networkx.Graph":
-        """Fetches the graph, as a MultiDiGraph if it is directed. Nodes and edges have a `label`, and nodes perhaps a `vector`."""
-        import networkx
-
-        graph = self.graph()
-        result = networkx.MultiDiGraph() if graph.directed else networkx.Graph()
-        result.graph.update(self.props, name=self.id)
-        for node, label in enumerate(graph.nodes):
-            result.add_node(node, label=label, **({"vector": graph.vectors[node]} if graph.vectors else {}))
-        result.add_edges_from((u, v, {"label": label[0] if label else ""}) for u, v, *label in graph.edges)
-        return result
-
-    def _named(self) -> Json:
-        """Returns the record as a request to its own database gives it."""
-        return self._source().unstored or {"id": self.id}
-
-    def _export(self, format: str) -> bytes:
-        return b"".join(self._source().client.download({"read": [self._named()], "export": format}))
-
-    def _structure(self) -> Json:
-        return dict(json.loads(self._export("jsonl")))
-
-    def _draw(self, origin: Origin) -> str:
-        return str(_shown(origin, self._named(), {"svg": "plain"})["svg"])
-
-    def _findings(self) -> Cells:
-        return {"id": self.id}
-
-    def _cells(self) -> Cells:
-        cells = self._findings()
-        for name, value in {**self.fields, **self.props}.items():
-            if name != "id" or value != self.id:
-                cells[f"props.{name}" if name in cells else name] = Property(value)
-        return cells
 
 
 @dataclass(kw_only=True)
@@ -167,6 +37,19 @@ class Hit(Record):
     mapping: list[int] = field(default_factory=list, repr=False)
     """For each node of the query, the node that it becomes, or -1."""
 
+    @classmethod
+    def _complete(cls, rows: Sequence[Row]) -> None:
+        """Fetches the SMILES of the hits in a table. A search leaves them out, since they can take as long as it does."""
+        lacking = [(hit._origin, hit) for hit in rows if isinstance(hit, Hit) and hit._lacks_smiles()]
+        for client, group in itertools.groupby(lacking, lambda item: item[0] and item[0].client):
+            hits = [hit for _, hit in group]
+            if not client or client.closed:
+                errors.notify('the hits lack their SMILES, since their database is gone; search with fields=["smiles"] to keep them')
+                continue
+            answers = list(client.do({"get": [hit.id for hit in hits], "show": {"fields": ["smiles"], "props": []}}))
+            for hit, row in zip(hits, answers, strict=True):
+                hit._smiles = row.get("record", {}).get("fields", {})
+
     def _findings(self) -> Cells:
         distance = {} if self.distance is None else {"distance": self.distance}
         bounds = {} if self.lower is None else {"lower": self.lower, "upper": self.upper, "exact": self.exact}
@@ -174,7 +57,7 @@ class Hit(Record):
 
     def _draw(self, origin: Origin) -> str:
         search = {**(origin.request or {}), **_only(self.id), "mode": "refined", "timeout": 0.25}
-        row = _member(origin, {"search": search, "show": {"svg": "marked"}}, "result")
+        row = row_with(origin, {"search": search, "show": {"svg": "marked"}}, "result")
         hits = row["result"].get("hits") if row else None
         return str(hits[0]["svg"]) if hits else super()._draw(origin)
 
@@ -229,7 +112,7 @@ class Match(Record):
         return {"query": self.query, "id": self.id}
 
     def _draw(self, origin: Origin) -> str:
-        row = _member(origin, {"match": {**(origin.request or {}), **_only(self.id)}, "show": {"svg": "marked"}}, "match")
+        row = row_with(origin, {"match": {**(origin.request or {}), **_only(self.id)}, "show": {"svg": "marked"}}, "match")
         return str(row["match"]["svg"]) if row else super()._draw(origin)
 
 
@@ -358,7 +241,7 @@ class NearPair(Drawable):
 
     def _draw(self, origin: Origin) -> str:
         diff = {**(origin.request or {}), "a": self.a._named(), "b": self.b._named(), "timeout": 0.25}
-        row = _member(origin, {"diff": diff, "show": {"svg": "pair"}}, "svg")
+        row = row_with(origin, {"diff": diff, "show": {"svg": "pair"}}, "svg")
         assert row
         return str(row["svg"])
 

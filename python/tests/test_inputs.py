@@ -154,6 +154,7 @@ def test_a_dataframe_is_its_file(drugs: Database, empty: Database) -> None:
     assert empty.scan() == drugs.scan()
     results = empty.search_many(frame.head(3), 1).to_pandas()
     assert results["query"].tolist() == results["id"].tolist() == frame["name"].head(3).tolist()
+    assert results["smiles"].tolist() == [record.smiles for record in empty.get(results["id"])]
     assert empty.search_many(frame["smiles"][5:7], 1).to_pandas()["query"].tolist() == ["5", "6"]
 
 

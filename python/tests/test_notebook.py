@@ -70,7 +70,7 @@ def test_text_stays_text(empty: Database) -> None:
 
 def test_rows_outlast_their_database(empty: Database) -> None:
     empty.load(["CCO"])
-    result, token = empty.search("CCN"), empty.token
+    result, bare, token = empty.search("CCN", fields=["smiles"]), empty.search("CCN"), empty.token
     pickled = pickle.dumps(result)
     empty.close()
     assert token.encode() not in pickled
@@ -79,6 +79,8 @@ def test_rows_outlast_their_database(empty: Database) -> None:
         assert "CCO" in Page(rows).texts and not Page(rows).pictures
         with pytest.raises(simdb.ClosedError):
             rows[0].svg()
+    with pytest.warns(simdb.Notice, match="SMILES"):
+        assert "smiles" not in bare.to_pandas()
 
 
 @pytest.mark.parametrize("with_tqdm", [True, False])

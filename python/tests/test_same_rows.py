@@ -150,11 +150,10 @@ def test_embeddings(either: Database, original: Path, tmp_path: Path) -> None:
 
 def test_judging(either: Database, original: Path) -> None:
     report, theirs = either.eval(), {row["model"]: row for row in run(original, "eval")}
-    assert (report.student.spearman, report.pairs) == (pytest.approx(theirs["student"]["rho"], abs=1e-3), theirs["student"]["pairs"])
-    recall = either.recall(queries=3, efforts=[1])
-    assert [(r.mode, r.recall) for r in recall.rows] == [
-        (r["mode"], pytest.approx(r["recall"], abs=1e-3)) for r in run(original, "eval", "--recall", "--sample=3", "--effort=1")
-    ]
+    assert report.student.spearman == pytest.approx(theirs["student"]["rho"], abs=1e-3)
+    assert report.pairs == theirs["student"]["pairs"]
+    recalls = {row["mode"]: row["recall"] for row in run(original, "eval", "--recall", "--sample=3", "--effort=1")}
+    assert {row.mode: row.recall for row in either.recall(queries=3, efforts=[1]).rows} == pytest.approx(recalls, abs=1e-3)
     truth = [simdb.Pair(a="q", b=hit.id, lower=hit.distance or 0, upper=hit.distance or 0) for hit in either.search("Oc1ccccc1N")]
     assert either.eval({"q": "Oc1ccccc1N"}, truth).pairs == len(truth)
 
