@@ -10,9 +10,10 @@ import (
 //go:embed static
 var files embed.FS
 
-// policy lets the page run only its own scripts and styles, and reach only its own server.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+// policy lets the page run only its own scripts and styles, and reach only its own server. It can
+// parse text as markup only through the policy "picture", so innerHTML and its like throw.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types picture"
 
 // Handler serves the files of the page, which hold no data and so need no token.
 func Handler() http.Handler {

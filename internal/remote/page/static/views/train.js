@@ -1,0 +1,112 @@
+// The model: trains one with its curve, imports one, or saves it.
+
+import { checkWritable, download, jobs } from "../api.js";
+import { collection } from "../collection.js";
+import { button, fill, h, table } from "../dom.js";
+import { count, duration, rough } from "../format.js";
+import { Curves } from "../parts/curves.js";
+import { fileButton } from "../parts/files.js";
+import { amount, costsField, labelled } from "../parts/form.js";
+import { JobPanel, startedAt } from "../parts/job.js";
+import { Output } from "../parts/output.js";
+
+const kept = "The model is as it was.";
+
+const output = new Output();
+const state = h("div", { class: "summary" });
+const latest = h("div");
+/** @type {JobPanel | undefined} */
+let panel;
+
+/** @param {Wire.TrainReport} report */
+function verdict({ train_pairs, validation_pairs, teacher, student, recall }) {
+  const metrics = Object.entries({ Teacher: teacher, Student: student }).map(([name, m]) => [
+    name,
+    ...[m.mse, m.spearman, m.kendall, m.precision_at10].map(rough),
+  ]);
+  const recalls = recall?.rows?.map((row) => [row.mode, rough(row.recall), duration(row.time)]);
+  return [
+    h(
+      "p",
+      { role: "status" },
+      h("strong", {}, `Trained on ${count(train_pairs, "pair")}, and judged on ${count(validation_pairs, "other")}.`),
+    ),
+    h(
+      "div",
+      { class: "halves" },
+      table(["Network", "Squared error", "Spearman", "Kendall", "Precision at 10"], metrics),
+      recalls && table(["Mode", `Recall at ${recall?.k}`, "Time"], recalls),
+    ),
+  ];
+}
+
+/** @param {JobPanel} next */
+function open(next) {
+  panel = next;
+  fill(latest, next.element);
+  return next;
+}
+
+/** @param {string} title */
+function training(title) {
+  const curves = new Curves();
+  const job = new JobPanel(title, kept, ({ progress, train }, body) => {
+    if (progress) curves.add(progress);
+    if (train) body.append(...verdict(train));
+  });
+  job.body.append(curves.element);
+  return open(job);
+}
+
+/** @param {File[]} files */
+const importModel = (files) => open(new JobPanel(`The model ${files[0]?.name}`, kept, () => {})).start({ import_model: true }, files);
+
+const budget = amount("budget", "as needed");
+const form = h(
+  "form",
+  { class: "bar" },
+  labelled("Seconds, at most", budget),
+  costsField(),
+  h("button", { class: "primary" }, "Train"),
+  fileButton("Import a model…", importModel),
+);
+budget.value = "120";
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (panel?.element.ariaBusy === "true") return panel.element.querySelector("button")?.focus(); // one at a time
+  const costs = String(new FormData(form).get("costs")).trim() || undefined;
+  training("Training").start({ train: { budget: Number(budget.value), costs } });
+});
+
+addEventListener("collection", () => {
+  const { model } = collection;
+  const learned = model?.kind === "similarity" ? "a similarity of your own" : `edit distance under ${model?.costs || "unit"} costs`;
+  fill(
+    state,
+    h("h2", {}, model ? `The model knows ${learned}` : "There is no model yet"),
+    model && button("Download the model", () => download({ export_model: true, export: "file" })),
+  );
+});
+
+const purpose = "Searches work without one. A model learns the distances of this collection, and gives the fast mode and a truer map.";
+
+/** @type {import("../main.js").View} */
+export const train = {
+  title: "Train",
+  element: h(
+    "div",
+    { class: "narrow" },
+    state,
+    h("p", { class: "faint" }, `${purpose} Training goes on if you close the page.`),
+    output.element,
+    latest,
+  ),
+  output,
+  async show(_, task) {
+    await checkWritable(task.signal);
+    task.show(form);
+    const job = (await jobs(task.signal)).findLast(({ kind }) => kind === "train");
+    if (job && (!panel || (job.state === "running" && panel.element.ariaBusy !== "true")))
+      training(`The training of ${startedAt(job)}`).follow(job.id);
+  },
+};
