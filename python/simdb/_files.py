@@ -30,6 +30,15 @@ def parts_of(source: FilePath | IO[bytes], format: str | None = None) -> list[Pa
     return [Part("file", path.name, _read(path))]
 
 
+def parts_of_several(paths: Iterable[FilePath]) -> list[Part]:
+    """Returns the upload of a folder that would hold all these."""
+    return [
+        Part("folder", f"{Path(path).name}/{part.name}" if part.role == "folder" else part.name, part.content)
+        for path in paths
+        for part in parts_of(path)
+    ]
+
+
 def _below(folder: Path) -> Iterator[Path]:
     """Like a load, this follows no link to a folder, and enters no hidden one."""
     for entry in sorted(folder.iterdir()):

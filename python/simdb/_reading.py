@@ -54,9 +54,9 @@ def explained(error: errors.InputError, records: Sequence[Json]) -> errors.Input
         return error
     record, reason = records[int(found[1]) if found[1].isdigit() else "ab".index(found[1])], str(error)[found.end() :]
     if "smiles" not in record:
-        return type(error)(f"{record.get('id') or record.get('name')}: {reason}", error.details)
+        return type(error)(f"{record['id']}: {reason}" if "id" in record else reason, error.details)
     advice = "A str is read as a SMILES; for a stored record give simdb.Id(id), and for a file a pathlib.Path"
-    return type(error)(f"{record['smiles']!r}: {reason}. {advice}", error.details)
+    return type(error)(f"{reason}. {advice}", error.details)
 
 
 class Reading(Handle):

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Sequence, Sized
+from pathlib import Path
 from typing import TypeVar
 
 from . import _rdkit, errors
@@ -100,7 +101,7 @@ class Searching(Reading):
         """Returns the stored graphs that contain a pattern, once for each pattern that they contain.
 
         Args:
-            patterns: One graph or many. A `str` is a SMILES, and an RDKit query counts as its SMARTS.
+            patterns: One graph or many. A `str` is a SMILES. An RDKit query, a `Smarts` and the Path of a .smarts file are patterns.
             smarts: One SMARTS pattern or many.
             limit: The most graphs for each pattern.
             stereo: Makes the configurations that a pattern states count.
@@ -180,8 +181,8 @@ class Searching(Reading):
     ) -> tuple[Rows[Match], Rows[Tally]]:
         if source is None and isinstance(smarts, tuple) and not smarts:
             raise errors.InputError("give patterns, or smarts=")
-        entries = [*map(_as_pattern, entries_of(() if source is None else source)), *(Entry(Smarts(text)) for text in names(smarts))]
-        patterns = list(self._queries(entries))
+        entries = [pattern for entry in entries_of(() if source is None else source) for pattern in _as_patterns(entry)]
+        patterns = list(self._queries([*entries, *map(Smarts, names(smarts))]))
         labels = [pattern.get("id") or pattern.get("smiles", "") for pattern in patterns]
         origins = [Origin(self._client, request={"patterns": [pattern], "stereo": options["stereo"]}) for pattern in patterns]
         matches: Rows[Match] = Rows()
@@ -218,6 +219,10 @@ class Searching(Reading):
         return comparison
 
 
-def _as_pattern(entry: Entry) -> Entry:
+def _as_patterns(entry: Entry) -> list[Entry]:
+    """Returns the patterns of a .smarts file or of an RDKit query. Anything else is a graph, and stays as it is."""
+    if isinstance(entry.graph, Path) and entry.graph.suffix.lower() in (".smarts", ".sma"):
+        lines = [line.strip().split(maxsplit=1) for line in entry.graph.expanduser().read_text("utf-8-sig").splitlines()]
+        return [Entry(Smarts(words[0]), words[-1]) for words in lines if words and not words[0].startswith("#")]
     smarts = _rdkit.smarts_of(entry.graph) if is_a(entry.graph, "rdkit.Chem", "Mol") else None
-    return Entry(Smarts(smarts), entry.id) if smarts else entry
+    return [Entry(Smarts(smarts), entry.id) if smarts else entry]

@@ -5,7 +5,7 @@ import contextlib
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias, TypeVar, overload
 
 from . import errors
 
@@ -52,6 +52,17 @@ class Rows(list[R]):
     total: int | None = None
     """Of a scan with a limit, how many records pass its filter; of a dedupe, how many were judged."""
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Rows[R]": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "R | Rows[R]":
+        if not isinstance(index, slice):
+            return super().__getitem__(index)
+        part = Rows(super().__getitem__(index))
+        part.incomplete = self.incomplete
+        return part
+
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns a column for each finding, field and property. Properties whose values are all numbers become numbers."""
         return frame_of(self)
@@ -79,12 +90,12 @@ def frame_of(rows: Iterable[Row]) -> "pandas.DataFrame":
     return pandas.DataFrame(table)
 
 
-def html_of(rows: Iterable[Row], incomplete: bool) -> str:
-    """Returns a table of the first rows. All text is escaped, and each picture is an image, in which nothing can run."""
+def html_of(rows: Iterable[Row], incomplete: bool, hidden: str | None = None) -> str:
+    """Returns a table of the first rows, less a column. Text is escaped, and a picture is an image, in which nothing can run."""
     lines = [line for row in rows for line in row._lines()]
     shown = lines[:_SHOWN_ROWS]
     table, pictures = _table(shown), [_image(line) for line in shown]
-    columns = list(dict.fromkeys(name for cells in table for name in cells))
+    columns = list(dict.fromkeys(name for cells in table for name in cells if name != hidden))
     head = _tr("th", [""] * any(pictures) + [html.escape(name) for name in columns])
     body = "".join(
         _tr("td", [picture] * any(pictures) + [html.escape(_brief(cells.get(name, ""))) for name in columns])

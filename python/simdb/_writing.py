@@ -3,12 +3,13 @@
 import dataclasses
 import io
 import itertools
+import json
 import os
+import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 from . import _files, errors
-from ._client import encode
 from ._decode import Json, decode
 from ._http import Part
 from ._reading import Reading, batches, explained
@@ -48,7 +49,7 @@ class Writing(Reading):
 
         Args:
             source: The path of a file or a folder, an open file, another database, a DataFrame, or graphs. A `str` by
-                itself is a path, and in a list a SMILES.
+                itself is a path. In a list it is a SMILES, so several files are a list of `Path`.
             format: That of a file, if neither its name nor its content tells.
             id_field: The column or the property that has the ids.
             smiles_field: The column that has the graphs.
@@ -133,13 +134,14 @@ class Writing(Reading):
             if parts[0].role == "folder":
                 options["name"] = os.path.basename(os.path.abspath(anything))
             return parts
-        id_field, graph_field = options.pop("id_field", None), options.pop("smiles_field", None)
-        options["format"] = "jsonl"
         if isinstance(source, Reading):
             options.update({name: value for name, value in vars(source.read_options()).items() if value and not options.get(name)})
             return [Part("file", "database.jsonl", source._open_client().download({"scan": {}, "export": "jsonl"}))]
-        entries = entries_of(anything, id_field, graph_field)
+        entries = entries_of(anything, options.get("id_field"), options.get("smiles_field"))
         first = list(itertools.islice(entries, 1))
+        if first and isinstance(first[0].graph, os.PathLike):
+            return _files.parts_of_several(typing.cast(FilePath, entry.graph) for entry in (*first, *entries))
+        id_field, options["format"] = options.pop("id_field", None), "jsonl"
         if "directed" not in options and any(map(_is_directed, first)) and not len(self):
             options["directed"] = True
 
@@ -161,7 +163,10 @@ def load_report(rows: Sequence[Json]) -> LoadReport:
 
 def _lines(encoder: Encoder, entries: Iterable[Entry]) -> Iterator[bytes]:
     for batch in batches(entries, 64):
-        yield b"".join(encode(encoder.line(entry)) + b"\n" for entry in batch)
+        try:
+            yield "".join(json.dumps(encoder.line(entry), ensure_ascii=False) + "\n" for entry in batch).encode()
+        except UnicodeEncodeError as cause:
+            raise errors.InputError("an id, a label or a property is not valid Unicode") from cause
 
 
 def _is_directed(entry: Entry) -> bool:

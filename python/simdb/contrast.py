@@ -69,4 +69,4 @@ class Contrast:
         return frame_of(self.patterns)
 
     def _repr_html_(self) -> str:
-        return html_of(self.patterns, self.more or self.unread > 0)
+        return html_of(self.patterns, self.more or self.unread > 0, "centres")

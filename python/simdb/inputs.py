@@ -136,8 +136,8 @@ class Encoder:
         graph: Any = entry.graph
         id, props, line = None, {}, {}
         if isinstance(graph, str):
-            line = {"smiles": graph}
-            id = (re.sub(r"\s\|.*\|", "", graph).split()[1:] or [graph.strip()])[0]  # as in a .smi file
+            words = re.findall(r"\S+(?:\s\|.*\|)?", graph) or [""]  # a SMILES with its extension, and perhaps a name
+            id, line = words[:2][-1], {"smiles": words[0]}
         elif isinstance(graph, Record):
             id, props, line = graph.id, graph.props, graph._structure()
         elif is_a(graph, "rdkit.Chem", "Mol"):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from . import errors
 from ._decode import Json
-from ._tables import Cells, Property, Row, frame_of, html_of
+from ._tables import Cells, Property, Row, Rows, frame_of, html_of
 from .records import Drawable, Origin, Record, row_with
 from .reports import Mode, PairKind, Stage
 
@@ -80,9 +80,9 @@ class Result(Row, Sequence[Hit]):
     @overload
     def __getitem__(self, index: int) -> Hit: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Hit]: ...
-    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
-        return self.hits[index]
+    def __getitem__(self, index: slice) -> Rows[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | Rows[Hit]:
+        return Rows(self.hits[index]) if isinstance(index, slice) else self.hits[index]
 
     def __len__(self) -> int:
         return len(self.hits)
@@ -95,7 +95,7 @@ class Result(Row, Sequence[Hit]):
         return iter(self.hits)
 
     def _repr_html_(self) -> str:
-        return html_of(self.hits, self.incomplete)
+        return html_of(self.hits, self.incomplete, "query")
 
 
 @dataclass(kw_only=True)

@@ -87,10 +87,18 @@ def test_a_string_is_never_an_id(empty: Database) -> None:
     empty.put({"CO": "c1ccccc1", "methanol": "CO", "toluene": "Cc1ccccc1"})
     assert empty.search("CO", 1)[0].id == "methanol"
     assert empty.search(id="CO", k=1)[0].id == empty.search(Id("CO"), 1)[0].id == empty.search(empty["CO"], 1)[0].id == "toluene"
-    with pytest.raises(simdb.InputError, match=r"'toluene'.*simdb\.Id"):
+    with pytest.raises(simdb.InputError, match=r"toluene.*simdb\.Id"):
         empty.search("toluene")
-    with pytest.raises(simdb.InputError, match=r"^'C\(\('"):
+    with pytest.raises(simdb.InputError, match=r'^SMILES "C\(\("'):
         empty.search_many(["C"] * 300 + ["C(("], mode="wl")
+
+
+def test_a_smiles_may_have_an_extension_and_a_name(empty: Database) -> None:
+    lines = [" CCO ", "CCN\tamine", "C[C@H](N)O |&1:1| mixture"]
+    empty.load(lines)
+    assert [(r.id, r.smiles) for r in empty] == [(r.id, r.smiles) for r in empty.read(lines)]
+    with pytest.raises(simdb.InputError, match="Unicode"):
+        empty.load({"\udcff": "C"})
 
 
 def test_records_of_another_database(drugs: Database, empty: Database, tmp_path: Path) -> None:

@@ -42,7 +42,13 @@ def test_every_answer_is_drawn(drugs: Database) -> None:
             drugs.match(smarts="c[OH]", limit=3),
             drugs.pick(3, where="nodes < 12"),
         ],
-        2: [drugs.contrast("weight", limit=2), drugs.search_many(["C", "N"], 1), drugs.read(["C", "N"])],
+        2: [
+            drugs.contrast("weight", limit=2),
+            drugs.search_many(["C", "N"], 1),
+            drugs.read(["C", "N"]),
+            drugs.scan()[:2],
+            drugs.search("C")[:2],
+        ],
         20: [drugs.scan(), drugs.join(within=4), drugs.dedupe(within=4), drugs.cluster(1)],
         0: [drugs.search("[Xe]", within=0), drugs.count(smarts=["N", "O"]), drugs.pairs()],
     }

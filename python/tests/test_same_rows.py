@@ -59,7 +59,9 @@ def test_search_many(either: Database, original: Path) -> None:
     assert_same([hit for result in results for hit in result], 2 * run(original, "search", "--file", DRUGS, "-k2", "--mode=wl"), HIT)
 
 
-def test_match_and_count(either: Database, original: Path) -> None:
+def test_match_and_count(either: Database, original: Path, tmp_path: Path) -> None:
+    (file := tmp_path / "alerts.smarts").write_bytes(b"\xef\xbb\xbf# alerts\r\nc[OH]\ta phenol \r\n\r\n[#16]\r\n")
+    assert_same(either.count(file), run(original, "match", "--file", file, "--count"), "query count")
     assert_same(either.match(smarts="c[OH]", limit=7), run(original, "match", "--smarts=c[OH]", "--limit=7"), "query id mapping")
     assert_same(either.match(Id("paracetamol")), run(original, "match", "--id=paracetamol"), "query id mapping")
     assert_same(
@@ -242,6 +244,7 @@ def test_a_folder_of_files(writable: Database, tmp_path: Path) -> None:
     run(tmp_path / "theirs.db", "load", folder)
     assert_same(writable, run(tmp_path / "theirs.db", "list"), "id smiles")
     assert [r.id for r in writable.read(folder)] == [r.id for r in writable]
+    assert writable.load(folder.glob("[!.]*")).unchanged == 3
 
 
 def test_a_tu_set(writable: Database, tmp_path: Path) -> None:
