@@ -131,11 +131,11 @@ func labelled(ctx context.Context, n int, costs similarity.Costs) ([]Label, *net
 
 func estimate(t *testing.T, m *Teacher, a, b *graph.Graph) float64 {
 	t.Helper()
-	distances, err := m.Distances(t.Context(), a, []*graph.Graph{b})
+	distance, err := m.Distance(t.Context(), a, b)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return distances[0]
+	return distance
 }
 
 func TestTeacherLearnsCostsThatItWasNotGiven(t *testing.T) {
@@ -198,7 +198,7 @@ func TestWorkStopsWithItsBudgetOrContext(t *testing.T) {
 	if _, err := Train(ended, labels, Options{Vocabulary: vocabulary}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("past its deadline, Train gave %v", err)
 	}
-	if _, err := m.Distances(ended, labels[0].A, []*graph.Graph{labels[0].B}); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("past its deadline, Distances gave %v", err)
+	if _, err := m.Distance(ended, labels[0].A, labels[0].B); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("past its deadline, Distance gave %v", err)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"sync"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
@@ -72,26 +73,26 @@ func newTeacher(costs similarity.Costs, vocabulary *network.Vocabulary) (*Teache
 	return m, nil
 }
 
-// Distances estimates the distance from a to each of others, on the calling goroutine.
-// If a graph is too large to match (see [MaxNodes]), the estimate is the solver's quick
-// upper bound. The graphs have the shape of the vocabulary. It fails only if ctx ends.
-func (m *Teacher) Distances(ctx context.Context, a *graph.Graph, others []*graph.Graph) ([]float64, error) {
-	var t nn.Tape
-	from, distances := m.read(a), make([]float64, len(others))
-	for i, b := range others {
-		if parallel.Ended(ctx) {
-			return nil, ctx.Err()
-		}
-		if to := m.read(b); from != nil && to != nil {
-			t.Reset(m.weights, nil)
-			if c := m.compare(&t, from, to); c.distance.Data[0] > 0 {
-				distances[i] = c.unit * float64(c.distance.Data[0])
-			}
-		} else {
-			distances[i] = float64(m.scale) * m.solve(ctx, a, b).UpperCost
-		}
+var tapes = sync.Pool{New: func() any { return new(nn.Tape) }}
+
+// Distance estimates that from a to b, which have the shape of the vocabulary. If either is
+// too large to match (see [MaxNodes]), the estimate is the solver's quick upper bound.
+// It fails only if ctx has ended.
+func (m *Teacher) Distance(ctx context.Context, a, b *graph.Graph) (float64, error) {
+	if parallel.Ended(ctx) {
+		return 0, ctx.Err()
 	}
-	return distances, nil
+	from, to := m.read(a), m.read(b)
+	if from == nil || to == nil {
+		return float64(m.scale) * m.solve(ctx, a, b).UpperCost, nil
+	}
+	t := tapes.Get().(*nn.Tape)
+	defer tapes.Put(t)
+	t.Reset(m.weights, nil)
+	if c := m.compare(t, from, to); c.distance.Data[0] > 0 {
+		return c.unit * float64(c.distance.Data[0]), nil
+	}
+	return 0, nil
 }
 
 // solve asks the solver about a pair, for about as long as the teacher would take.
@@ -122,14 +123,15 @@ func (m *Teacher) compare(t *nn.Tape, a, b *input) comparison {
 	// Each start ends in a true mapping, and the cheapest is P.
 	var best, meanCosts *nn.Tensor
 	var least float32
-	for start := range m.starts {
+	starts := min(m.starts, MaxNodes/g.size) // which bounds the memory
+	for start := range starts {
 		s, softCosts := m.refine(t, g, affinity, t.Scale(noise(t, g.size, start), 1, logits), slope)
 		p := rounded(t, s)
 		hardCost := g.cost(t, p, g.slope(t, p)).Data[0]
 		if best == nil || hardCost < least {
 			best, least = p, hardCost
 		}
-		meanCosts = t.Scale(t.Concat(softCosts, t.Filled(1, 1, hardCost)), 1/float32(m.starts), meanCosts)
+		meanCosts = t.Scale(t.Concat(softCosts, t.Filled(1, 1, hardCost)), 1/float32(starts), meanCosts)
 	}
 
 	// distance = cost(P) + ⟨P, X_a·W·X_bᵀ⟩ + √n·MLP(the costs along the way, sizes, WL distances).
