@@ -104,7 +104,9 @@ func compare(queries []string, ways []way) error {
 			times[w], more[w] = append(times[w], slices.Min(tries[w])), append(more[w], slices.Min(tries[w])-slices.Min(tries[0]))
 		}
 	}
-	median := func(x []float64) float64 { return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(x)), nil) }
+	median := func(x []float64) float64 {
+		return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(x)), nil)
+	}
 	fmt.Printf("| A default top ten, of %d queries | p50, ms | Mean | More for a query: p50 | Mean |\n|---|--:|--:|--:|--:|\n", len(queries))
 	for w, way := range ways {
 		fmt.Printf("| %s | %.2f | %.2f | %.2f | %.2f |\n", way.name, median(times[w]), stat.Mean(times[w], nil), median(more[w]), stat.Mean(more[w], nil))
