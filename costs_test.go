@@ -243,7 +243,7 @@ func TestModelsLearnTheirCostsAndServeNoOthers(t *testing.T) {
 		costs, err := similarity.ParseCosts(c.costs)
 		must(t, err)
 		db := openWith(t, records[10:]...)
-		_, err = db.Train(ctx, &simdb.TrainOptions{Costs: costs})
+		report, err := db.Train(ctx, &simdb.TrainOptions{Costs: costs})
 		must(t, err)
 		miss, sum := 0.0, 0.0
 		for _, q := range records[:10] {
@@ -265,7 +265,7 @@ func TestModelsLearnTheirCostsAndServeNoOthers(t *testing.T) {
 		wantError(t, err, simdb.ErrNoModel)
 		for searched, unused := range map[*similarity.Costs]string{&costs: "", {}: costs.String()} {
 			result, err := db.Search(ctx, records[0].Graph, &simdb.SearchOptions{Costs: *searched})
-			if must(t, err); result.UnusedModel != unused || strings.Contains(fmt.Sprint(result.Stages), "student") != (unused == "") {
+			if must(t, err); result.UnusedModel != unused || strings.Contains(fmt.Sprint(result.Stages), "student") != (unused == "" && report.Verdict.Helps) {
 				t.Errorf("under %v: unused model %q, stages %v", searched, result.UnusedModel, result.Stages)
 			}
 		}

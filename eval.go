@@ -15,7 +15,8 @@ type EvalOptions struct {
 	// Queries are graphs that need not be stored.
 	Queries []graph.Record
 	// Truth labels pairs of a query and a stored graph, and may hold others,
-	// which are ignored. The upper of two bounds is taken for the truth.
+	// which are ignored. The upper of two bounds is taken for the truth. Under
+	// asymmetric costs a pair counts only if its A is the query.
 	Truth []graph.Pair
 	// Costs, if not nil, are those of the truth, and must be the model's.
 	Costs *similarity.Costs
@@ -45,7 +46,15 @@ func (d *DB) Eval(ctx context.Context, opts *EvalOptions) (report *EvalReport, e
 				return &OptionError{"Queries", err}
 			}
 		}
-		r, err := learn.Eval(ctx, collection{state: s, costs: costs}, model, o.Queries, o.Truth)
+		trained, err := similarity.ParseCosts(model.Costs())
+		if err != nil {
+			return err
+		}
+		measure, err := s.measure(trained)
+		if err != nil {
+			return err
+		}
+		r, err := learn.Eval(ctx, collection{state: s, costs: costs}, model, measure, o.Queries, o.Truth)
 		report = (*EvalReport)(r)
 		return learnError(err)
 	})

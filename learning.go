@@ -13,7 +13,6 @@ import (
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/learn/labelling"
 	"example.com/simdb/internal/query/plan"
-	"example.com/simdb/internal/similarity/measure"
 	"example.com/simdb/similarity"
 )
 
@@ -64,6 +63,18 @@ func (d learnDB) Install(ctx context.Context, model *encoder.Model, heldOut []ui
 	return d.install(ctx, model, heldOut, func(p Progress) { progress(learn.Progress(p)) })
 }
 
+func (d learnDB) Amend(ctx context.Context, model *encoder.Model) error {
+	data, err := model.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return d.write(ctx, func(t *transaction) error {
+		t.SetModel(data)
+		t.model = func() (*encoder.Model, error) { return model, nil }
+		return nil
+	})
+}
+
 // collection is a state as a [learn.Collection]. An evaluation needs no engine.
 type collection struct {
 	*state
@@ -83,7 +94,7 @@ func (c collection) Pairs() iter.Seq2[store.Pair, error] {
 	}
 }
 
-func (c collection) Measure() measure.Measure { return c.engine.Measure }
+func (c collection) Engine() *plan.Engine { return c.engine }
 
 func (c collection) Graph(serial uint64) (*graph.Graph, error) { return c.graph(serial) }
 
@@ -93,19 +104,6 @@ func (c collection) Serials(ctx context.Context) (serials bitset.Set, err error)
 		return nil
 	})
 	return serials, err
-}
-
-func (c collection) Search(ctx context.Context, g *graph.Graph, how learn.Setting, k int, self uint64) ([]learn.Hit, error) {
-	result, err := c.engine.Search(ctx, g, plan.Options{Mode: plan.Mode(how.Mode), K: k, Effort: how.Effort, Selection: scan.Selection{Accept: except(nil, self)}})
-	hits := make([]learn.Hit, len(result.Hits))
-	for i, h := range result.Hits {
-		hits[i] = learn.Hit{Serial: h.Serial, HasBounds: result.Mode == plan.Refined || result.Mode == plan.Exact, Upper: h.Upper}
-	}
-	return hits, err
-}
-
-func (c collection) Labeller(ctx context.Context, accept func(uint64) bool, seed uint64) (*labelling.Labeller, error) {
-	return labelling.New(ctx, c.engine.Index, c.engine.Measure, accept, seed)
 }
 
 // checkSetting returns the OptionError that a search under a setting would get.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"example.com/simdb/encoder"
-	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/query/plan"
 	"example.com/simdb/similarity"
@@ -55,14 +54,13 @@ type RecallRow struct {
 // miss goes unnoticed, so the figures are upper estimates.
 func (d *DB) Recall(ctx context.Context, opts *RecallOptions) (report *RecallReport, err error) {
 	err = d.call(ctx, func(ctx context.Context) (err error) {
-		report, err = d.recall(ctx, orZero(opts), nil)
+		report, err = d.recall(ctx, orZero(opts))
 		return err
 	})
 	return report, err
 }
 
-// recall draws no query from the graphs to avoid.
-func (d *DB) recall(ctx context.Context, o RecallOptions, avoid bitset.Set) (report *RecallReport, err error) {
+func (d *DB) recall(ctx context.Context, o RecallOptions) (report *RecallReport, err error) {
 	const negative = "the numbers of queries and of neighbours cannot be negative"
 	if o.K < 0 {
 		return nil, badOption("K", negative)
@@ -70,7 +68,7 @@ func (d *DB) recall(ctx context.Context, o RecallOptions, avoid bitset.Set) (rep
 		return nil, badOption("Queries", negative)
 	}
 	options := learn.RecallOptions{
-		IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Avoid: avoid, Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress),
+		IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress),
 	}
 	err = d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) (err error) {
 		if _, other := s.modelFor(o.Costs); other != "" && slices.Contains(o.Modes, Fast) {

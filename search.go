@@ -93,6 +93,10 @@ type Result struct {
 	// are not those of this search, which so went without the student.
 	UnusedModel string
 
+	// MissChance, if the student guided a Refined search, is its calibrated estimate of the
+	// chance that a graph nearer than the last hit was missed. It proves nothing.
+	MissChance *float64
+
 	Stages []query.Stage // with their times and numbers of candidates
 
 	// Offset is the number of hits on earlier pages. Next is the cursor of the

@@ -157,6 +157,9 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	if result.HasBounds {
 		result.UnusedModel = s.otherCosts
 	}
+	if found.Guidance != nil && err == nil {
+		result.MissChance = &found.Guidance.Missed
+	}
 	for _, stage := range found.Stages {
 		result.Stages = append(result.Stages, query.Stage(stage))
 	}

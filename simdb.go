@@ -27,11 +27,15 @@ type Options struct {
 	// Logger, if not nil, is told of work and trouble in the background.
 	Logger *slog.Logger
 	// CacheSize is about how many bytes of the indexes stay in memory between
-	// searches, by default 72 MiB. For a million molecules, searches by distance use 130 MB of them.
+	// searches, by default 72 MiB, or 288 once they scan the embeddings of a model. For a million
+	// molecules, searches by distance use 130 MB of them, and twice that with a model.
 	CacheSize int64
 }
 
-const defaultCacheSize = 72 << 20
+const (
+	defaultCacheSize   = 72 << 20
+	cacheSizeWithModel = 288 << 20
+)
 
 // A DB is an open database.
 type DB struct {
@@ -43,10 +47,11 @@ type DB struct {
 	indexer turn // held while the tree is used
 	writer  turn // held while a batch is open
 
-	tree    *lsm.Tree // nil if it is open for reading
-	policy  lsm.Policy
-	cache   *segment.Cache
-	indexed atomic.Pointer[state] // the latest that has an index, of which nothing else is used
+	tree           *lsm.Tree // nil if it is open for reading
+	policy         lsm.Policy
+	cache          *segment.Cache
+	cacheWithModel int64                 // its size, once searches scan embeddings
+	indexed        atomic.Pointer[state] // the latest that has an index, of which nothing else is used
 
 	background   sync.WaitGroup
 	awake, stuck atomic.Bool // maintenance is running in the background; it has failed
@@ -89,6 +94,7 @@ func Open(path string, opts *Options) (*DB, error) {
 		store: opened, readOnly: o.ReadOnly, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)),
 		trainer: make(turn, 1), indexer: make(turn, 1), writer: make(turn, 1), current: newState(snapshot, 0, model),
 		policy: lsm.DefaultPolicy(), cache: segment.NewCache(cmp.Or(o.CacheSize, defaultCacheSize)),
+		cacheWithModel: cmp.Or(o.CacheSize, cacheSizeWithModel),
 	}
 	d.life, d.abandon = context.WithCancel(context.Background())
 	d.close = sync.OnceValue(d.finish)

@@ -14,7 +14,6 @@ import (
 	"example.com/simdb/internal/index/filter"
 	"example.com/simdb/internal/index/lsm"
 	"example.com/simdb/internal/query/plan"
-	"example.com/simdb/internal/similarity/ged"
 	"example.com/simdb/similarity"
 )
 
@@ -131,7 +130,11 @@ func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(
 			return err
 		}
 		model, _ := s.modelFor(costs)
-		return lsm.Classify(body(s, &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure, Weighted: measure != ged.Unit{}}))
+		engine := &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure}
+		if engine.ScansEmbeddings() {
+			d.cache.Grow(d.cacheWithModel)
+		}
+		return lsm.Classify(body(s, engine))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/encoder/network"
 )
 
 // Stats describe a database.
@@ -22,6 +23,7 @@ type ModelStats struct {
 	Kind           graph.PairKind // of the pairs that it learned from
 	EmbeddingBytes int
 	Costs          string // that it was trained for, as similarity.ParseCosts reads them
+	FastOnly       bool   // training did not show that it helps a refined search, which so goes without it
 }
 
 // Stats returns the counts of the database, without reading its graphs.
@@ -35,7 +37,7 @@ func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 		m := s.Meta()
 		stats = &Stats{Graphs: m.Graphs, Nodes: m.Nodes, Edges: m.Edges, Pairs: m.Pairs, DiskBytes: d.store.DiskBytes()}
 		if model != nil {
-			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs()}
+			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs(), (*network.Handle)(model).Model().Unhelpful}
 		}
 		return nil
 	})

@@ -24,8 +24,9 @@ type TrainOptions struct {
 	Exclude []string
 	// Seed repeats a run on the same machine, unless Budget is set.
 	Seed uint64
-	// Budget, if not 0, limits the time spent on labelling and training. The
-	// default schedule takes from seconds to 10 or 20 minutes on two cores.
+	// Budget, if not 0, is the time for all of it: Train ends within 1.2 times that and 5
+	// seconds. It is an [OptionError] if embedding the graphs alone would take longer.
+	// The default schedule takes from seconds to about five minutes on two cores.
 	Budget   time.Duration
 	Progress func(Progress)
 }
@@ -40,8 +41,23 @@ type TrainReport struct {
 	Excluded int // ids of TrainOptions.Exclude that were found
 
 	// Recall compares WL with Fast on queries that the model did not learn from.
-	// It is measured if the model learned from computed pairs alone.
+	// It is measured if the model learned from computed pairs alone, and there was time.
 	Recall *RecallReport
+	// Verdict is nil if the model learned a similarity, or there was no time to
+	// judge it. Refined searches then do without it.
+	Verdict *Verdict
+}
+
+// A Verdict compares the default search with a new model and with none, on stored graphs
+// that the model did not learn from.
+type Verdict struct {
+	Queries       int
+	With, Without float64 // the recall@10 of each, against the best that a longer search found
+	Work          float64 // of the solver with the model, over that without
+
+	// Helps says that it finds as much for less work, or more for not much more. If not,
+	// or if the queries are too few to tell, only Fast uses the model.
+	Helps bool
 }
 
 // Train fits a teacher network to the labelled pairs, distils a student from it,
@@ -71,14 +87,12 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 			if err != nil {
 				return err
 			}
-			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil}
-			if !r.Computed {
-				return nil
+			if r.Unjudged != nil { // the model is live by now, so that is no error
+				d.log.Warn("the new model was not judged, so refined searches do without it", "error", r.Unjudged)
 			}
-			// The model is live by now, so a failure here is no error.
-			report.Recall, err = d.recall(ctx, RecallOptions{Costs: o.Costs, Modes: []Mode{WL, Fast}, Efforts: []float64{1}, Progress: o.Progress}, r.Seen)
-			if err != nil {
-				d.log.Warn("the recall of the new model was not measured", "error", err)
+			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, (*Verdict)(r.Verdict)}
+			if t := r.Rankers; t != nil {
+				report.Recall = &RecallReport{r.Verdict.Queries, learn.JudgedK, []RecallRow{{WL, 1, t[0].Recall, t[0].Time}, {Fast, 1, t[1].Recall, t[1].Time}}}
 			}
 			return nil
 		})

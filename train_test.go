@@ -8,6 +8,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
+	"example.com/simdb/query"
 )
 
 func TestTrainingNeedsEnough(t *testing.T) {
@@ -148,6 +149,37 @@ func TestAUsersOwnSimilarity(t *testing.T) {
 func TestRecall(t *testing.T) {
 	report, err := openWith(t, randomRecords(300)...).Recall(t.Context(), &simdb.RecallOptions{Queries: 8, Modes: []simdb.Mode{simdb.WL, simdb.Exact}})
 	if err != nil || report.Queries != 8 || report.Rows[0].Recall <= 0.2 || report.Rows[0].Recall >= 1 || report.Rows[1].Recall != 1 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestARefinedSearchUsesAModelOnlyIfItHelps(t *testing.T) {
+	records := randomRecords(10) // too few to show that it does
+	db := openWith(t, records...)
+	report, err := db.Train(t.Context(), &briefly)
+	must(t, err)
+	stats, err := db.Stats(t.Context())
+	must(t, err)
+	if report.Verdict != nil && report.Verdict.Helps || !stats.Model.FastOnly {
+		t.Errorf("the verdict is %+v, and the model %+v", report.Verdict, stats.Model)
+	}
+	for mode, want := range map[simdb.Mode]bool{simdb.Fast: true, simdb.Refined: false} {
+		result, err := db.Search(t.Context(), records[0].Graph, &simdb.SearchOptions{Mode: mode})
+		must(t, err)
+		if slices.ContainsFunc(result.Stages, func(s query.Stage) bool { return s.Name == "student" }) != want {
+			t.Errorf("the stages of %s are %v", mode, result.Stages)
+		}
+	}
+}
+
+func TestEvalKeepsTheOrderOfAPairUnderAsymmetricCosts(t *testing.T) {
+	records, opts := randomRecords(21), briefly
+	db := openWith(t, records[1:]...)
+	opts.Costs.NodeDelete = new(3.0)
+	_, err := db.Train(t.Context(), &opts)
+	must(t, err)
+	truth := []graph.Pair{{A: "g0", B: "g1", Upper: 5}, {A: "g0", B: "g2", Upper: 6}, {A: "g3", B: "g0", Upper: 7}}
+	if report, err := db.Eval(t.Context(), &simdb.EvalOptions{Queries: records[:1], Truth: truth}); err != nil || report.Pairs != 2 {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

@@ -16,14 +16,14 @@ import (
 // TeacherScores returns the teacher's similarity for each example of data, whose
 // bounds it ignores. It encodes each graph once, and uses all cores.
 func (m *Model) TeacherScores(ctx context.Context, data Dataset) ([]float64, error) {
-	return m.scores(ctx, data, m.parts.Teacher, func([]float32) {})
+	return m.scores(ctx, data, m.parts().Teacher, func([]float32) {})
 }
 
 // StudentScores is like [Model.TeacherScores], and gives the scores of a [Scorer]
 // whose query is each example's A.
 func (m *Model) StudentScores(ctx context.Context, data Dataset) ([]float64, error) {
-	return m.scores(ctx, data, m.parts.Student, func(embedding []float32) {
-		readEmbedding(embedding, appendEmbedding(nil, embedding, 0))
+	return m.scores(ctx, data, m.parts().Student, func(embedding []float32) {
+		m.parts().Student.Load(embedding, m.parts().Student.Store(nil, embedding, 0))
 	})
 }
 
@@ -33,15 +33,15 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 		return nil, err
 	}
 	graphs, rowOf := data.usedGraphs()
-	if i := slices.IndexFunc(graphs, func(g *graph.Graph) bool { return !m.parts.Vocabulary.Fits(g) }); i >= 0 {
-		return nil, fmt.Errorf("the model was trained for graphs that are %v, but one is %v", m.parts.Vocabulary.Shape, shape.Of(graphs[i]))
+	if i := slices.IndexFunc(graphs, func(g *graph.Graph) bool { return !m.parts().Vocabulary.Fits(g) }); i >= 0 {
+		return nil, fmt.Errorf("the model was trained for graphs that are %v, but one is %v", m.parts().Vocabulary.Shape, shape.Of(graphs[i]))
 	}
 	width := net.EmbeddingWidth()
 	embeddings := vec.Dense(len(graphs), width, make([]float32, len(graphs)*width))
 	histograms := make([]wl.Histogram, len(graphs))
 	err := inChunks(ctx, len(graphs), func(w *workspace, first, end int) {
 		for first < end {
-			encoded := w.encode(net, m.parts.Vocabulary, graphs[first:end])
+			encoded := w.encode(net, m.parts().Vocabulary, graphs[first:end])
 			for values := range slices.Chunk(encoded.Data, width) {
 				round(values)
 				copy(embeddings.Row(first), values)
@@ -71,7 +71,7 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 				A: int32(2 * i), B: int32(2*i + 1), SizeA: size(a), SizeB: size(b), WL: histograms[a].Distances(histograms[b]),
 			})
 		}
-		w.score(net, m.parts.Costs, gathered, scores[first:])
+		w.score(net, m.parts().Costs, gathered, scores[first:])
 	})
 	if err != nil {
 		return nil, err

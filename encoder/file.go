@@ -9,7 +9,7 @@ var (
 )
 
 // MarshalBinary returns m as the bytes of a model file, which is versioned and checksummed.
-func (m *Model) MarshalBinary() ([]byte, error) { return m.parts.MarshalBinary() }
+func (m *Model) MarshalBinary() ([]byte, error) { return m.parts().MarshalBinary() }
 
 // Decode returns the model in a model file. It keeps no reference to data.
 func Decode(data []byte) (*Model, error) {
@@ -17,5 +17,5 @@ func Decode(data []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{*parts}, nil
+	return (*Model)(parts.Handle()), nil
 }

@@ -34,8 +34,8 @@ func (m *Model) NewScorer(query *graph.Graph) *Scorer {
 }
 
 func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
-	s := &Scorer{student: m.parts.Student, costs: m.parts.Costs, query: make([]float32, m.parts.Student.EmbeddingWidth())}
-	s.size = network.Size{Nodes: int32(nodes), Edges: readEmbedding(s.query, embedding)}
+	s := &Scorer{student: m.parts().Student, costs: m.parts().Costs, query: make([]float32, m.parts().Student.EmbeddingWidth())}
+	s.size = network.Size{Nodes: int32(nodes), Edges: s.student.Load(s.query, embedding)}
 	return s
 }
 
@@ -58,7 +58,7 @@ func (s *Scorer) Score(candidates []Candidate, scores []float64) {
 		for i := range chunk {
 			c, p := &chunk[i], &w.pairs[i]
 			p.A, p.B, p.SizeA, p.WL = 0, int32(i+1), s.size, c.WL
-			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), readEmbedding(embeddings.Row(i+1), c.Embedding)
+			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), s.student.Load(embeddings.Row(i+1), c.Embedding)
 		}
 		w.score(s.student, s.costs, embeddings, scores[first:])
 	}
@@ -71,7 +71,7 @@ func (w *workspace) score(net network.Trained, costs network.Costs, embeddings *
 		p := &w.pairs[i]
 		exponent, _ := net.Exponent(p, output)
 		switch {
-		case net.Fusion == network.Symmetric && p.WL == (wl.Distances{}) && alike(embeddings.Row(int(p.A)), embeddings.Row(int(p.B))):
+		case net.Fusion == network.Symmetric && p.WL == (wl.Distances{}) && net.Alike(embeddings.Row(int(p.A)), embeddings.Row(int(p.B))):
 			exponent = 0
 		case !(exponent >= 0 && exponent < network.MaxExponent):
 			exponent = network.MaxExponent
@@ -82,15 +82,4 @@ func (w *workspace) score(net network.Trained, costs network.Costs, embeddings *
 	for i, exponent := range scores[:len(w.pairs)] {
 		scores[i] = math.Exp(-exponent)
 	}
-}
-
-// alike reports whether two embeddings differ by no more than the order of a
-// graph's nodes can explain: that changes the last bits of sums, and so may tip
-// the rounding of a stored value by one step.
-func alike(u, v []float32) bool {
-	var largest, gap float32
-	for i := range u {
-		largest, gap = max(largest, u[i], -u[i], v[i], -v[i]), max(gap, u[i]-v[i], v[i]-u[i])
-	}
-	return gap <= 1.5*largest/math.MaxInt8
 }

@@ -139,7 +139,7 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 	} else if err != nil {
 		return nil, nil, err
 	}
-	return &Model{*parts}, &Report{curve, r.TrainPairs, r.ValidationPairs, r.HeldOut, r.Teacher, r.Student}, nil
+	return (*Model)(parts.Handle()), &Report{curve, r.TrainPairs, r.ValidationPairs, r.HeldOut, r.Teacher, r.Student}, nil
 }
 
 // labels returns the examples, if they are valid and enough to train on.

@@ -12,6 +12,7 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
+	"example.com/simdb/internal/similarity/measure"
 	"example.com/simdb/similarity"
 	"example.com/simdb/wl"
 )
@@ -23,9 +24,10 @@ type EvalReport struct {
 }
 
 // Eval compares the scores of a model with the truth of some queries, each of
-// which has an id and a graph, or without either, with the held-out pairs.
-func Eval(ctx context.Context, c Collection, model *encoder.Model, queries []graph.Record, truth []graph.Pair) (_ *EvalReport, err error) {
-	e := evaluation{Collection: c, kind: model.Kind()}
+// which has an id and a graph, or without either, with the held-out pairs. The
+// measure is the one that the model was trained for.
+func Eval(ctx context.Context, c Collection, model *encoder.Model, m measure.Measure, queries []graph.Record, truth []graph.Pair) (_ *EvalReport, err error) {
+	e := evaluation{Collection: c, kind: model.Kind(), symmetric: !m.Traits().Asymmetric}
 	if len(queries) == 0 && len(truth) == 0 {
 		err = e.useHeldOut(ctx)
 	} else {
@@ -40,9 +42,10 @@ func Eval(ctx context.Context, c Collection, model *encoder.Model, queries []gra
 // An evaluation is a list of queries, each with the true values of stored graphs.
 type evaluation struct {
 	Collection
-	kind    graph.PairKind
-	queries []*graph.Graph
-	truths  []map[uint64]float64
+	kind      graph.PairKind
+	symmetric bool // if not, a pair counts only if it leads from the query
+	queries   []*graph.Graph
+	truths    []map[uint64]float64
 }
 
 func (e *evaluation) addQuery(g *graph.Graph) map[uint64]float64 {
@@ -65,8 +68,7 @@ func (e *evaluation) useHeldOut(ctx context.Context) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		// A computed pair says something of its anchor's neighbours only.
-		if !p.Computed && !heldOut.Has(p.A) {
+		if e.symmetric && !heldOut.Has(p.A) {
 			p.A, p.B = p.B, p.A
 		}
 		if p.Kind != e.kind || !heldOut.Has(p.A) {
@@ -98,7 +100,7 @@ func (e *evaluation) useTruth(queries []graph.Record, truth []graph.Pair) error 
 	serials := make(map[string]uint64)
 	used := 0
 	for _, p := range truth {
-		if truths[p.A] == nil {
+		if truths[p.A] == nil && e.symmetric {
 			p.A, p.B = p.B, p.A
 		}
 		if truths[p.A] == nil {
@@ -122,7 +124,9 @@ func (e *evaluation) useTruth(queries []graph.Record, truth []graph.Pair) error 
 		truths[p.A][serials[p.B]] = p.Upper
 		used++
 	}
-	if used == 0 {
+	if used == 0 && !e.symmetric {
+		return badOption("Truth", "no pair of the truth leads from a query to a stored graph, and under these costs the order counts")
+	} else if used == 0 {
 		return badOption("Truth", "no pair of the truth joins a query to a stored graph")
 	}
 	return nil

@@ -3,8 +3,10 @@ package learn
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"example.com/simdb/internal/base/bitset"
+	"example.com/simdb/internal/learn/labelling"
 )
 
 // LabelOptions are those of simdb.DB.Label.
@@ -29,23 +31,26 @@ func Label(ctx context.Context, db Database, n int, o LabelOptions) (report Labe
 	err = db.View(ctx, func(c Collection) error {
 		excluded, err := serialsOf(c, o.Exclude)
 		if err == nil {
-			report, err = label(ctx, db, c, labelGoal{n, excluded, o.Seed, func() bool { return true }}, o.Progress)
+			report, err = label(ctx, db, c, labelGoal{n, excluded, o.Seed, time.Time{}}, o.Progress)
 		}
 		return err
 	})
 	return report, err
 }
 
+// fewestPairs are labelled and read whatever the time. Training needs about so many.
+const fewestPairs = 32
+
 // A labelGoal is a number of computed pairs to reach.
 type labelGoal struct {
 	pairs    int
 	excluded bitset.Set
 	seed     uint64
-	timeLeft func() bool
+	deadline time.Time // or zero
 }
 
 func label(ctx context.Context, db Database, c Collection, goal labelGoal, progress Reporter) (report LabelReport, _ error) {
-	labeller, err := c.Labeller(ctx, func(serial uint64) bool { return !goal.excluded.Has(serial) }, goal.seed)
+	labeller, err := labelling.New(ctx, c.Engine().Index, c.Engine().Measure, func(serial uint64) bool { return !goal.excluded.Has(serial) }, goal.seed)
 	if err != nil {
 		return report, err
 	}
@@ -58,9 +63,11 @@ func label(ctx context.Context, db Database, c Collection, goal labelGoal, progr
 		}
 	}
 	n := min(goal.pairs, report.Total+labeller.Left())
-	for report.Total < n && (report.Added == 0 || goal.timeLeft()) {
+	// The steps grow, as far as the rate so far says that the next will end in time.
+	const firstStep, longestStep = 16, 4096
+	for start, step := time.Now(), firstStep; report.Total < n && step > 0; {
 		progress.step("label", report.Total, n)
-		labels, err := labeller.Next(ctx, n-report.Total)
+		labels, err := labeller.Next(ctx, min(step, n-report.Total))
 		if err != nil || len(labels) == 0 {
 			return report, err
 		}
@@ -73,6 +80,10 @@ func label(ctx context.Context, db Database, c Collection, goal labelGoal, progr
 			if l.Lower == l.Upper {
 				report.Proven++
 			}
+		}
+		if step = min(4*step, longestStep); !goal.deadline.IsZero() {
+			inTime := float64(report.Added) * float64(time.Until(goal.deadline)) / float64(time.Since(start)+1)
+			step = int(min(float64(step), max(inTime, float64(fewestPairs-report.Total))))
 		}
 	}
 	progress.step("label", n, n)

@@ -2,7 +2,7 @@
 // judges the model and the searches.
 //
 // It sees a database through two interfaces, and holds in memory only the graphs
-// that pairs name. It imports encoder, similarity, wl, graph and the store's types.
+// that pairs name. It imports the plans, encoder, similarity, wl, graph and the store's types.
 package learn
 
 import (
@@ -17,7 +17,7 @@ import (
 	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/learn/labelling"
-	"example.com/simdb/internal/similarity/measure"
+	"example.com/simdb/internal/query/plan"
 )
 
 // A Database is a collection that changes, and that takes what was learned.
@@ -31,6 +31,8 @@ type Database interface {
 	PutLabels(ctx context.Context, labels []labelling.Label) ([]labelling.Label, error)
 	// Install embeds every graph with a model, and switches to it.
 	Install(ctx context.Context, model *encoder.Model, heldOut []uint64, progress Reporter) error
+	// Amend replaces the model by one that makes the same embeddings.
+	Amend(ctx context.Context, model *encoder.Model) error
 }
 
 // A Collection is one state of a database, whose graphs go by serial number. It
@@ -45,25 +47,14 @@ type Collection interface {
 	// HeldOut lists the graphs that the model did not learn from.
 	HeldOut() ([]uint64, error)
 
-	// Measure is the distance of its searches and labels.
-	Measure() measure.Measure
-	// Search returns, on one core, the k graphs nearest to g apart from one.
-	Search(ctx context.Context, g *graph.Graph, how Setting, k int, except uint64) ([]Hit, error)
-	// Labeller returns a labeller of the graphs that accept passes.
-	Labeller(ctx context.Context, accept func(serial uint64) bool, seed uint64) (*labelling.Labeller, error)
+	// Engine searches it, under the costs of its labels.
+	Engine() *plan.Engine
 }
 
 // A Setting is a mode of search, by its name, at an effort.
 type Setting struct {
 	Mode   string
 	Effort float64
-}
-
-// A Hit is a graph that a search found.
-type Hit struct {
-	Serial    uint64
-	HasBounds bool
-	Upper     int // a bound on its cost
 }
 
 // Progress is simdb.Progress.

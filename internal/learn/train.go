@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -40,16 +41,16 @@ func (o *TrainOptions) Check() error {
 // A TrainReport says what a model learned from, and how well.
 type TrainReport struct {
 	*encoder.Report
-	Labelled int  // pairs that the solver added
-	Excluded int  // graphs
-	Computed bool // no pair was a user's
+	Labelled int // pairs that the solver added
+	Excluded int // graphs
 
-	// Seen holds the graphs that must not judge the model: those that it learned
-	// from, and those that the caller excluded, as for a test of their own.
-	Seen bitset.Set
+	Verdict *Verdict // nil if the model was not judged
+	Rankers []Trial  // of the modes wl and fast, on the verdict's queries, if no pair was a user's
+
+	Unjudged error // why judging failed, if it did; the model is live all the same
 }
 
-// Train labels pairs unless the user has, fits a model, and installs it.
+// Train labels pairs unless the user has, fits a model, installs it, and judges it.
 func Train(ctx context.Context, db Database, o TrainOptions) (*TrainReport, error) {
 	t := &training{TrainOptions: o, db: db, start: time.Now()}
 	if err := db.View(ctx, func(c Collection) error { return t.prepare(ctx, c) }); err != nil {
@@ -65,16 +66,56 @@ func Train(ctx context.Context, db Database, o TrainOptions) (*TrainReport, erro
 	} else if err != nil {
 		return nil, err
 	}
-	t.report.Report, t.report.Seen = report, t.excluded.Clone()
-	heldOut := t.excluded.Clone()
+	t.report.Report = report
+	// Excluded graphs must not judge the model either: they may be a test of the caller's own.
+	heldOut, seen := t.excluded.Clone(), t.excluded.Clone()
 	for serial, place := range set.places {
 		if _, validates := slices.BinarySearch(report.ValidationGraphs, place); validates {
 			heldOut.Add(serial)
 		} else {
-			t.report.Seen.Add(serial)
+			seen.Add(serial)
 		}
 	}
-	return &t.report, db.Install(ctx, model, slices.Collect(heldOut.All()), o.Progress)
+	j := &judge{model: onProbation(model), progress: o.Progress}
+	if err := db.Install(ctx, j.amended(), slices.Collect(heldOut.All()), o.Progress); err != nil {
+		return nil, err
+	}
+	if model.Kind() == graph.Distance {
+		t.report.Unjudged = t.judge(ctx, j, seen)
+	}
+	return &t.report, nil
+}
+
+// judge has the installed model judged on graphs that it has not seen, and stores what that shows.
+func (t *training) judge(ctx context.Context, j *judge, seen bitset.Set) error {
+	var verdict *Verdict
+	err := t.db.View(ctx, func(c Collection) error {
+		all, err := c.Serials(ctx)
+		if err != nil {
+			return err
+		}
+		random := rand.New(rand.NewPCG(t.Seed, 1))
+		serials := sample(all, seen, mostQueries, random)
+		random.Shuffle(len(serials), func(i, j int) { serials[i], serials[j] = serials[j], serials[i] })
+		limited, cancel := context.WithCancel(ctx)
+		if t.Budget > 0 {
+			limited, cancel = context.WithDeadline(ctx, t.times.cutOff)
+		}
+		defer cancel()
+		j.Collection = c
+		verdict, err = j.judge(limited, serials, t.times.judged)
+		return err
+	})
+	if err != nil || verdict == nil {
+		return err
+	}
+	if err := t.db.Amend(ctx, j.amended()); err != nil {
+		return err
+	}
+	if t.report.Verdict = verdict; t.computed {
+		t.report.Rankers = j.rankers()
+	}
+	return nil
 }
 
 // A training is one call of Train.
@@ -82,12 +123,14 @@ type training struct {
 	TrainOptions
 	db       Database
 	start    time.Time
+	times    timetable
 	excluded bitset.Set
+	computed bool // no pair is a user's
 	report   TrainReport
 }
 
 // ownPairs returns the number of pairs that Train labels for a collection.
-func ownPairs(graphs int) int { return min(2000+24*graphs, 1_000_000) }
+func ownPairs(graphs int) int { return min(2000+24*graphs, 120_000) }
 
 // prepare finds the excluded graphs, and labels pairs if none is a user's. It
 // marks those as the training's own, so that a later one tops them up after an
@@ -101,14 +144,16 @@ func (t *training) prepare(ctx context.Context, c Collection) (err error) {
 	if graphs := meta.Graphs - t.report.Excluded; graphs < 2 {
 		return fmt.Errorf("%w: a pair takes two graphs, and the database has %d to learn from; load some first", encoder.ErrTooFewPairs, graphs)
 	}
+	if t.times, err = newTimetable(t.start, t.Budget, meta); err != nil {
+		return err
+	}
 	if meta.Pairs > 0 && !meta.OwnPairs || t.Kind != nil && *t.Kind != graph.Distance {
 		return nil
 	}
 	if err := t.db.SetOwnPairs(ctx, true); err != nil {
 		return err
 	}
-	timeLeft := func() bool { return t.Budget == 0 || time.Since(t.start) < t.Budget/3 }
-	labels, err := label(ctx, t.db, c, labelGoal{ownPairs(meta.Graphs), t.excluded, t.Seed, timeLeft}, t.Progress)
+	labels, err := label(ctx, t.db, c, labelGoal{ownPairs(meta.Graphs), t.excluded, t.Seed, t.times.labelled}, t.Progress)
 	t.report.Labelled = labels.Added
 	return err
 }
@@ -136,9 +181,12 @@ func (t *training) gather(ctx context.Context, c Collection) (*dataset, error) {
 	default:
 		return nil, badOption("Kind", "the database has both distance and similarity pairs: say which kind to learn from")
 	}
-	t.report.Computed = !slices.ContainsFunc(pairs[kind], func(p store.Pair) bool { return !p.Computed })
+	t.computed = !slices.ContainsFunc(pairs[kind], func(p store.Pair) bool { return !p.Computed })
 	set := newDataset(kind)
 	for _, p := range pairs[kind] {
+		if t.Budget > 0 && set.cost > t.times.reading && len(set.Examples) >= fewestPairs {
+			break
+		}
 		a, errA := set.place(c, p.A)
 		b, errB := set.place(c, p.B)
 		if err := cmp.Or(errA, errB); err != nil {
@@ -154,7 +202,7 @@ func (t *training) encoderOptions() *encoder.Options {
 		t.Progress(Progress{p.Stage, p.Step, p.Steps, p.Loss, p.ValidationLoss, p.Remaining})
 	}}
 	if t.Budget > 0 {
-		o.Budget = max(t.Budget-time.Since(t.start), t.Budget/4, 1)
+		o.Budget = max(time.Until(t.times.fitted), min(t.Budget/4, time.Second/2), 1)
 	}
 	return o
 }

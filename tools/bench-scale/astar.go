@@ -25,7 +25,7 @@ func (b *bench) besideAStar(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	drawn, err := b.prepare(ctx, c)
+	plain, err := b.plain(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -45,14 +45,10 @@ func (b *bench) besideAStar(ctx context.Context) error {
 			capped++
 		}
 	}
-	trained, err := b.train(ctx, c, drawn.Truth)
-	if err != nil {
-		return err
-	}
 	each := func(cpu time.Duration) float64 { return measure.Milliseconds(cpu) / float64(len(ids)) }
 	fmt.Println("| Ten nearest | CPU, ms a query | Times less |\n|---|--:|--:|")
 	fmt.Printf("| AStar-BMao, stopped on %d of %d queries | %.0f | |\n", capped, len(ids), each(peer))
-	return with(trained, readOnly, func(db *simdb.DB) error {
+	return with(plain, readOnly, func(db *simdb.DB) error {
 		for _, mode := range []simdb.Mode{simdb.Exact, simdb.Refined} {
 			_, cpu, err := searchStored(ctx, db, ids, &simdb.SearchOptions{Mode: mode, Timeout: astarCap})
 			if err != nil {

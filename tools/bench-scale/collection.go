@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +62,7 @@ func (b *bench) fromReal(name, ending string, n int, text func(row int, line str
 			return "", errors.New("at most a million real molecules can be stored, since the rest are queries")
 		}
 		return b.Made(name+ending, func(path string) error {
-			lines, err := realRows(0, n)
+			lines, err := measure.MoleculeRows(0, n)
 			var all strings.Builder
 			for row, line := range lines {
 				all.WriteString(text(row, line))
@@ -72,27 +70,6 @@ func (b *bench) fromReal(name, ending string, n int, text func(row int, line str
 			return errors.Join(err, os.WriteFile(path, []byte(all.String()), 0o644))
 		})
 	}}
-}
-
-// realRows returns the lines of the file of real molecules from one row, counted
-// from 0, until another or the end.
-func realRows(from, until int) (lines []string, err error) {
-	f, err := os.Open(measure.Data("molecules/molecules-1m.smi.gz"))
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	z, err := gzip.NewReader(f)
-	if err != nil {
-		return nil, err
-	}
-	scanner := bufio.NewScanner(z)
-	for row := 0; row < until && scanner.Scan(); row++ {
-		if row >= from {
-			lines = append(lines, scanner.Text())
-		}
-	}
-	return lines, scanner.Err()
 }
 
 func splitRow(line string) (smiles, id string) {

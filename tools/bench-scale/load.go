@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"example.com/simdb/tools/bench-scale/internal/job"
+	"example.com/simdb/tools/internal/measure"
 )
 
 func (b *bench) loadBoth(ctx context.Context, c collection) (pair[database], error) {
@@ -71,7 +72,7 @@ func (b *bench) deletion(ctx context.Context) error {
 }
 
 func (b *bench) afterDeleting(ctx context.Context, v *version, d database) (int64, error) {
-	lines, err := realRows(0, b.deleted)
+	lines, err := measure.MoleculeRows(0, b.deleted)
 	if err != nil {
 		return 0, err
 	}

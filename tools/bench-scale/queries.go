@@ -36,7 +36,7 @@ func (b *bench) draw(name string, pool func() ([]job.Query, error)) (sample, err
 // over the first 200 of those, on which the search's settings were chosen.
 func (b *bench) outside() (sample, error) {
 	return b.draw("outside", func() (pool []job.Query, err error) {
-		lines, err := realRows(million+200, math.MaxInt)
+		lines, err := measure.MoleculeRows(million+200, math.MaxInt)
 		for _, line := range lines {
 			smiles, id := splitRow(line)
 			if _, err := graphio.ParseSMILES(smiles, nil); err == nil {

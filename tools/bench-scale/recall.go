@@ -1,251 +1,191 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"time"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
-	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/learn/recall"
+	"example.com/simdb/similarity"
 	"example.com/simdb/tools/internal/measure"
 )
 
-// A study is a collection, stored once with a model and once without, and its queries.
-type study struct {
-	collection
-	given truth // queries that come with the data
-	drawn int   // the number of further queries to draw
-	spent int   // the first of the draw, which served to choose settings and are skipped
-}
-
-// A truth holds, for each query, the distances of its known neighbours.
-type truth map[string]map[string]int
-
-// A point is one way to search, with its recall@10 on the given and the drawn
-// queries, and its CPU a query over both.
+// A point is one way to search, with what it gave for every query.
 type point struct {
-	Mode         simdb.Mode
-	Student      bool
-	Effort       float64
-	Given, Drawn float64
-	Milliseconds float64
+	Mode    simdb.Mode
+	Student bool
+	Effort  float64
+
+	results []*simdb.Result
+	cpu     time.Duration
+
+	Drawn, Milliseconds float64 // its recall@10 on the drawn queries, and its CPU a query
 }
 
-func (b *bench) aidsStudy() (study, error) {
-	c := study{collection: b.aids(), given: make(truth), drawn: 1000, spent: 300}
-	ids, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
+// tradeOff prints the recall and the CPU of each way to search in a study.
+func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
+	plain, err := b.plain(ctx, c)
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	for _, id := range ids {
-		c.given[id] = make(map[string]int)
-	}
-	for p, err := range graphio.ReadPairs(measure.Data("molecules/aids-neighbours.csv")) {
-		if err != nil {
-			return c, err
-		}
-		c.given[p.A][p.B] = int(p.Upper)
-	}
-	return c, nil
-}
-
-func (b *bench) recall(ctx context.Context) error {
-	c, err := b.aidsStudy()
+	drawn, err := b.prepare(ctx, c, plain)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	points, err := b.tradeOff(ctx, c, []float64{0.03, 0.1, 0.3, 1, 3})
+	queries := append(c.given.ids(), drawn.Truth.ids()...)
+	trained, err := b.trained(ctx, c, plain, queries)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fmt.Println("\nThe plot is", b.Path("recall.svg"))
-	return plotRecall(points, b.Path("recall.svg"))
-}
-
-func (b *bench) proteins(ctx context.Context) error {
-	_, err := b.tradeOff(ctx, study{collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 40}, []float64{1})
-	return err
-}
-
-// A drawing is the truth of the drawn queries.
-type drawing struct {
-	Truth  truth
-	Proven int
-}
-
-// prepare draws queries from the database without a model.
-func (b *bench) prepare(ctx context.Context, c study) (drawing, error) {
-	return measure.Kept(&b.Runner, c.name+"-truth", func() (d drawing, err error) {
-		plain, err := b.database(ctx, &b.now, c.collection)
-		if err != nil {
-			return d, err
-		}
-		err = with(b.Path(plain.Name), readOnly, func(db *simdb.DB) error {
-			var ids []string
-			for id, err := range db.IDs(ctx, "") {
-				if err != nil {
-					return err
-				}
-				if c.given[id] == nil {
-					ids = append(ids, id)
-				}
-			}
-			rand.New(rand.NewPCG(2026, 0)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
-			d, err = solve(ctx, db, ids[c.spent:][:c.drawn])
-			return err
-		})
-		return d, err
-	})
-}
-
-// solve finds the neighbours of stored graphs up to the distance of the tenth.
-// Where the proof takes too long, the best that exact search has found stands.
-func solve(ctx context.Context, db *simdb.DB, ids []string) (drawing, error) {
-	const patience = 2 * time.Second
-	d := drawing{Truth: make(truth)}
-	for _, id := range ids {
-		r, err := db.Get(ctx, id)
-		if err != nil {
-			return d, err
-		}
-		opts := &simdb.SearchOptions{Mode: simdb.Exact, Exclude: []string{id}, Timeout: patience}
-		nearest, err := db.Search(ctx, r.Graph, opts)
-		if err != nil {
-			return d, err
-		}
-		opts.Within = &nearest.Hits[len(nearest.Hits)-1].Upper
-		ties, err := db.Search(ctx, r.Graph, opts)
-		if err != nil {
-			return d, err
-		}
-		d.Truth[id] = make(map[string]int)
-		for _, hit := range slices.Concat(nearest.Hits, ties.Hits) {
-			if known, ok := d.Truth[id][hit.ID]; !ok || hit.Upper < known {
-				d.Truth[id][hit.ID] = hit.Upper
-			}
-		}
-		if !nearest.Incomplete && !ties.Incomplete {
-			d.Proven++
-		}
+	points := []point{{Mode: simdb.WL, Effort: 1}, {Mode: simdb.Fast, Student: true, Effort: 1}}
+	for _, effort := range c.efforts {
+		points = append(points, point{Mode: simdb.Refined, Effort: effort})
 	}
-	return d, nil
-}
-
-// train returns the database with a model, from a plain training without the queries.
-func (b *bench) train(ctx context.Context, c study, drawn truth) (path string, err error) {
-	return b.Made("now-"+c.name+"-trained.db", func(path string) error {
-		source, err := c.source(ctx)
-		if err != nil {
-			return err
-		}
-		return with(path, nil, func(db *simdb.DB) error {
-			if _, err := db.Load(ctx, source, nil); err != nil {
-				return err
-			}
-			var report *simdb.TrainReport
-			start := time.Now()
-			cpu, err := measure.CPU(func() (err error) {
-				report, err = db.Train(ctx, &simdb.TrainOptions{Exclude: append(c.given.ids(), drawn.ids()...)})
-				return err
-			})
-			if err == nil {
-				fmt.Printf("Training labelled %d pairs, and took %.0f s, or %.0f s of CPU.\n", report.Labelled, time.Since(start).Seconds(), cpu.Seconds())
-			}
-			return err
+	for _, effort := range c.guidedEfforts {
+		points = append(points, point{Mode: simdb.Refined, Student: true, Effort: effort})
+	}
+	err = with(plain, readOnly, func(without *simdb.DB) error {
+		return with(trained, readOnly, func(db *simdb.DB) error {
+			return takeTurns(ctx, map[bool]*simdb.DB{false: without, true: db}, points, queries, c.costs)
 		})
 	})
-}
-
-func (b *bench) tradeOff(ctx context.Context, c study, efforts []float64) ([]point, error) {
-	drawn, err := b.prepare(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	trained, err := b.train(ctx, c, drawn.Truth)
-	if err != nil {
-		return nil, err
-	}
-	plain, err := b.database(ctx, &b.now, c.collection)
-	if err != nil {
-		return nil, err
+	for _, p := range points {
+		c.learnFrom(ctx, p.results, drawn.Truth)
 	}
 	fmt.Printf("The neighbours of %d of the %d drawn queries are proven.\n\n", drawn.Proven, c.drawn)
-	fmt.Println("| Mode | Student | Effort | Recall@10, given queries | Drawn queries | CPU, ms a query |\n|---|---|--:|--:|--:|--:|")
-	points := []point{{Mode: simdb.WL, Effort: 1}}
-	for _, p := range []point{{Mode: simdb.Fast, Student: true}, {Mode: simdb.Refined}, {Mode: simdb.Refined, Student: true}} {
-		for _, p.Effort = range efforts {
-			points = append(points, p)
-		}
-	}
-	for i, p := range points {
-		path := b.Path(plain.Name)
-		if p.Student {
-			path = trained
-		}
-		p, err := timed(ctx, b, &b.now, driverPackage, c.name+"-point", p, func() (point, error) { return p.measured(ctx, path, c, drawn.Truth) })
-		if err != nil {
-			return nil, err
-		}
-		points[i] = p
-		given := ""
-		if c.given != nil {
-			given = fmt.Sprintf("%.3f", p.Given)
-		}
-		fmt.Printf("| %s | %s | %g | %s | %.3f | %.2f |\n", p.Mode, map[bool]string{true: "yes", false: "no"}[p.Student], p.Effort, given, p.Drawn, p.Milliseconds)
+	fmt.Println("| Mode | Model | Effort | Recall@10 | Of given queries | Of the farthest quarter | Hits proven | Lists with a miss | Foreseen | CPU, ms |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	far := drawn.Truth.farthestQuarter()
+	for i := range points {
+		p := &points[i]
+		p.Drawn, p.Milliseconds = drawn.Truth.recall(p.results), measure.Milliseconds(p.cpu)/float64(len(queries))
+		proven, missed, foreseen := drawn.Truth.claims(p.results)
+		fmt.Printf("| %s | %s | %g | %.4f | %.3f | %.3f | %.3f | %.3f | %.3f | %.2f |\n", p.Mode, map[bool]string{true: "yes", false: "no"}[p.Student], p.Effort,
+			p.Drawn, c.given.recall(p.results), far.recall(p.results), proven, missed, foreseen, p.Milliseconds)
 	}
 	return points, nil
 }
 
-// measured returns the point with its figures, from the database at path.
-func (p point) measured(ctx context.Context, path string, c study, drawn truth) (point, error) {
-	err := with(path, readOnly, func(db *simdb.DB) error {
-		found, cpu, err := searchStored(ctx, db, append(c.given.ids(), drawn.ids()...), &simdb.SearchOptions{Mode: p.Mode, Effort: p.Effort})
-		p.Given, p.Drawn, p.Milliseconds = c.given.recall(found), drawn.recall(found), measure.Milliseconds(cpu)/float64(len(c.given)+len(drawn))
-		return err
-	})
-	return p, err
+// takeTurns runs every point on every query. The points alternate, so that a change in the machine's
+// speed touches all alike, and each is at another stretch of the queries, so that none warms the cache for another.
+func takeTurns(ctx context.Context, byStudent map[bool]*simdb.DB, points []point, queries []string, costs similarity.Costs) error {
+	stretches := slices.Collect(slices.Chunk(queries, len(queries)/40+1))
+	for turn := -1; turn < len(stretches); turn++ { // the first warms up
+		for i := range points {
+			p, stretch := &points[i], stretches[(turn+len(stretches)+i*len(stretches)/len(points))%len(stretches)]
+			results, cpu, err := searchStored(ctx, byStudent[p.Student], stretch, &simdb.SearchOptions{Mode: p.Mode, Effort: p.Effort, Costs: costs})
+			if err != nil {
+				return err
+			}
+			if turn >= 0 {
+				p.results, p.cpu = append(p.results, results...), p.cpu+cpu
+			}
+		}
+	}
+	return nil
 }
 
-// searchStored returns the hits of stored graphs, and their CPU time on one core.
-func searchStored(ctx context.Context, db *simdb.DB, ids []string, opts *simdb.SearchOptions) (found map[string][]string, cpu time.Duration, err error) {
-	if _, err := db.Search(ctx, new(graph.Graph), opts); err != nil { // warms up
+// searchStored returns the results of stored graphs, and their CPU time on one core.
+func searchStored(ctx context.Context, db *simdb.DB, ids []string, opts *simdb.SearchOptions) (results []*simdb.Result, cpu time.Duration, err error) {
+	if _, err := db.Search(ctx, new(graph.Graph), &simdb.SearchOptions{Within: new(0)}); err != nil { // reads the indexes
 		return nil, 0, err
 	}
 	queries := make([]graph.Record, len(ids))
 	for i, id := range ids {
 		queries[i].ID = id
 	}
-	found = make(map[string][]string)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	cpu, err = measure.CPU(func() error {
 		for result, err := range db.SearchAll(ctx, slices.Values(queries), opts) {
 			if err != nil {
 				return err
 			}
-			for _, hit := range result.Hits {
-				found[result.Query.ID] = append(found[result.Query.ID], hit.ID)
-			}
+			results = append(results, result)
 		}
 		return nil
 	})
-	return found, cpu, err
+	return results, cpu, err
 }
 
-func (t truth) ids() []string { return slices.Sorted(maps.Keys(t)) }
+// learnFrom adds the hits of some results to a truth. The reference search lists only some of
+// the graphs that tie with its tenth, so the solver looks at each hit that is new.
+func (c study) learnFrom(ctx context.Context, results []*simdb.Result, t truth) {
+	budget := int(5000 * max(c.reference.Effort, 1))
+	for _, r := range results {
+		for _, hit := range r.Hits {
+			if t[r.Query.ID] == nil {
+				break
+			}
+			if _, known := t[r.Query.ID][hit.ID]; !known && !hit.Exact {
+				o := &similarity.Options{Costs: &c.costs, Budget: budget, Below: int(t.tenth(r.Query.ID)) + 1}
+				t.note(r.Query.ID, hit.ID, similarity.Distance(ctx, r.Query.Graph, hit.Graph, o).UpperCost)
+			}
+			if r.HasBounds {
+				t.note(r.Query.ID, hit.ID, hit.UpperCost)
+			}
+		}
+	}
+}
 
-// recall is the mean over the queries that have a known neighbour.
-func (t truth) recall(found map[string][]string) float64 {
+// tenth returns the distance of a query's tenth neighbour, or its last.
+func (t truth) tenth(query string) float64 {
+	distances := slices.Sorted(maps.Values(t[query]))
+	return distances[min(10, len(distances))-1]
+}
+
+// farthestQuarter returns the queries whose tenth neighbours are farthest.
+func (t truth) farthestQuarter() truth {
+	ids, far := t.ids(), make(truth)
+	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(t.tenth(b), t.tenth(a)) })
+	for _, id := range ids[:len(ids)/4] {
+		far[id] = t[id]
+	}
+	return far
+}
+
+// recall is the mean over the results whose queries have a known neighbour.
+func (t truth) recall(results []*simdb.Result) float64 {
 	sum, queries := 0.0, 0
-	for id, neighbours := range t {
-		if len(neighbours) > 0 {
-			sum, queries = sum+recall.At(10, found[id], neighbours), queries+1
+	for _, r := range results {
+		if neighbours := t[r.Query.ID]; len(neighbours) > 0 {
+			var found []string
+			for _, hit := range r.Hits {
+				found = append(found, hit.ID)
+			}
+			sum, queries = sum+recall.At(10, found, neighbours), queries+1
 		}
 	}
 	return sum / float64(max(queries, 1))
+}
+
+// claims returns, for the queries of t, the shares of the hits that are proven and of the lists
+// that miss a neighbour, and the mean chance of that by the model's estimate, where it gave one.
+func (t truth) claims(results []*simdb.Result) (proven, missed, foreseen float64) {
+	estimates := 0.0
+	for i, r := range results {
+		if t[r.Query.ID] == nil {
+			continue
+		}
+		for _, hit := range r.Hits {
+			if hit.Exact {
+				proven += 1 / float64(len(r.Hits)*len(t))
+			}
+		}
+		if t.recall(results[i:i+1]) < 1 {
+			missed += 1 / float64(len(t))
+		}
+		if r.MissChance != nil {
+			foreseen, estimates = foreseen+*r.MissChance, estimates+1
+		}
+	}
+	return proven, missed, foreseen / max(estimates, 1)
 }

@@ -37,6 +37,9 @@ func (statsCommand) Run(j *job) error {
 		if model.Costs != "unit" {
 			costs, described = table.Text("costs", model.Costs).In(table.JSON), described+" under the costs "+model.Costs
 		}
+		if model.FastOnly {
+			described += "; only --mode fast uses it"
+		}
 	}
 	return j.table().Record(
 		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),

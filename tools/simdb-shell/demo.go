@@ -27,7 +27,7 @@ func (sh *shell) demo(ctx context.Context) error {
 	}
 	for _, step := range []struct{ comment, command string }{
 		{"Load a sample of well-known drugs.", "load - --as tsv --id-field name"},
-		{"The solver labels pairs, a teacher learns from them, and a student from the teacher.", "train"},
+		{"Install the model for molecules that comes with simdb. For other graphs, train makes one.", "model builtin"},
 		{"The ten drugs that are the fewest edits from aspirin.", "search --id aspirin --show formula,use"},
 		{"What differs between two of them.", "diff aspirin 'salicylic acid'"},
 	} {

@@ -57,6 +57,7 @@ func inScratchFolder(t *testing.T) {
 
 var (
 	numbers = regexp.MustCompile(` *-?[0-9][0-9.e+-]*(µs|ms|ns|s)?`)
+	verdict = regexp.MustCompile(`(?m)^The model (beats|was not).*`)
 	spaces  = regexp.MustCompile(` +`)
 )
 
@@ -64,10 +65,11 @@ var (
 //
 //	write name=FILE   which makes a file of its input
 //	cat name=FILE     which prints one
-//	run [blur]        whose input is a command line, and then standard input
+//	run [blur] [hint] whose input is a command line, and then standard input
 //
 // Standard error is shown behind "!". With blur, numbers that differ from run to
-// run are hidden. A slow search prints its queries' rows apart, so the first
+// run are hidden, and without hint, the mention of the built-in model.
+// A slow search prints its queries' rows apart, so the first
 // query of a batch must have the widest cells.
 func TestGolden(t *testing.T) {
 	dir, err := filepath.Abs("testdata")
@@ -89,9 +91,12 @@ func TestGolden(t *testing.T) {
 			line, stdin, _ := strings.Cut(d.Input, "\n")
 			text, stderr, status := invoke(t, line, stdin)
 			for line := range strings.Lines(stderr) {
-				text += "! " + line
+				if line != builtinHint+"\n" || d.HasArg("hint") {
+					text += "! " + line
+				}
 			}
 			if d.HasArg("blur") {
+				text = verdict.ReplaceAllString(text, "The model: a verdict")
 				text = spaces.ReplaceAllString(numbers.ReplaceAllString(text, " #"), " ")
 			}
 			if status != 0 {

@@ -16,11 +16,8 @@ import (
 )
 
 func TestDemo(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it trains for some seconds")
-	}
 	out := succeed(t, "--demo")
-	for _, want := range []string{"0 rejected", "The solver labelled", "with the student", "methyl salicylate", "proven to be the fewest"} {
+	for _, want := range []string{"0 rejected", "the built-in model", "methyl salicylate", "proven to be the fewest"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in\n%s", want, out)
 		}

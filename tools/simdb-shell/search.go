@@ -117,6 +117,9 @@ func (c searchCommand) Run(j *job) error {
 			if err := c.print(j, out, row); err != nil {
 				return err
 			}
+			if options.Costs.String() == "unit" {
+				j.mentionBuiltin(db, row.Result)
+			}
 			grid.addHits(row.Result)
 			if c.HTML != "" || c.Export != "" {
 				kept = append(kept, row)
@@ -166,9 +169,10 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 			query, table.Int("rank", r.Offset+i+1), table.Key("id", hit.ID), table.Float("similarity", hit.Similarity, 3), distance, proof,
 			lower.In(table.JSON, table.CSV), upper.In(table.JSON, table.CSV), table.Bool("exact", hit.Exact).In(table.JSON, table.CSV),
 			table.Bool("incomplete", r.Incomplete).In(table.JSON, table.CSV),
-		}, c.database(j, row, i), c.next(r, i), c.cells(j, hit.Record))...)
+		}, c.database(j, row, i), c.next(r, i), missChance(r), c.cells(j, hit.Record))...)
 	}
-	remarks := r.Incomplete || len(r.Hits) == 0 || c.Stages || c.Page != nil
+	doubtful := r.MissChance != nil && (c.Stages || *r.MissChance >= 0.5 && *j.Format == table.Aligned)
+	remarks := doubtful || r.Incomplete || len(r.Hits) == 0 || c.Stages || c.Page != nil
 	doubt := source.Doubt(r.Query.Source)
 	err := out.Pace(remarks || doubt != "")
 	j.doubt(r.Query.ID, doubt)
@@ -182,6 +186,9 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 	}
 	if c.Page != nil && r.Next != "" && *j.Format == table.Aligned {
 		j.notef("next: --page %s", r.Next)
+	}
+	if doubtful {
+		j.notef("the model puts the chance that a nearer graph was missed for %s at %.1f%%; --effort lowers it", r.Query.ID, 100**r.MissChance)
 	}
 	if c.Stages {
 		for _, s := range r.Stages {
@@ -216,6 +223,14 @@ func (c searchCommand) next(r *simdb.Result, hit int) []table.Cell {
 		cell = table.Text("next", r.Next)
 	}
 	return []table.Cell{cell.In(table.JSON, table.CSV)}
+}
+
+// missChance returns the cell, if the student guided the search, with its estimate that a nearer graph remains.
+func missChance(r *simdb.Result) []table.Cell {
+	if r.MissChance == nil {
+		return nil
+	}
+	return []table.Cell{table.Float("miss_chance", *r.MissChance, 3).In(table.JSON)}
 }
 
 // remedy says what would complete a search that its own budget stopped.

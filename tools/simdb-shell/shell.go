@@ -23,7 +23,7 @@ import (
 type settings struct {
 	Format   *table.Format `enum:"table,csv,json" placeholder:"table|csv|json" help:"How to print results; json is one object a line."`
 	Threads  int           `placeholder:"N" help:"Use at most N cores."`
-	Cache    uint32        `placeholder:"MIB" help:"Keep at most so many MiB of the indexes in memory; 72 by default."`
+	Cache    uint32        `placeholder:"MIB" help:"Keep at most so many MiB of the indexes in memory; 72 by default, 288 with a model."`
 	Readonly bool          `help:"Refuse every command that writes."`
 	Timer    bool          `help:"Print how long each command takes."`
 	RawCSV   bool          `name:"raw-csv" help:"Put no ' before CSV cells that a spreadsheet would take for formulas."`
@@ -42,6 +42,8 @@ type shell struct {
 	server   *remote.Client // in its place, if the path is a URL
 	writable bool
 	hurried  bool // the last command was interrupted
+
+	knowsBuiltin bool // see mentionBuiltin
 }
 
 func newShell(stdin io.Reader, stdout, stderr io.Writer) *shell {

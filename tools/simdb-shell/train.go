@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -119,7 +118,7 @@ func (c labelCommand) auto(j *job, db *client) error {
 
 type trainCommand struct {
 	samplingFlags
-	Budget       time.Duration `placeholder:"T" help:"Label and train for at most T, such as 90s or 5m."`
+	Budget       time.Duration `placeholder:"T" help:"Fit all the work into about T, such as 90s or 5m."`
 	Architecture string        `enum:"default,paper" default:"default" placeholder:"default|paper" help:"The networks to train."`
 	Kind         *string       `enum:"distance,similarity" placeholder:"distance|similarity" help:"The pairs to learn from, if there are both kinds."`
 	Plot         string        `placeholder:"FILE" complete:"path" help:"Draw the loss curves as .svg, .png or .pdf."`
@@ -177,12 +176,17 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 	if r.Recall != nil {
 		wl, fast = table.Float("wl_recall", r.Recall.Rows[0].Recall, 2), table.Float("fast_recall", r.Recall.Rows[1].Recall, 2)
 	}
+	with, without, work := table.Absent("recall_with"), table.Absent("recall_without"), table.Absent("relative_work")
+	if v := r.Verdict; v != nil {
+		with, without, work = table.Float("recall_with", v.With, 3), table.Float("recall_without", v.Without, 3), table.Float("relative_work", v.Work, 2)
+	}
 	if *j.Format != table.Aligned {
 		return j.table().Record(
 			table.Int("labelled", r.Labelled), table.Int("train_pairs", r.TrainPairs), table.Int("validation_pairs", r.ValidationPairs),
 			table.Float("teacher_mse", r.Teacher.MSE*mseScale, 3), table.Float("student_mse", r.Student.MSE*mseScale, 3),
 			table.Float("teacher_rho", r.Teacher.Spearman, 3), table.Float("student_rho", r.Student.Spearman, 3),
-			wl, fast, table.Float("seconds", took.Seconds(), 1))
+			wl, fast, table.Float("seconds", took.Seconds(), 1),
+			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work)
 	}
 	lines := []string{fmt.Sprintf("Trained on %s in %v.", count(r.TrainPairs, "pair"), roughly(took))}
 	if r.Labelled > 0 {
@@ -197,50 +201,21 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 			r.Recall.K, count(r.Recall.Queries, "held-out query"), r.Recall.Rows[0].Recall, r.Recall.Rows[1].Recall))
 	}
 	var err error
-	for _, line := range lines {
+	for _, line := range append(lines, verdictText(r.Verdict)) {
 		err = cmp.Or(err, j.say(line))
 	}
 	return err
 }
 
-type modelCommand struct {
-	Export modelExportCommand `cmd:""`
-	Import modelImportCommand `cmd:""`
-}
-
-type modelExportCommand struct {
-	File string `arg:"" complete:"path" help:"Where to write the teacher, the student and their vocabulary."`
-}
-
-func (c modelExportCommand) Run(j *job) error {
-	db, err := j.connect(reading)
-	if err := cmp.Or(err, j.checkOutputs("", c.File)); err != nil {
-		return err
+// verdictText says whether a new model beats none.
+func verdictText(v *simdb.Verdict) string {
+	if v == nil {
+		return "The model was not compared with no model, so refined searches go without it; --mode fast uses it."
 	}
-	if err := j.writeFile(c.File, db.download(simdb.Request{ExportModel: true})); err != nil || c.File == stdinPath {
-		return err
+	figures := fmt.Sprintf("on %s the default search finds %.3f of the ten nearest with it and %.3f without, for %.2f times the solver's work.",
+		count(v.Queries, "held-out query"), v.With, v.Without, v.Work)
+	if v.Helps {
+		return "The model beats no model: " + figures
 	}
-	return j.report("Wrote the model to "+c.File+".", table.Text("file", c.File))
-}
-
-type modelImportCommand struct {
-	File string `arg:"" complete:"path" help:"An exported model; every graph is embedded with it."`
-}
-
-func (c modelImportCommand) Run(j *job) error {
-	data, err := os.ReadFile(c.File)
-	if err != nil {
-		return unreadable(err)
-	}
-	if _, err := encoder.Decode(data); err != nil { // before a database is made for it
-		return fmt.Errorf("%s: %w", c.File, err)
-	}
-	db, err := j.connect(creating)
-	if err != nil {
-		return err
-	}
-	if err := db.write(simdb.Request{ImportModel: true, Upload: bytes.NewReader(data)}); err != nil {
-		return err
-	}
-	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))
+	return "The model was not shown to beat no model: " + figures + " So only --mode fast uses it."
 }

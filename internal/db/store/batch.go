@@ -152,17 +152,21 @@ func (b *Batch) count(ref Ref, sign int) {
 func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
 	b.meta.Generation++
 	b.clear(key(embeddingFamily), key(embeddingFamily, b.meta.Generation))
+	b.SetModel(model)
+	b.clear(key(heldOutFamily), key(heldOutFamily+1))
+	for _, serial := range heldOut {
+		b.set(key(heldOutFamily, serial), nil)
+	}
+}
 
+// SetModel replaces the model of the live generation, by one that makes the same embeddings.
+func (b *Batch) SetModel(model []byte) {
 	// Before Pebble reports a bad checksum it hunts for the flipped bit, which
 	// would take many seconds in a block that held the whole model.
 	const pieceSize = 2 << 10
 	b.clear(key(modelFamily), key(modelFamily+1))
 	for i, piece := range slices.Collect(slices.Chunk(model, pieceSize)) {
 		b.set(key(modelFamily, uint64(i)), piece)
-	}
-	b.clear(key(heldOutFamily), key(heldOutFamily+1))
-	for _, serial := range heldOut {
-		b.set(key(heldOutFamily, serial), nil)
 	}
 }
 

@@ -38,6 +38,10 @@ type Design struct {
 
 	// Floor adds a symmetric fusion's estimate to a lower bound on the distance.
 	Floor bool
+
+	// Binned makes the embedding a learned histogram: each node of the last layer adds to its
+	// [Bins]. The L1 distance of two is itself an estimate: see [Network.Gaps].
+	Binned bool
 }
 
 // A Fusion is a way to turn two embeddings into one joint embedding.
@@ -54,7 +58,7 @@ const (
 
 // switches and sizes list the fields of d in their stored order.
 func (d *Design) switches() []*bool {
-	return []*bool{&d.Residual, &d.GCN, &d.LinearLast, &d.NodeGate, &d.Attention, &d.LastLevel, &d.KeepLevels, &d.Gate, &d.Floor}
+	return []*bool{&d.Residual, &d.GCN, &d.LinearLast, &d.NodeGate, &d.Attention, &d.LastLevel, &d.KeepLevels, &d.Gate, &d.Floor, &d.Binned}
 }
 
 func (d *Design) sizes() []*int {
@@ -106,6 +110,9 @@ func (d Design) validate() error {
 		if d.Residual && width != d.Widths[0] {
 			return errors.New("residual layers differ in width")
 		}
+	}
+	if d.Binned && (d.Readout != Bins || d.KeepLevels || d.NodeGate || d.Attention) {
+		return errors.New("the bins do not fit the design")
 	}
 	if d.Readout > maxWidth || d.Fusion > Symmetric || d.Fusion == ByLevel && d.Readout > 0 || d.Context > d.EmbeddingWidth() {
 		return errors.New("the fusion does not fit the embedding")
@@ -173,5 +180,6 @@ func New(d Design, vocabulary *Vocabulary) *Network {
 // Trained is a network with its weights.
 type Trained struct {
 	*Network
-	Weights []float32
+	Weights   []float32
+	Quantiser *Quantiser // of a binned student
 }

@@ -17,6 +17,7 @@ type encoder struct {
 	layers  []layer
 	pools   []pool
 	readout readout
+	bins    nn.Linear
 }
 
 func newEncoder(l *nn.Layout, d Design, vocabulary *Vocabulary) encoder {
@@ -46,7 +47,9 @@ func newEncoder(l *nn.Layout, d Design, vocabulary *Vocabulary) encoder {
 	for _, width := range d.levels() {
 		e.pools = append(e.pools, newPool(l, d, width))
 	}
-	if d.Readout > 0 {
+	if d.Binned {
+		e.bins = l.Linear(width, Bins, 1)
+	} else if d.Readout > 0 {
 		e.readout = readout{l.Linear(d.pooledWidth(), d.Readout, 1), l.Linear(d.pooledWidth(), d.Readout, 1), l.Map(d.Readout, d.Readout, 0.3)}
 	}
 	return e
@@ -63,6 +66,9 @@ func (n *Network) Encode(t *nn.Tape, graphs []*Input) *nn.Tensor {
 			x = t.Rectify(x)
 		}
 		levels = append(levels, x)
+	}
+	if n.Binned {
+		return e.pools[0].apply(t, &n.Design, &b, e.bins.Rectified(t, x))
 	}
 	levels = levels[len(levels)-len(e.pools):]
 	for i, x := range levels {

@@ -12,6 +12,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/wire"
+	"example.com/simdb/internal/encoder/calibration"
 	"example.com/simdb/internal/graph/shape"
 )
 
@@ -22,6 +23,9 @@ type Model struct {
 	Costs            Costs
 	Vocabulary       *Vocabulary
 	Teacher, Student Trained
+
+	Calibration *calibration.Calibration // if it is not nil, the student can guide a search
+	Unhelpful   bool                     // a refined search is to do without the student
 }
 
 // The names of the architectures.
@@ -53,11 +57,14 @@ var (
 // a byte string of float64, which is empty or has the spread of vectors and their centre.
 // Then come the text of the [Costs], and a byte string of their three float64.
 //
+// Version 3 has three more values after the student: 1 if it is unhelpful or else 0, and two
+// byte strings, which are empty or hold the fields of its [Quantiser] and of its calibration.
+//
 // The order of the weights, the inputs of the networks and the stored form of
 // an embedding are part of the format: a golden test holds them still.
 const (
 	magic         = "simdb model\n"
-	formatVersion = 2
+	formatVersion = 3
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -67,6 +74,9 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	version := uint32(1)
 	if m.Vocabulary.Shape != (shape.Shape{}) || m.Costs != (Costs{}) {
 		version = 2
+	}
+	if m.Student.Binned || m.Unhelpful {
+		version = 3
 	}
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte(magic), version))
 	e := msgpack.NewEncoder(file)
@@ -78,6 +88,9 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	for _, net := range []Trained{m.Teacher, m.Student} {
 		weights, packErr := binary.Append(nil, binary.LittleEndian, net.Weights)
 		err = errors.Join(err, packErr, e.EncodeMulti(net.Design.Numbers(), weights))
+	}
+	if version >= 3 {
+		err = errors.Join(err, m.writeUse(e))
 	}
 	if err != nil {
 		return nil, err
@@ -122,7 +135,12 @@ func readModel(r *wire.Msgpack, version uint32) (_ *Model, err error) {
 	if m.Student, err = readNetwork(r, m.Vocabulary); err != nil {
 		return nil, err
 	}
+	if version >= 3 {
+		m.readUse(r)
+	}
 	switch {
+	case r.Failed():
+		return nil, errMalformed
 	case kind != int(graph.Distance) && kind != int(graph.Similarity):
 		return nil, errors.New("the kind of label is unknown")
 	case architecture != DefaultArchitecture && architecture != PaperArchitecture:
@@ -131,6 +149,41 @@ func readModel(r *wire.Msgpack, version uint32) (_ *Model, err error) {
 		return nil, errors.New("bytes are left over")
 	}
 	return m, nil
+}
+
+// writeUse writes what a search needs to use the student.
+func (m *Model) writeUse(e *msgpack.Encoder) error {
+	unhelpful := 0
+	if m.Unhelpful {
+		unhelpful = 1
+	}
+	return e.EncodeMulti(unhelpful, packOptional(m.Student.Quantiser), packOptional(m.Calibration))
+}
+
+func (m *Model) readUse(r *wire.Msgpack) {
+	unhelpful := r.Int()
+	m.Unhelpful, m.Student.Quantiser, m.Calibration = unhelpful == 1, readOptional[Quantiser](r), readOptional[calibration.Calibration](r)
+	r.Require(unhelpful == 0 || m.Unhelpful)
+	r.Require(m.Student.Quantiser == nil || m.Student.Binned && m.Student.Quantiser.valid())
+	r.Require(m.Calibration == nil || m.Student.Quantiser != nil && m.Calibration.Valid())
+}
+
+func packOptional[T Quantiser | calibration.Calibration](value *T) []byte {
+	packed := []byte{}
+	if value != nil {
+		packed, _ = binary.Append(packed, binary.LittleEndian, value) // never fails
+	}
+	return packed
+}
+
+func readOptional[T Quantiser | calibration.Calibration](r *wire.Msgpack) *T {
+	packed, value := r.Bytes(), new(T)
+	if len(packed) == 0 {
+		return nil
+	}
+	n, err := binary.Decode(packed, binary.LittleEndian, value)
+	r.Require(err == nil && n == len(packed))
+	return value
 }
 
 func (v *Vocabulary) writeShape(e *msgpack.Encoder) error {

@@ -25,12 +25,28 @@ type fusion interface {
 // Fuse returns the joint embedding of each pair, and the output from which
 // [Network.Exponent] gives its similarity.
 func (n *Network) Fuse(t *nn.Tape, embeddings *nn.Tensor, pairs []Pair) (joint, outputs *nn.Tensor) {
-	a, b := t.Indexes(len(pairs)), t.Indexes(len(pairs))
+	a, b := rowsOf(t, pairs)
+	joint = n.fusion.join(t, embeddings, a, b, pairs)
+	return joint, n.score.Apply(t, joint)
+}
+
+// Gaps returns the L1 distance of each pair's embeddings, in edits. A binned design is trained to make that their distance.
+func (n *Network) Gaps(t *nn.Tape, embeddings *nn.Tensor, pairs []Pair) *nn.Tensor {
+	a, b := rowsOf(t, pairs)
+	return t.Affine(t.AbsDiff(embeddings, a, b), t.Filled(embeddings.Cols, 1, n.EditsPerGap()), nil)
+}
+
+// EditsPerGap returns the edits that a unit of L1 distance between embeddings stands for.
+func (d Design) EditsPerGap() float32 {
+	return float32(math.Sqrt(float64(max(d.TypicalNodes, 1)))) / 32
+}
+
+func rowsOf(t *nn.Tape, pairs []Pair) (a, b []int32) {
+	a, b = t.Indexes(len(pairs)), t.Indexes(len(pairs))
 	for i := range pairs {
 		a[i], b[i] = pairs[i].A, pairs[i].B
 	}
-	joint = n.fusion.join(t, embeddings, a, b, pairs)
-	return joint, n.score.Apply(t, joint)
+	return a, b
 }
 
 // MaxExponent is the largest exponent whose similarity is a normal number.

@@ -19,16 +19,20 @@ type metric struct {
 // newMetric takes the skews from the mean prices of the graphs of some labels, and
 // the scale from how those labels compare with distances under unit costs.
 func newMetric(ctx context.Context, costs similarity.Costs, graphs []*graph.Graph, labels []Label) (metric, error) {
-	const size = 200
+	const budget = 100
 	model, err := cost.Table(costs).Model()
 	if err != nil || cost.Table(costs).IsUnit() {
 		return metric{}, err
 	}
 	var sample []Label
 	var nodes, edges []cost.Kind
-	for i := 0; i < len(labels); i += len(labels)/size + 1 {
-		n, e := model.Kinds(flat.Of(graphs[labels[i].A]))
-		sample, nodes, edges = append(sample, labels[i]), append(nodes, n...), append(edges, e...)
+	var size float64
+	for _, l := range labels {
+		size += float64(graphs[l.A].NumNodes()) / float64(len(labels))
+	}
+	for l := range evenly(labels, sampleSize(size)) {
+		n, e := model.Kinds(flat.Of(graphs[l.A]))
+		sample, nodes, edges = append(sample, l), append(nodes, n...), append(edges, e...)
 	}
 	skew := func(p cost.Prices, kinds []cost.Kind) (mean float64) {
 		for _, k := range kinds {
@@ -40,7 +44,7 @@ func newMetric(ctx context.Context, costs similarity.Costs, graphs []*graph.Grap
 	total, edits := 0.0, 0
 	for _, l := range sample {
 		total += m.learned(l, graphs).Upper
-		edits += max(similarity.Distance(ctx, graphs[l.A], graphs[l.B], &similarity.Options{Budget: labellingBudget}).Upper, 1)
+		edits += max(similarity.Distance(ctx, graphs[l.A], graphs[l.B], &similarity.Options{Budget: budget}).Upper, 1)
 	}
 	if total > 0 {
 		m.Scale = total / float64(edits)
@@ -57,10 +61,8 @@ func (m metric) learned(l Label, graphs []*graph.Graph) Label {
 	return Label{l.A, l.B, m.Learned(l.Lower, a, b), m.Learned(l.Upper, a, b)}
 }
 
-const labellingBudget = 100
-
 // solve returns a label, as a network learns it, from a solver of the distances from graphs[a].
-func (m metric) solve(ctx context.Context, solver *similarity.Solver, graphs []*graph.Graph, a, b int) Label {
-	d := solver.Distance(ctx, graphs[b], &similarity.Options{Costs: m.costs, Budget: labellingBudget})
+func (m metric) solve(ctx context.Context, solver *similarity.Solver, graphs []*graph.Graph, a, b, budget int) Label {
+	d := solver.Distance(ctx, graphs[b], &similarity.Options{Costs: m.costs, Budget: budget})
 	return m.learned(Label{a, b, d.LowerCost, d.UpperCost}, graphs)
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"example.com/simdb/graph"
-	"example.com/simdb/internal/base/parallel"
-	"example.com/simdb/similarity"
 )
 
 // blockSize is the number of variants among which every pair is labelled, so
@@ -21,7 +19,7 @@ const blockSize = 24
 // graphs, on which the solver is slow and loose.
 func (s *Set) variantPairs(steps float64, budget time.Duration) int {
 	nodes, edges := s.meanSize()
-	if len(s.graphs) > 4000 || nodes > 40 || edges > 2*nodes {
+	if len(s.graphs) > 4000 || nodes > 40 || edges > 2*nodes || s.budget != sparseBudget {
 		return 0
 	}
 	microseconds := 1000 * steps
@@ -34,8 +32,8 @@ func (s *Set) variantPairs(steps float64, budget time.Duration) int {
 // enlarge adds about the given number of pairs, on variants of the training
 // graphs, with the solver's distances. A network learns a few hundred graphs by
 // heart long before it has learned the distance; variants keep it from that.
-func (s *Set) enlarge(ctx context.Context, pairs int, random *rand.Rand) error {
-	if pairs == 0 || !s.agreesWithSolver(ctx) {
+func (s *Set) enlarge(ctx context.Context, pairs int, end deadline, random *rand.Rand) error {
+	if pairs == 0 || !s.solvable {
 		return nil
 	}
 	var variants []*graph.Graph
@@ -47,26 +45,11 @@ func (s *Set) enlarge(ctx context.Context, pairs int, random *rand.Rand) error {
 			variants = append(variants, vary(s.graphs[block[i%len(block)]], s.graphs[anyGraph()], random))
 		}
 	}
-	labels := make([][]Label, len(variants))
-	err := parallel.For(ctx, len(variants), func(_, a int) error {
-		solver := similarity.NewSolver(variants[a])
-		for b := a - a%blockSize; b < a; b++ {
-			labels[a] = append(labels[a], s.metric.solve(ctx, solver, variants, a, b))
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
 	numbers, err := s.addGraphs(ctx, variants)
 	if err != nil {
 		return err
 	}
-	for _, l := range slices.Concat(labels...) {
-		s.addExample(s.example(numbers[l.A], numbers[l.B], l))
-	}
-	s.linkPartners()
-	return nil
+	return s.addGroups(ctx, end, len(numbers)/blockSize, func(_, i int) []int32 { return numbers[i*blockSize:][:blockSize] })
 }
 
 // vary returns g after a few random edits that keep its size and leave it
@@ -116,22 +99,4 @@ func slide(edges []graph.Edge, random *rand.Rand) {
 	if len(free) > 0 {
 		*moved = free[random.IntN(len(free))]
 	}
-}
-
-// agreesWithSolver reports whether the labels are distances under the costs of
-// the set, going by a sample. If they are not, the solver must not add to them.
-func (s *Set) agreesWithSolver(ctx context.Context) bool {
-	const sample, slack = 200, 0.01
-	if s.Kind != graph.Distance {
-		return false
-	}
-	tried, conflicts := 0, 0
-	for i := 0; i < len(s.examples); i += len(s.examples)/sample + 1 {
-		e := &s.examples[i]
-		d := s.metric.solve(ctx, similarity.NewSolver(s.graphs[e.A]), s.graphs, int(e.A), int(e.B))
-		if tried++; d.Lower > float64(e.upper)*e.MeanNodes()+slack || d.Upper < float64(e.lower)*e.MeanNodes()-slack {
-			conflicts++
-		}
-	}
-	return 50*conflicts <= tried
 }

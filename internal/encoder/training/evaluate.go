@@ -20,14 +20,20 @@ type encoded struct {
 
 // encode sets the embeddings of graphs.
 func (e *encoded) encode(ctx context.Context, s *Set, graphs []int32, shards []shard) error {
-	const chunk = 16
 	if width := e.EmbeddingWidth(); e.embeddings.Data == nil {
 		e.embeddings = vec.Dense(len(s.inputs), width, make([]float32, len(s.inputs)*width))
 	}
-	return parallel.ForWorkers(ctx, len(shards), (len(graphs)+chunk-1)/chunk, func(worker, i int) error {
+	const mostNodes = 512 // in a chunk, before its last graph
+	var chunks [][]int32
+	for first, nodes, i := 0, 0, 0; i < len(graphs); i++ {
+		if nodes += len(s.inputs[graphs[i]].Labels) + 1; nodes >= mostNodes || i == len(graphs)-1 {
+			chunks, first, nodes = append(chunks, graphs[first:i+1]), i+1, 0
+		}
+	}
+	return parallel.ForWorkers(ctx, len(shards), len(chunks), func(worker, i int) error {
 		h := &shards[worker]
 		h.reset(s)
-		for _, g := range graphs[i*chunk : min((i+1)*chunk, len(graphs))] {
+		for _, g := range chunks[i] {
 			h.add(s, g)
 		}
 		h.tape.Reset(e.Weights, nil)
@@ -80,9 +86,9 @@ func (r *run) rank(h *shard, examples []example) (ranking similarity.Ranking, su
 			if e.A == e.B && r.net.Fusion == network.Symmetric {
 				exponent = 0
 			}
-			value, _ := loss(r.set.Kind, e, exponent)
+			value, _ := loss(e, exponent)
 			sum += value
-			truth := target(r.set.Kind, e)
+			truth := float64(e.target)
 			ranking.Predicted = append(ranking.Predicted, math.Exp(-exponent))
 			ranking.True = append(ranking.True, math.Exp(-truth))
 			if r.set.Kind == graph.Distance {

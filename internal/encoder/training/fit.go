@@ -45,6 +45,7 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 		return nil, nil, err
 	}
 	set.metric = metric
+	set.audit(ctx)
 	var recipe *Recipe
 	if o.Architecture == network.PaperArchitecture {
 		recipe = Paper(set, o.Ablation)
@@ -56,6 +57,7 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 		budget = max(o.Budget-time.Since(start), time.Microsecond)
 		recipe.Teacher.Steps *= 4
 		recipe.Student.Steps *= 4
+		recipe.Student.Mined *= 4
 	}
 	start = time.Now()
 	teacher, student, err := Train(ctx, set, recipe, budget, random, func(s Status) {

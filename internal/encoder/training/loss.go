@@ -2,31 +2,21 @@ package training
 
 import (
 	"math"
+	"slices"
 
-	"example.com/simdb/graph"
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/encoder/nn"
 )
 
-// target returns the best guess at the true exponent. An upper bound on a
-// distance comes from a real edit path and is seldom far off, while a lower
-// bound often is.
-func target(kind graph.PairKind, e *example) float64 {
-	if kind == graph.Similarity {
-		return float64(e.lower+e.upper) / 2
-	}
-	return float64(e.upper)
-}
-
 // loss returns the squared error of the similarity (equation 5) and its
 // derivative by the exponent. An error counts for less while it stays within
 // the bounds, but not for nothing: that would leave the model undetermined.
-func loss(kind graph.PairKind, e *example, exponent float64) (loss, slope float64) {
+func loss(e *example, exponent float64) (loss, slope float64) {
 	s, weight := math.Exp(-exponent), 1.0
 	if exponent > float64(e.lower) && exponent < float64(e.upper) {
 		weight = 0.5
 	}
-	residual := s - math.Exp(-target(kind, e))
+	residual := s - math.Exp(-float64(e.target))
 	return weight * residual * residual, -2 * weight * residual * s
 }
 
@@ -45,17 +35,25 @@ func decompose(t *nn.Tape, joint *nn.Tensor, examples []example) (a, b *nn.Tenso
 	return t.Sum(toA, joint, nil), t.Sum(toB, joint, nil)
 }
 
-// regress adds the gradient of weight times the loss of the first rows of
-// outputs, one for each example, and returns that loss unweighted.
-func regress(t *nn.Tape, kind graph.PairKind, outputs *nn.Tensor, examples []example, weight float64, exponentOf func(*network.Pair, float32) (float64, float64)) (sum float64) {
-	grad := t.Grad(outputs).Data
-	for i := range examples {
-		exponent, byOutput := exponentOf(&examples[i].Pair, outputs.Data[i])
-		value, byExponent := loss(kind, &examples[i], exponent)
-		grad[i] += flushed(weight * byExponent * byOutput)
-		sum += value
+// regress adds the gradient of the loss of the first rows of outputs, one for each example: so much
+// of the squared errors, and so much of the ranking. It returns those errors unweighted, and that loss.
+func (h *shard) regress(outputs *nn.Tensor, weight, ranking float64, exponentOf func(*network.Pair, float32) (float64, float64)) (errors, total float64) {
+	n := len(h.examples)
+	h.scratch = slices.Grow(h.scratch[:0], 3*n)[:3*n]
+	exponents, byOutput, byExponent := h.scratch[:n], h.scratch[n:2*n], h.scratch[2*n:]
+	for i := range h.examples {
+		exponents[i], byOutput[i] = exponentOf(&h.examples[i].Pair, outputs.Data[i])
+		value, slope := loss(&h.examples[i], exponents[i])
+		errors, byExponent[i] = errors+value, weight*slope
 	}
-	return sum
+	if total = weight * errors; ranking > 0 {
+		total += h.ranking.add(&h.sample, exponents, byExponent, weight*ranking)
+	}
+	grad := h.tape.Grad(outputs).Data
+	for i := range n {
+		grad[i] += flushed(byExponent[i] * byOutput[i])
+	}
+	return errors, total
 }
 
 // flushed drops a gradient so small that it would breed subnormal numbers.
@@ -68,6 +66,10 @@ func flushed(grad float64) float32 {
 
 func sigmoidExponent(_ *network.Pair, output float32) (exponent, slope float64) {
 	return network.SigmoidExponent(float64(output))
+}
+
+func gapExponent(p *network.Pair, gap float32) (exponent, slope float64) {
+	return float64(gap) / p.MeanNodes(), 1 / p.MeanNodes()
 }
 
 // huber returns the Huber loss of a residual, with δ = 1, and its derivative.

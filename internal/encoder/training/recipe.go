@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/encoder/network"
 )
@@ -28,9 +29,13 @@ type Stage struct {
 	Graphs   int // in a sample
 	Partners int // drawn for each anchor
 
+	Mined int // the pairs that the network adds as it learns
+
 	Inherit bool // the student's encoder starts as the teacher's
 
 	// The weights of the losses beside the regression.
+	Ranking                 float64 // the listwise loss, beside each regression
+	Gaps                    float64 // the regression and ranking of the embeddings' L1 distance
 	Decomposition           float32 // equation 6
 	FirstOrder, SecondOrder float32 // equation 7
 	JointFeature            float32 // the teacher's joint embedding
@@ -42,8 +47,13 @@ func (s *Stage) distils() bool { return s.FirstOrder+s.SecondOrder+s.JointFeatur
 // newRecipe returns a recipe with a shard for each core, whose stages start as
 // stage, which is meant for two. More shards are each given fewer graphs, so
 // that a step keeps its number of pairs.
-func newRecipe(stage Stage) *Recipe {
-	shards := min(max(parallel.Workers(), 2), 16)
+func (s *Set) newRecipe(stage Stage) *Recipe {
+	const mostNodes = 1 << 16 // in all the samples of a step, each of which has a pair at least
+	largest := 1
+	for _, g := range s.graphs {
+		largest = max(largest, g.NumNodes())
+	}
+	shards := min(max(parallel.Workers(), 2), 16, max(mostNodes/(2*largest), 1))
 	stage.Graphs = max(int(float64(stage.Graphs)*math.Sqrt(2/float64(shards))), 12)
 	return &Recipe{Teacher: stage, Student: stage, Shards: shards}
 }
@@ -60,32 +70,38 @@ func (s *Set) schedule() float64 {
 // Default returns the recipe of simdb's own models. It may enlarge s.
 func Default(ctx context.Context, s *Set, change Ablation, budget time.Duration, random *rand.Rand) (*Recipe, error) {
 	nodes, _ := s.meanSize()
-	steps := s.schedule()
+	steps, ofDistances := min(s.schedule(), 20_000), s.Kind == graph.Distance
 	student := network.Design{
-		Widths: slices.Repeat([]int{32}, 7), Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: 120,
+		Widths: slices.Repeat([]int{32}, 4), Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: network.Bins,
+		Binned: ofDistances,
 		Fusion: network.Symmetric, Hidden: 32, Joint: 32, Context: 16, Floor: s.respectsFloor(),
 	}
 	teacher := student
-	teacher.KeepLevels, teacher.Hidden, teacher.Context = true, 64, 32
+	teacher.KeepLevels, teacher.Hidden, teacher.Context = !student.Binned, 64, 32
 
+	variants := s.variantPairs(steps, budget)
 	if change != NoVariants {
-		if err := s.enlarge(ctx, s.variantPairs(steps, budget), random); err != nil {
+		if err := s.enlarge(ctx, variants, deadlineIn(budget/3), random); err != nil {
 			return nil, err
 		}
 	}
 	// The fewer the graphs, the sooner weights must forget them.
 	decay := min(max(500/float64(len(s.graphs)), 0.03), 0.5)
-	stage := Stage{Rate: 4e-3, Decay: decay, Muon: true, Graphs: 48, Partners: blockSize - 1}
-	if steps > 20_000 { // a long schedule does better in fewer and larger steps
-		stage.Graphs, steps = 2*stage.Graphs, steps/1.75
+	stage := Stage{Rate: 5e-3, Decay: decay, Muon: true, Graphs: 48, Partners: blockSize - 1}
+	if ofDistances {
+		stage.Ranking, stage.Gaps = 0.7, 0.5
 	}
-	r := newRecipe(stage)
-	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
-	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
+	r := s.newRecipe(stage)
 	r.Student.Inherit = true
-	if change != NoDistillation {
+	taught := 0.35 // of the steps
+	if variants == 0 && s.solvable && change != NoVariants {
+		// The solver has more to teach than the teacher, which only gives the mining its start.
+		taught, r.Student.Mined = 0.05, int(35*steps*min(30/nodes, 1)*sparseBudget/float64(s.budget))
+	} else if change != NoDistillation {
 		r.Student.Answers = 0.003
 	}
+	r.Teacher.Design, r.Teacher.Steps = teacher, int(taught*steps)+1
+	r.Student.Design, r.Student.Steps = student, int((1-taught)*steps)+1
 	return r, nil
 }
 
@@ -97,7 +113,7 @@ func Paper(s *Set, change Ablation) *Recipe {
 
 	// Steps are cheap here and Adam needs many, above all on small sets.
 	steps := s.schedule() + min(float64(s.TrainPairs)/4, 15_000)
-	r := newRecipe(Stage{Rate: 4e-3, Decay: 0.05, Graphs: 24, Partners: 1})
+	r := s.newRecipe(Stage{Rate: 4e-3, Decay: 0.05, Graphs: 24, Partners: 1})
 	r.Teacher.Design, r.Teacher.Steps = teacher, int(0.35*steps)+1
 	r.Student.Design, r.Student.Steps = student, int(0.65*steps)+1
 	r.Teacher.Decomposition = 0.5

@@ -2,6 +2,7 @@ package training
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -35,13 +36,14 @@ func Train(ctx context.Context, s *Set, recipe *Recipe, budget time.Duration, ra
 	share := float64(recipe.Teacher.Steps) / float64(recipe.Teacher.Steps+recipe.Student.Steps)
 
 	r := newRun(s, recipe.Shards, &recipe.Teacher, random)
-	teacher, err = r.fit(ctx, time.Duration(share*float64(budget)), func(status Status) {
+	teacher, err = r.fit(ctx, time.Duration(math.Ceil(share*float64(budget))), func(status Status) {
 		status.Done *= share
 		report(status)
 	})
 	if err != nil {
 		return teacher, student, err
 	}
+	teacher.Quantiser = nil // its embeddings are not stored
 
 	r = newRun(s, recipe.Shards, &recipe.Student, random)
 	if err := r.learnFrom(ctx, teacher.Trained); err != nil {
@@ -107,6 +109,7 @@ type checkpoint struct {
 	status     Status
 	validation int
 	rankings   []similarity.Ranking
+	quantiser  *network.Quantiser
 }
 
 // fit runs the schedule, validating now and then, and returns the best weights.
@@ -118,8 +121,27 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 	validations, validated := min(max(r.stage.Steps/100, 2), 20), 0
 	var best checkpoint
 	var validating time.Duration // kept to an eighth of a budget
+	var perRound time.Duration   // of mining
+	mined := 0
+	if r.stage.Mined > 0 && budget > 0 {
+		perRound = budget/3/miningRounds + 1
+		budget = max(budget-miningRounds*perRound, 1)
+	}
 	start, reported := time.Now(), time.Now()
 	for overfitting := false; status.Done < 1 && !overfitting; {
+		if r.stage.Mined > 0 && mined < miningRounds && status.Done >= miningEnds*float64(mined)/(miningRounds-1) {
+			began := time.Now()
+			if err := r.mine(ctx, r.stage.Mined/miningRounds, perRound); err != nil {
+				return Result{}, err
+			}
+			// The schedule does not count that time, but has the less.
+			took := time.Since(began)
+			if mined, start = mined+1, start.Add(took); budget > 0 {
+				if budget = max(budget+perRound-took, 1); took > 2*perRound {
+					budget, mined = budget+time.Duration(miningRounds-mined)*perRound, miningRounds
+				}
+			}
+		}
 		loss, err := r.step(ctx, status.Done)
 		if err != nil {
 			return Result{}, err
@@ -135,7 +157,10 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 			}
 			validating += time.Since(began)
 			if validated = due; best.weights == nil || status.ValidationLoss <= best.status.ValidationLoss {
-				best = checkpoint{slices.Clone(r.current.Weights), status, validated, rankings}
+				best = checkpoint{slices.Clone(r.current.Weights), status, validated, rankings, nil}
+				if r.net.Binned {
+					best.quantiser = network.NewQuantiser(r.current.embeddings, r.validationGraphs)
+				}
 			}
 			overfitting = 2*(validated-best.validation) > validations && status.Loss < 0.8*best.status.Loss
 		}
@@ -144,7 +169,7 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 			reported = time.Now()
 		}
 	}
-	return Result{network.Trained{Network: r.net, Weights: best.weights}, similarity.Evaluate(best.rankings)}, nil
+	return Result{network.Trained{Network: r.net, Weights: best.weights, Quantiser: best.quantiser}, similarity.Evaluate(best.rankings)}, nil
 }
 
 // advance counts a step of a stage. Under a budget, the stage is as far along as

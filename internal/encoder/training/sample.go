@@ -16,6 +16,9 @@ type sample struct {
 
 	place []int32 // of each graph of the set, plus one; 0 if it is absent
 	nodes int
+
+	marked []bool // scratch, by graph of the set
+	shared []int32
 }
 
 // maxSampleNodes keeps a sample of large graphs within the cache.
@@ -23,7 +26,7 @@ const maxSampleNodes = 4096
 
 func (m *sample) reset(s *Set) {
 	if m.place == nil {
-		m.place = make([]int32, len(s.inputs))
+		m.place, m.marked = make([]int32, len(s.inputs)), make([]bool, len(s.inputs))
 	}
 	for _, g := range m.graphs {
 		m.place[g] = 0
@@ -48,7 +51,7 @@ func (m *sample) draw(s *Set, stage *Stage, random *rand.Rand) {
 	for tries := 0; tries < stage.Graphs && !full(); tries++ {
 		anchor := s.anchors[random.IntN(len(s.anchors))]
 		m.add(s, anchor)
-		for g := range s.somePartners(anchor, min(stage.Partners, stage.Graphs-len(m.graphs)), random) {
+		for g := range m.companions(s, anchor, min(stage.Partners, stage.Graphs-len(m.graphs)), random) {
 			if m.add(s, g); full() {
 				break
 			}
@@ -69,14 +72,44 @@ func (m *sample) draw(s *Set, stage *Stage, random *rand.Rand) {
 	}
 }
 
+// companions yields up to n partners of g. If it can, it takes one at random and then those
+// that are partners of that too, so that a neighbourhood which was labelled whole comes whole.
+func (m *sample) companions(s *Set, g int32, n int, random *rand.Rand) iter.Seq[int32] {
+	partners := s.partners[g]
+	if n < 2 {
+		return s.somePartners(g, n, random)
+	}
+	first := partners[random.IntN(len(partners))].graph
+	m.shared = append(m.shared[:0], first)
+	for _, p := range s.partners[first] {
+		m.marked[p.graph] = true
+	}
+	for _, p := range partners {
+		if m.marked[p.graph] {
+			m.shared = append(m.shared, p.graph)
+		}
+	}
+	for _, p := range s.partners[first] {
+		m.marked[p.graph] = false
+	}
+	if len(m.shared) == 1 {
+		return s.somePartners(g, n, random)
+	}
+	return spread(len(m.shared), n, random, func(i int) int32 { return m.shared[i] })
+}
+
 // somePartners yields up to n partners of g, spread evenly from near to far.
 func (s *Set) somePartners(g int32, n int, random *rand.Rand) iter.Seq[int32] {
+	return spread(len(s.partners[g]), n, random, func(i int) int32 { return s.partners[g][i].graph })
+}
+
+// spread yields up to n graphs of a list, one from each of as many equal stretches.
+func spread(length, n int, random *rand.Rand, at func(int) int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		partners := s.partners[g]
-		n = min(n, len(partners))
+		n = min(n, length)
 		for i := range n {
-			first, end := i*len(partners)/n, (i+1)*len(partners)/n
-			if !yield(partners[first+random.IntN(end-first)].graph) {
+			first, end := i*length/n, (i+1)*length/n
+			if !yield(at(first + random.IntN(end-first))) {
 				return
 			}
 		}

@@ -31,6 +31,7 @@ type Label struct {
 type example struct {
 	network.Pair
 	lower, upper float32
+	target       float32 // the best guess at the truth
 }
 
 // A Set is labelled pairs made ready for training.
@@ -45,7 +46,11 @@ type Set struct {
 	TrainPairs, ValidationPairs int   // before any were merged
 	HeldOut                     []int // the validation graphs, by their places among those given
 
-	metric     metric
+	metric   metric
+	solvable bool    // the labels are of the solver's distance
+	budget   int     // of the solver, for a pair that is added
+	teacher  Teacher // or nil
+
 	graphs     []*graph.Graph
 	inputs     []network.Input
 	histograms []wl.Histogram
@@ -122,12 +127,18 @@ func NewSet(ctx context.Context, graphs []*graph.Graph, labels []Label, kind gra
 	}
 	s.queries = slices.DeleteFunc(s.queries, func(pairs []example) bool { return len(pairs) == 0 })
 	s.linkPartners()
+	s.budget = sparseBudget
+	if nodes, edges := s.meanSize(); edges > 1.5*nodes && nodes > 20 {
+		s.budget = denseBudget
+	}
 	return s, nil
 }
 
+func pairKey(a, b int32) [2]int32 { return [2]int32{min(a, b), max(a, b)} }
+
 func (s *Set) addExample(e example) {
 	s.anchors = append(s.anchors, e.A)
-	key := [2]int32{min(e.A, e.B), max(e.A, e.B)}
+	key := pairKey(e.A, e.B)
 	m, ok := s.merged[key]
 	if !ok {
 		m.example, s.examples = int32(len(s.examples)), append(s.examples, e)
@@ -136,6 +147,7 @@ func (s *Set) addExample(e example) {
 	s.merged[key] = m
 	mean := &s.examples[m.example]
 	mean.lower += (e.lower - mean.lower) / float32(m.labels)
+	mean.target += (e.target - mean.target) / float32(m.labels)
 	mean.upper += (e.upper - mean.upper) / float32(m.labels)
 }
 
@@ -212,9 +224,11 @@ func (s *Set) example(a, b int32, l Label) example {
 	const farthest = 20 // the exponent that stands for a similarity of 0
 	p := network.Pair{A: a, B: b, SizeA: s.inputs[a].Size(), SizeB: s.inputs[b].Size(), WL: s.histograms[a].Distances(s.histograms[b])}
 	if s.Kind == graph.Similarity {
-		return example{p, float32(min(-math.Log(l.Upper), farthest)), float32(min(-math.Log(l.Lower), farthest))}
+		lower, upper := float32(min(-math.Log(l.Upper), farthest)), float32(min(-math.Log(l.Lower), farthest))
+		return example{p, lower, upper, (lower + upper) / 2}
 	}
-	return example{p, float32(min(l.Lower/p.MeanNodes(), network.MaxExponent)), float32(min(l.Upper/p.MeanNodes(), network.MaxExponent))}
+	lower, upper := float32(min(l.Lower/p.MeanNodes(), network.MaxExponent)), float32(min(l.Upper/p.MeanNodes(), network.MaxExponent))
+	return example{p, lower, upper, upper} // which comes from a real edit path, and is seldom far off
 }
 
 func (s *Set) linkPartners() {

@@ -15,6 +15,8 @@ type shard struct {
 	pairs       []network.Pair
 	tape, tutor nn.Tape
 	grads       []float32
+	ranking     ranking
+	scratch     []float64
 	regression  float64 // the loss of equation 5, summed over the examples
 }
 
@@ -37,13 +39,19 @@ func (h *shard) differentiate(r *run) float64 {
 			h.pairs = append(h.pairs, network.Pair{A: int32(i), B: int32(i), SizeA: in.Size(), SizeB: in.Size()})
 		}
 	}
-	joint, outputs := r.net.Fuse(t, r.net.Encode(t, h.inputs), h.pairs)
-	h.regression = regress(t, r.set.Kind, outputs, h.examples, 1, r.net.Exponent)
-	loss := h.regression
+	embeddings := r.net.Encode(t, h.inputs)
+	joint, outputs := r.net.Fuse(t, embeddings, h.pairs)
+	var loss float64
+	h.regression, loss = h.regress(outputs, 1, stage.Ranking, r.net.Exponent)
+	if stage.Gaps > 0 {
+		_, more := h.regress(r.net.Gaps(t, embeddings, h.pairs), stage.Gaps, stage.Ranking, gapExponent)
+		loss += more
+	}
 	if weight := float64(stage.Decomposition); weight > 0 {
 		// Equation 6: the two parts must still tell the similarity.
 		a, b := decompose(t, joint, h.examples)
-		loss += weight * regress(t, r.set.Kind, r.decomposed.Apply(t, t.Concat(a, b)), h.examples, weight, sigmoidExponent)
+		_, more := h.regress(r.decomposed.Apply(t, t.Concat(a, b)), weight, 0, sigmoidExponent)
+		loss += more
 	}
 	if r.tutor != nil {
 		loss += h.distil(r, joint, outputs)

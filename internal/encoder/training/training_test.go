@@ -31,6 +31,7 @@ func newSet(t *testing.T, graphs []*graph.Graph, labels []Label) *Set {
 	if err != nil {
 		t.Fatal(err)
 	}
+	s.audit(t.Context())
 	return s
 }
 
@@ -167,10 +168,10 @@ func TestOnlyLabelsUnderOurCostsGetVariantsAndAFloor(t *testing.T) {
 }
 
 func TestErrorsWithinBoundsCountForLess(t *testing.T) {
-	bounded, exact := &example{lower: 0.2, upper: 0.6}, &example{lower: 0.6, upper: 0.6}
+	bounded, exact := &example{lower: 0.2, upper: 0.6, target: 0.6}, &example{lower: 0.6, upper: 0.6, target: 0.6}
 	for exponent, share := range map[float64]float64{0.1: 1, 0.4: 0.5, 0.9: 1} {
-		got, _ := loss(graph.Distance, bounded, exponent)
-		if full, _ := loss(graph.Distance, exact, exponent); got != share*full || got == 0 {
+		got, _ := loss(bounded, exponent)
+		if full, _ := loss(exact, exponent); got != share*full || got == 0 {
 			t.Errorf("at %v the loss is %v, want %v of %v", exponent, got, share, full)
 		}
 	}

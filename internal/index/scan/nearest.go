@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/graph/colour"
 	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/segment"
@@ -43,6 +44,9 @@ type scannedBlock struct {
 	keys         *segment.Keys
 	depth, first int // where its distances start
 }
+
+// The key of an entry has a row's distance above so many bits of its serial number.
+const serialBits = 40
 
 // gone is the distance of a row that has been handed out, or is not selected.
 const gone = math.MaxUint32
@@ -84,10 +88,10 @@ func (c *Cursor) Depth(k int, effort float64) int {
 	return int(min(rows*effort*math.Pow(rank, 0.25), math.MaxInt32))
 }
 
-// A Near row is a candidate, with the depth at which a cursor found it.
+// A Near row is a candidate, with its distance and the depth at which a cursor found it.
 type Near struct {
 	Candidate
-	Depth int
+	Distance, Depth int
 }
 
 // Take scans to a depth, or deeper if too few rows are left, and returns the next n or as many as there are.
@@ -114,7 +118,7 @@ func (c *Cursor) Take(n, depth int) ([]Near, error) {
 	list := make([]Near, len(c.entries))
 	for i, e := range c.entries {
 		b := &c.scanned[e.outer]
-		list[i], c.distances[b.first+int(e.inner)] = Near{Candidate{b.Block, b.keys, int(e.inner)}, b.depth}, gone
+		list[i], c.distances[b.first+int(e.inner)] = Near{Candidate{b.Block, b.keys, int(e.inner)}, int(e.key >> serialBits), b.depth}, gone
 	}
 	return list, nil
 }
@@ -128,6 +132,13 @@ func (c *Cursor) scan(b *segment.Block) error {
 	p, first := c.probe, len(c.distances)
 	c.scanned, c.distances = append(c.scanned, scannedBlock{b, keys, c.depth, first}), slices.Grow(c.distances, b.Rows)[:first+b.Rows]
 	distances := c.distances[first:]
+	if p.embedding != nil {
+		embeddings, err := c.index.pages.Embeddings(b, len(p.embedding))
+		if err == nil {
+			vec.WeightedSAD(distances, embeddings, p.embedding, p.weights)
+		}
+		return err
+	}
 	if c.share < 1.0/16 { // a look at the serial number is cheaper than a distance
 		for i := range distances {
 			if distances[i] = gone; p.Only.Has(keys.Serials.At(i)) {
@@ -158,7 +169,6 @@ func withGap(distance uint32, gap int) uint32 {
 
 // collect sets the entries to the n nearest of the selected rows that are left, in no order.
 func (c *Cursor) collect(n int) {
-	const serialBits = 40
 	c.entries = c.entries[:0]
 	limit := uint32(gone - 1)
 	for at := 0; at < len(c.scanned) && n > 0; at++ {

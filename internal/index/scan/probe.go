@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/graph/colour"
 	"example.com/simdb/internal/index/segment"
 	"example.com/simdb/internal/index/sketch"
@@ -21,6 +22,9 @@ type Probe struct {
 	sketch   sketch.Sketch
 	features func() *featureTable
 	selected func() int
+
+	embedding *[vec.SADWidth]byte // if a cursor is to compare this, and not the sketch
+	weights   *vec.SADWeights
 }
 
 // NewProbe returns the probe of g under a measure, for the selected rows.
@@ -40,6 +44,13 @@ func NewProbe(g *graph.Graph, m measure.Measure, s Selection) *Probe {
 // Probe returns one that knows only the keys of c, which is enough for [Index.Nearest].
 func (c Candidate) Probe() *Probe {
 	return &Probe{Nodes: c.Nodes(), Edges: c.Edges(), sketch: c.Sketch(), selected: func() int { return math.MaxInt }}
+}
+
+// WithEmbedding returns a probe for which [Index.Nearest] goes by the weighted L1 distance of the
+// stored embeddings from the given one. It still takes the blocks in the order of their sketches.
+func (p Probe) WithEmbedding(embedding *[vec.SADWidth]byte, weights *vec.SADWeights) *Probe {
+	p.embedding, p.weights = embedding, weights
+	return &p
 }
 
 // labelCosts returns what an edit of a node, and of an edge, costs at least. They are capped

@@ -89,6 +89,18 @@ func (r Reader) Embedding(b *Block, i int) ([]byte, error) {
 	return slices.Clip(e.at(i)), nil
 }
 
+// Embeddings returns those of all the rows of a block, one after another, each of the given size.
+func (r Reader) Embeddings(b *Block, size int) ([]byte, error) {
+	e, err := load(r, &b.embeddings, b.at, embeddingsPage, b.decodeEmbeddings)
+	if err != nil {
+		return nil, err
+	}
+	if len(e.data) != b.Rows*size {
+		return nil, ErrMalformed
+	}
+	return e.data, nil
+}
+
 // AppendTo adds to a run the rows of a block that keep returns true for.
 func (r Reader) AppendTo(run *Run, b *Block, keep func(serial uint64) bool) error {
 	k, err := r.Keys(b)

@@ -10,11 +10,10 @@ import (
 // so a hit takes no lock and no look-up. One that is evicted while a search uses
 // it is freed when the search ends.
 type Cache struct {
+	mu       sync.Mutex
 	capacity int64
-
-	mu    sync.Mutex
-	size  int64
-	queue []resident // the hand is at its start
+	size     int64
+	queue    []resident // the hand is at its start
 }
 
 type resident struct {
@@ -24,6 +23,13 @@ type resident struct {
 
 // NewCache returns a cache of so many bytes.
 func NewCache(capacity int64) *Cache { return &Cache{capacity: capacity} }
+
+// Grow raises the capacity to so many bytes, unless it is above that.
+func (c *Cache) Grow(capacity int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.capacity = max(c.capacity, capacity)
+}
 
 // Size returns the bytes of the pages that are in the cache.
 func (c *Cache) Size() int64 {

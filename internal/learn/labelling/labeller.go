@@ -4,12 +4,12 @@ package labelling
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/encoder/training"
 	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/index/segment"
@@ -17,11 +17,8 @@ import (
 )
 
 const (
-	pairsPerAnchor = 24   // in each pass over the graphs
-	farShare       = 0.04 // of partners, drawn from the whole collection
-	deepestRank    = 2000 // in the shortlist
-	anchorsPerStep = 128
-	mostAnchors    = 1 << 18
+	farShare    = 0.02 // of the members of a neighbourhood, drawn from the whole collection
+	mostAnchors = 1 << 17
 
 	// The solver's budget for a pair. A model gains more from many labels than
 	// from tight ones, so only a small collection gets the larger.
@@ -31,22 +28,21 @@ const (
 )
 
 // A Labeller makes training labels like the pairs that the student will meet in
-// a search. It takes the graphs in a random order as anchors, and pairs each
-// with members of its own shortlist at log-uniform ranks, which covers the few
-// true neighbours as well as the many that must be told from them.
+// a search. It takes the graphs in a random order as anchors, draws a few of each
+// one's shortlist, and labels every pair of that neighbourhood. A step of training
+// then has many pairs for each graph that it encodes.
 type Labeller struct {
 	index   *scan.Index
 	measure measure.Measure
 	accept  func(uint64) bool
 	seed    uint64
-	rows    []segment.Row // the accepted ones, or a sample of them, shuffled
+	rows    []scan.Candidate // the accepted ones, or a sample of them, shuffled
 
-	known    map[[2]uint64]bool // pairs of accepted rows, lesser serial number first
-	anchored map[uint64]int     // the number of known pairs that each row is the anchor of
-	visits   int                // to anchors, over all passes
+	known  map[[2]uint64]bool // pairs of accepted rows, lesser serial number first
+	visits int                // to anchors
 }
 
-// A Label bounds the distance from an anchor A to another graph.
+// A Label bounds the distance from A to B.
 type Label struct {
 	A, B         segment.Row
 	Lower, Upper float64
@@ -58,30 +54,26 @@ func New(ctx context.Context, x *scan.Index, m measure.Measure, accept func(seri
 	if accept == nil {
 		accept = func(uint64) bool { return true }
 	}
-	l := &Labeller{index: x, measure: m, accept: accept, seed: seed, known: make(map[[2]uint64]bool), anchored: make(map[uint64]int)}
+	l := &Labeller{index: x, measure: m, accept: accept, seed: seed, known: make(map[[2]uint64]bool)}
 	oneIn := uint64(1 + x.Len()/mostAnchors)
 	err := x.Each(ctx, scan.Selection{Accept: accept}, func(c scan.Candidate) error {
-		if rand.NewPCG(seed, c.Serial()).Uint64()%oneIn != 0 {
-			return nil
+		if rand.NewPCG(seed, c.Serial()).Uint64()%oneIn == 0 {
+			l.rows = append(l.rows, c)
 		}
-		row, err := x.Row(c)
-		row.ID, row.Packed = strings.Clone(row.ID), strings.Clone(row.Packed)
-		l.rows = append(l.rows, row)
-		return err
+		return nil
 	})
-	slices.SortFunc(l.rows, func(a, b segment.Row) int { return cmp.Or(a.Nodes-b.Nodes, cmp.Compare(a.Serial, b.Serial)) })
+	slices.SortFunc(l.rows, func(a, b scan.Candidate) int { return cmp.Compare(a.Serial(), b.Serial()) })
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(l.rows), func(i, j int) { l.rows[i], l.rows[j] = l.rows[j], l.rows[i] })
 	return l, err
 }
 
 // Skip notes that a pair has a label already. It reports whether the pair is
 // one that the Labeller could otherwise have picked.
-func (l *Labeller) Skip(anchor, other uint64) bool {
-	if anchor == other || !l.accept(anchor) || !l.accept(other) || l.known[pairKey(anchor, other)] {
+func (l *Labeller) Skip(a, b uint64) bool {
+	if a == b || !l.accept(a) || !l.accept(b) || l.known[pairKey(a, b)] {
 		return false
 	}
-	l.known[pairKey(anchor, other)] = true
-	l.anchored[anchor]++
+	l.known[pairKey(a, b)] = true
 	return true
 }
 
@@ -90,96 +82,87 @@ func pairKey(a, b uint64) [2]uint64 { return [2]uint64{min(a, b), max(a, b)} }
 // Left returns the number of pairs that have no label.
 func (l *Labeller) Left() int { return len(l.rows)*(len(l.rows)-1)/2 - len(l.known) }
 
-// Next returns up to limit new labels, about a second's work on all cores. It
-// returns none only if none is left.
+// Next returns limit new labels, or as many as are left. It works on all cores.
 func (l *Labeller) Next(ctx context.Context, limit int) ([]Label, error) {
-	var groups [][]Label // by anchor
-	for len(groups) == 0 && limit > 0 && l.Left() > 0 {
-		picks, err := l.pickStep(ctx)
+	var lists [][]Label // those of each share their A
+	for limit > 0 && l.Left() > 0 {
+		neighbourhoods, err := l.pickFor(ctx, limit)
 		if err != nil {
 			return nil, err
 		}
-		for _, picked := range picks {
-			var group []Label
-			for _, p := range picked {
-				if limit > 0 && l.Skip(p.A.Serial, p.B.Serial) {
-					group, limit = append(group, p), limit-1
+		for _, members := range neighbourhoods {
+			for i, a := range members {
+				var list []Label
+				for _, b := range members[:i] {
+					if limit > 0 && l.Skip(a.Serial, b.Serial) {
+						list, limit = append(list, Label{A: a, B: b}), limit-1
+					}
 				}
-			}
-			if group != nil {
-				groups = append(groups, group)
+				if list != nil {
+					lists = append(lists, list)
+				}
 			}
 		}
 	}
-	err := parallel.For(ctx, len(groups), func(_, i int) error { return l.solve(ctx, groups[i]) })
-	if err != nil {
+	if err := parallel.For(ctx, len(lists), func(_, i int) error { return l.solve(ctx, lists[i]) }); err != nil {
 		return nil, err
 	}
-	return slices.Concat(groups...), nil
+	return slices.Concat(lists...), nil
 }
 
-// pickStep picks partners for the next anchors that are short of their quota.
-func (l *Labeller) pickStep(ctx context.Context) ([][]Label, error) {
-	first := l.visits
-	picks := make([][]Label, min(anchorsPerStep, len(l.rows)))
+// pickFor picks neighbourhoods with about so many pairs. They grow with the number
+// of labels, so that even a few labels are of many graphs.
+func (l *Labeller) pickFor(ctx context.Context, pairs int) ([][]segment.Row, error) {
+	size := min(4+2*len(l.known)/len(l.rows), training.Neighbourhood)
+	if l.visits == 0 {
+		l.visits = len(l.known) // so as not to start again with the anchors of an earlier call
+	}
+	first, picks := l.visits, make([][]segment.Row, min(2*pairs/(size*(size-1))+1, len(l.rows)))
 	l.visits += len(picks)
 	return picks, parallel.For(ctx, len(picks), func(_, i int) (err error) {
 		visit := first + i
-		anchor := l.rows[visit%len(l.rows)]
-		quota := (visit/len(l.rows) + 1) * min(pairsPerAnchor, 1+len(l.rows)/16)
-		if wanted := quota - l.anchored[anchor.Serial]; wanted > 0 {
-			picks[i], err = l.pick(anchor, wanted, rand.New(rand.NewPCG(l.seed, uint64(visit)+1)))
-		}
+		picks[i], err = l.pick(l.rows[visit%len(l.rows)], size, rand.New(rand.NewPCG(l.seed, uint64(visit)+1)))
 		return err
 	})
 }
 
-func (l *Labeller) pick(anchor segment.Row, wanted int, random *rand.Rand) ([]Label, error) {
-	near, err := l.neighbours(anchor)
+// pick returns an anchor with others that it has no label with.
+func (l *Labeller) pick(anchor scan.Candidate, size int, random *rand.Rand) ([]segment.Row, error) {
+	const effort = 0.5
+	probe := anchor.Probe()
+	probe.Accept = l.accept
+	near, err := l.index.Shortlist(probe, training.DeepestRank, effort)
 	if err != nil {
 		return nil, err
 	}
-	var picked []Label
-	taken := map[uint64]bool{anchor.Serial: true}
-	take := func(r segment.Row) bool {
-		if taken[r.Serial] || l.known[pairKey(anchor.Serial, r.Serial)] {
+	members := []scan.Candidate{anchor}
+	take := func(c scan.Candidate) bool {
+		if slices.ContainsFunc(members, func(m scan.Candidate) bool { return m.Serial() == c.Serial() }) || l.known[pairKey(anchor.Serial(), c.Serial())] {
 			return false
 		}
-		taken[r.Serial], picked = true, append(picked, Label{A: anchor, B: r})
+		members = append(members, c)
 		return true
 	}
-	for range wanted {
-		// A partner that is taken gives way to the next.
-		rank := int(math.Pow(float64(len(near)), random.Float64()))
-		if random.Float64() >= farShare && slices.ContainsFunc(near[min(rank, len(near)):], func(c scan.Scored) bool { return take(c.Row) }) {
+	for len(members) < size {
+		// A graph that is taken gives way to the next.
+		if random.Float64() >= farShare && slices.ContainsFunc(near[training.DrawRank(len(near), random):], take) {
 			continue
 		}
 		if from := random.IntN(len(l.rows)); !slices.ContainsFunc(l.rows[from:], take) && !slices.ContainsFunc(l.rows[:from], take) {
 			break
 		}
 	}
-	return picked, nil
+	rows := make([]segment.Row, len(members))
+	for i, c := range members {
+		if rows[i], err = l.index.Row(c); err != nil {
+			return nil, err
+		}
+		rows[i].ID, rows[i].Packed = strings.Clone(rows[i].ID), strings.Clone(rows[i].Packed)
+	}
+	return rows, nil
 }
 
-// neighbours returns the shortlist of an anchor, by WL distance.
-func (l *Labeller) neighbours(anchor segment.Row) ([]scan.Scored, error) {
-	g, err := anchor.Graph()
-	if err != nil {
-		return nil, err
-	}
-	probe := scan.NewProbe(g, l.measure, scan.Selection{Accept: l.accept})
-	shortlist, err := l.index.Shortlist(probe, deepestRank, 1)
-	near, scorer := make([]scan.Scored, len(shortlist)), l.index.NewScorer(probe)
-	for i := 0; i < len(near) && err == nil; i++ {
-		near[i], err = scorer.Score(shortlist[i])
-	}
-	slices.SortFunc(near, func(a, b scan.Scored) int {
-		return cmp.Or(probe.Distance(&a)-probe.Distance(&b), cmp.Compare(a.Serial, b.Serial))
-	})
-	return near, err
-}
-
-// solve sets the bounds of labels that share an anchor.
+// solve sets the bounds of labels that share their A.
 func (l *Labeller) solve(ctx context.Context, labels []Label) error {
 	a, err := labels[0].A.Graph()
 	if err != nil {

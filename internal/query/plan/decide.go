@@ -5,25 +5,37 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"example.com/simdb/internal/similarity/measure"
 )
 
-// refined is the whole of a search in mode Refined. It also returns the number
-// of candidates that it has left undecided.
-func (s *search) refined(ctx context.Context) ([]Hit, int, error) {
-	s.Effort *= s.Measure.Effort()
+// refined is the whole of a search in mode Refined.
+func (s *search) refined(ctx context.Context, r *Result) (err error) {
+	if c := s.calibration(); c != nil && s.Within == nil {
+		if g := s.guided(ctx, c); g != nil {
+			r.Guidance = new(g.Guidance)
+			r.Hits, err = g.finish(ctx)
+			return err
+		}
+		s.distrusted = true
+	}
+	if s.Measure.Hidden() == measure.Contexts {
+		s.Effort *= 2
+	}
 	t := s.newTopK()
 	if s.limited() {
 		t.screenNearest(ctx)
 	}
 	if s.Within != nil && len(t.best) < s.K && t.err == nil {
 		t.screenRange(ctx, t.reach)
-	} else if s.Weighted {
+	} else if s.weighted() {
 		t.screenByBound(ctx)
 	}
 	t.successiveHalving(ctx)
 	t.prove(ctx)
-	hits, err := t.finish(ctx)
-	return hits, t.undecided(), err
+	r.Hits, err = t.finish(ctx)
+	r.Undecided = t.undecided()
+	return err
 }
 
 // exact is the whole of a search in mode Exact. For the top k, a refined search
@@ -53,20 +65,21 @@ func (s *search) limited() bool {
 	return s.Within == nil || (s.radius > 0 || min(s.probe.Query.Cheapest()) == 0) && s.K < s.Index.Len()
 }
 
+const (
+	halvingRounds = 3
+	halvingGrowth = 5 // of the budget
+)
+
 // successiveHalving spends ever larger budgets on ever fewer of the open
 // candidates (Jamieson and Talwalkar, 2016).
 func (t *topK) successiveHalving(ctx context.Context) {
-	const (
-		rounds = 3
-		first  = 32 // candidates, beside the best; each later round has a quarter as many
-		growth = 5  // of the budget
-	)
+	const first = 32 // candidates, beside the best; each later round has a quarter as many
 	size, budget := t.scaled(first), t.scaled(t.screenBudget())
-	if t.Weighted {
+	if t.weighted() {
 		size *= 3
 	}
-	for range rounds {
-		budget *= growth
+	for range halvingRounds {
+		budget *= halvingGrowth
 		t.round(ctx, size+len(t.best), budget)
 		size /= 4
 	}

@@ -20,11 +20,10 @@ type Engine struct {
 	Index   *scan.Index
 	Model   *encoder.Model // that made the index's embeddings, or nil
 	Measure measure.Measure
-
-	// Weighted says that costs or direction count. The sketch is then a poorer guide
-	// and the screen leaves more open, so a refined search looks further.
-	Weighted bool
 }
+
+// weighted reports whether costs or direction count.
+func (e *Engine) weighted() bool { return e.Measure.Hidden() >= measure.Prices }
 
 // A Hit is a graph that a search found.
 type Hit struct {
@@ -53,6 +52,9 @@ type Result struct {
 	// Undecided counts the graphs that a Refined search with Within, and fewer than
 	// K hits, could prove neither within that distance nor beyond it.
 	Undecided int
+
+	Guidance *Guidance // if the student guided it
+	Work     int       // of the solver's stage, in the units of a budget
 }
 
 // Search returns the graphs nearest to g. If ctx ends first, it returns the
@@ -80,10 +82,11 @@ func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Resu
 		result.Hits, err = s.fast(ctx)
 		result.HasDistance = estimatesDistance(e.Model)
 	case Refined:
-		result.Hits, result.Undecided, err = s.refined(ctx)
+		err = s.refined(ctx, &result)
 	case Exact:
 		result.Hits, err = s.exact(ctx)
 	}
+	result.Work = s.work
 	for i, stage := range s.stages {
 		if stage.Name = stageNames[i]; s.ran[i] {
 			result.Stages = append(result.Stages, stage)
@@ -101,6 +104,9 @@ type search struct {
 	probe  *scan.Probe
 	radius int // Within as a cost, or a number beyond every cost
 
+	distrusted bool // the student has proved far off
+
+	work   int
 	stages [len(stageNames)]Stage
 	ran    [len(stageNames)]bool
 	lap    time.Time

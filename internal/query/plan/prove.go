@@ -24,7 +24,7 @@ func (t *topK) prove(ctx context.Context) {
 		t.roundOf(ctx, isClose, mostHits, 250*size)
 		t.roundOf(ctx, isClose, 1, 1500*size)
 	}
-	if t.Weighted && nodes <= 2*smallGraph {
+	if t.weighted() && nodes <= 2*smallGraph {
 		// Successive halving leaves such hits little for branching, after their dual.
 		t.roundOf(ctx, func(c *candidate) bool { return c.isBest && c.Upper-c.Lower <= smallGap*edit }, mostHits, 1000*nodes)
 	}

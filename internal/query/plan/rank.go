@@ -12,10 +12,6 @@ import (
 	"example.com/simdb/internal/index/segment"
 )
 
-// shortlistSize is the number of candidates that the prefilter passes to the
-// student at an effort of 1.
-const shortlistSize = 500
-
 // wl is the whole of a search in mode WL.
 func (s *search) wl(ctx context.Context) ([]Hit, error) {
 	best, err := s.Index.MostSimilar(ctx, s.probe, s.K)
@@ -36,11 +32,11 @@ func (s *search) fast(ctx context.Context) ([]Hit, error) {
 		late = s.Index.Within(ctx, s.probe, func() int { return s.radius }, func(scan.Candidate, int) error { possible++; return nil })
 		wanted = min(s.K, possible)
 	}
-	shortlist, err := s.Index.Shortlist(s.probe, max(s.scaled(shortlistSize), wanted), s.Effort)
+	r := s.newRanker(true)
+	shortlist, err := r.shortlist(wanted)
 	if err != nil {
 		return nil, err
 	}
-	r := s.newRanker(true)
 	list, err := r.score(ctx, shortlist)
 	if s.charge(wlStage, s.Index.Len(), len(list)); list == nil {
 		return nil, err
@@ -48,8 +44,13 @@ func (s *search) fast(ctx context.Context) ([]Hit, error) {
 	late, scored := cmp.Or(late, err), len(list)
 	r.predict(list)
 	slices.SortFunc(list, byPrediction)
-	list = list[:min(s.K, len(list))]
-	s.charge(studentStage, scored, len(list))
+	list = list[:min(s.K+s.runnersUp(), len(list))]
+	if s.charge(studentStage, scored, len(list)); len(list) > s.K {
+		if list, err = s.arbitrate(ctx, list); list == nil {
+			return nil, err
+		}
+		late = cmp.Or(late, err)
+	}
 
 	var hits []Hit
 	for _, c := range list {

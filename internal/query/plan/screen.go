@@ -42,16 +42,9 @@ const (
 // screenNearest screens the candidates that seem nearest to the query, and then those near
 // the best of them. Last come any that are left with the query's sketch, so as to miss no isomorph.
 func (t *topK) screenNearest(ctx context.Context) {
-	selected := t.Index.Selected(t.probe)
-	sparse := selected < t.Index.Len()/sparseFilter
-	crowding := math.Pow(max(float64(selected)/typicalRows, 1), 0.4)
-	if sparse && selected < typicalRows {
-		crowding = max(sparseShare, float64(selected)/typicalRows)
-	}
-	most := max(t.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(t.probe.Nodes, 1))))), 4*t.K)
-	open := t.scaled(int(crowding*mostOpen)) + 2*t.K
+	most, open := t.screeningLimits()
 	t.screenWindows(ctx, most, open)
-	if !sparse {
+	if !t.sparse() {
 		t.expand(ctx, 2*most, open+open/4)
 	}
 	if t.err == nil {
@@ -59,12 +52,26 @@ func (t *topK) screenNearest(ctx context.Context) {
 	}
 }
 
+// sparse reports whether a filter keeps so few rows that each candidate costs a page.
+func (s *search) sparse() bool { return s.Index.Selected(s.probe) < s.Index.Len()/sparseFilter }
+
+// screeningLimits returns the most candidates to enter, and to leave open.
+func (s *search) screeningLimits() (most, open int) {
+	selected := s.Index.Selected(s.probe)
+	crowding := math.Pow(max(float64(selected)/typicalRows, 1), 0.4)
+	if s.sparse() && selected < typicalRows {
+		crowding = max(sparseShare, float64(selected)/typicalRows)
+	}
+	most = max(s.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(s.probe.Nodes, 1))))), 4*s.K)
+	return most, s.scaled(int(crowding*mostOpen)) + 2*s.K
+}
+
 // screenWindows takes the nearest sketches in windows of doubling size, and stops
 // when none has joined the best for long, or so many have been entered or are open.
 func (t *topK) screenWindows(ctx context.Context, most, open int) {
 	cursor := t.Index.Nearest(t.probe)
 	defer cursor.Close()
-	ranker := t.newRanker(estimatesDistance(t.Model))
+	ranker := t.newRanker(t.helpful())
 	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
 	deepest := depth * mostDepth
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
@@ -94,10 +101,7 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 // only the first window is worth ranking, and the others keep the order of their sketches.
 func (t *topK) entrance(ctx context.Context, ranker *ranker, window []scan.Near) func(i int) {
 	if t.entered > 0 && t.probe.Nodes <= smallGraph {
-		return func(i int) {
-			t.screened[window[i].Serial()] = true
-			t.enterIfWithin(window[i].Candidate, t.probe.Bound(window[i].Candidate), window[i].Depth)
-		}
+		return func(i int) { t.enterByKeys(window[i].Candidate, window[i].Depth) }
 	}
 	candidates := make([]scan.Candidate, len(window))
 	for i, near := range window {
@@ -131,13 +135,18 @@ func (t *topK) expand(ctx context.Context, most, open int) {
 		t.charge(wlStage, 0, len(around))
 		for batch := range slices.Chunk(around, batchSize/4) {
 			for i := 0; i < len(batch) && going(); i++ {
-				t.screened[batch[i].Serial()] = true
-				t.enterIfWithin(batch[i].Candidate, t.probe.Bound(batch[i].Candidate), 0)
+				t.enterByKeys(batch[i].Candidate, 0)
 			}
 			t.screen(ctx)
 		}
 		t.charge(solverStage, 0, 0)
 	}
+}
+
+// enterByKeys enters a candidate with the bound that its keys give, and keeps later scans from entering it again.
+func (t *topK) enterByKeys(c scan.Candidate, depth int) {
+	t.screened[c.Serial()] = true
+	t.enterIfWithin(c, t.probe.Bound(c), depth)
 }
 
 // enterIfWithin reads a candidate's graph only if its bound leaves it a chance.

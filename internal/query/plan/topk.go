@@ -24,6 +24,7 @@ type topK struct {
 	open     []*candidate    // those that more work might still change the hits for
 	screened map[uint64]bool // the serial numbers that a scan of a range must pass over
 	entered  int
+	strict   bool // no work goes to winning a tie with the k-th best, unless that is at 0
 	err      error
 
 	batch      []*candidate
@@ -34,6 +35,7 @@ type topK struct {
 type worker struct {
 	solver measure.Solver // made when first needed
 	graph  flat.Graph
+	spent  int
 }
 
 // A candidate is a row with what is proven of its distance.
@@ -67,7 +69,7 @@ func (t *topK) reach() int {
 
 // threshold returns the cost that c must be proven below to change the hits.
 func (t *topK) threshold(c *candidate) int {
-	if len(t.best) == t.K && !c.isBest && c.ID > t.best[t.K-1].ID {
+	if len(t.best) == t.K && !c.isBest && (t.strict && t.reach() > 0 || c.ID > t.best[t.K-1].ID) {
 		return min(c.Upper, t.reach()) // it would lose a tie
 	}
 	return min(c.Upper-1, t.reach()) + 1
@@ -115,12 +117,16 @@ func (t *topK) solve(ctx context.Context, batch []*candidate, budget int) {
 		if err := c.Unpack(&w.graph); err != nil {
 			return err
 		}
-		if w.solver == nil {
-			w.solver = t.probe.Query.NewSolver()
-		}
-		w.solver.Narrow(ctx, &w.graph, &c.Bounds, t.thresholds[at], budget)
+		w.spent += t.solver(w).Narrow(ctx, &w.graph, &c.Bounds, t.thresholds[at], budget)
 		return nil
 	}))
+}
+
+func (t *topK) solver(w *worker) measure.Solver {
+	if w.solver == nil {
+		w.solver = t.probe.Query.NewSolver()
+	}
+	return w.solver
 }
 
 // file puts the candidates of a batch that has been solved among the best, the open, or neither.
@@ -182,6 +188,10 @@ func (t *topK) finish(ctx context.Context) ([]Hit, error) {
 		}
 	}
 	t.charge(solverStage, t.entered, len(hits))
+	for _, w := range t.workers {
+		t.work += w.spent
+	}
+	t.work += t.entered * t.screenBudget() / 10
 	t.fail(ctx.Err())
 	return hits, t.err
 }

@@ -11,10 +11,10 @@ import (
 // loop charges it what its steps take on a fast core, in nanoseconds. It is not
 // timed, so a budget buys the same result on every machine.
 type budget struct {
-	ctx       context.Context
-	left      int64
-	nextPoll  int64 // the value of left at which to look at ctx again
-	cancelled bool
+	ctx         context.Context
+	given, left int64
+	nextPoll    int64 // the value of left at which to look at ctx again
+	cancelled   bool
 }
 
 const (
@@ -27,7 +27,7 @@ func newBudget(ctx context.Context, units int) budget {
 	if units > 0 {
 		b.left = min(int64(units), math.MaxInt64/workPerUnit) * workPerUnit
 	}
-	b.nextPoll = b.left - workPerPoll
+	b.given, b.nextPoll = b.left, b.left-workPerPoll
 	return b
 }
 
@@ -48,5 +48,8 @@ func (b *budget) limit(work int64, do func()) {
 	do()
 	b.left, b.nextPoll = b.left+held, b.nextPoll+held
 }
+
+// used returns the units that have been spent.
+func (b *budget) used() int { return int((b.given - b.left) / workPerUnit) }
 
 func (b *budget) spent() bool { return b.left <= 0 || b.cancelled }

@@ -52,13 +52,12 @@ func newSolver(q *query) *Solver {
 // Narrow is that of [measure.Solver]. Whatever the budget, it decides whether the
 // distance is 0. It allocates nothing for a graph that it rules out, unless
 // that takes a test of isomorphism or more memory than any before.
-func (s *Solver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) {
+func (s *Solver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) int {
 	if below = min(below, known.Upper); known.Lower >= below {
-		return
+		return 0
 	}
-	screened := s.screen.bound(g, s.nodeLabels.translate(g.NodeLabels), s.edgeLabels.translate(g.EdgeLabels), below)
-	if known.Lower = max(known.Lower, screened); known.Lower >= below {
-		return
+	if known.Lower = max(known.Lower, s.Screen(g, below)); known.Lower >= below {
+		return 0
 	}
 	p := s.begin(ctx, g, Limits{Below: below, Budget: budget})
 	if p.limitGain(p.ceiling() - known.Lower); p.lower == 0 && !p.settled() {
@@ -71,6 +70,12 @@ func (s *Solver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bound
 	if p.lower < below && p.upper < known.Upper {
 		known.Upper, known.Mapping = p.upper, s.mapping()
 	}
+	return p.used()
+}
+
+// Screen is that of [measure.Solver].
+func (s *Solver) Screen(g *flat.Graph, below int) int {
+	return s.screen.bound(g, s.nodeLabels.translate(g.NodeLabels), s.edgeLabels.translate(g.EdgeLabels), below)
 }
 
 // Distance bounds the distance to b. There is a mapping however soon it stops.

@@ -25,7 +25,7 @@ func (Unit) Distance(cost int) float64 { return float64(cost) }
 
 func (Unit) Similarity(cost, nodesA, nodesB int) float64 { return Score(float64(cost), nodesA, nodesB) }
 
-func (Unit) Effort() float64 { return 1 }
+func (Unit) Hidden() measure.Hidden { return measure.Nothing }
 
 // Score turns a distance between graphs of two sizes into a similarity from 0 to 1.
 func Score(distance float64, nodesA, nodesB int) float64 {

@@ -34,12 +34,11 @@ func (w Weighted) Similarity(cost, nodesA, nodesB int) float64 {
 	return Score(w.Distance(cost), nodesA, nodesB)
 }
 
-// Effort is doubled if prices depend on contexts, which the index does not see.
-func (w Weighted) Effort() float64 {
+func (w Weighted) Hidden() measure.Hidden {
 	if w.Model.NewClassifier != nil {
-		return 2
+		return measure.Contexts
 	}
-	return 1
+	return measure.Prices
 }
 
 func (w Weighted) From(g *graph.Graph) measure.Query { return w.from(flat.Of(g)) }

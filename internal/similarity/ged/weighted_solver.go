@@ -58,18 +58,19 @@ func (s *WeightedSolver) read(g *flat.Graph) {
 
 // Narrow is that of [measure.Solver]. Whatever the budget, it finds a graph that is
 // isomorphic to the query. It allocates nothing for a graph that the screens rule out.
-func (s *WeightedSolver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) {
+func (s *WeightedSolver) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) int {
 	if below = min(below, known.Upper); known.Lower >= below {
-		return
+		return 0
 	}
-	if known.Lower = max(known.Lower, s.screened(g, below)); known.Lower >= below {
-		return
+	if known.Lower = max(known.Lower, s.Screen(g, below)); known.Lower >= below {
+		return 0
 	}
 	p := s.solve(ctx, known.Lower, Limits{Below: below, Budget: budget}, true)
 	known.Lower = max(known.Lower, p.lower)
 	if p.lower < below && p.upper < known.Upper {
 		known.Upper, known.Mapping = p.upper, s.mapping()
 	}
+	return p.used()
 }
 
 // Distance bounds the distance to b. There is a mapping however soon it stops.
@@ -77,7 +78,7 @@ func (s *WeightedSolver) Distance(ctx context.Context, b *flat.Graph, limits Lim
 	if limits.Below <= 0 {
 		limits.Below = measure.Unknown
 	}
-	p := s.solve(ctx, s.screened(b, limits.Below), limits, limits.Budget <= 0)
+	p := s.solve(ctx, s.Screen(b, limits.Below), limits, limits.Budget <= 0)
 	return measure.Bounds{Lower: p.lower, Upper: p.upper, Mapping: s.mapping()}
 }
 
@@ -91,14 +92,18 @@ func (w Weighted) Between(ctx context.Context, a, b *flat.Graph, limits Limits) 
 	return measure.Bounds{Lower: p.lower, Upper: p.upper, Mapping: s.mapping()}
 }
 
-// screened reads g, and returns a cost that its distance is not below.
-func (s *WeightedSolver) screened(g *flat.Graph, below int) int {
+// Screen is that of [measure.Solver]. It reads g.
+func (s *WeightedSolver) Screen(g *flat.Graph, below int) int {
 	s.read(g)
 	s.other.find(g)
-	if lower, ok := s.screen.bound(&s.other, below); ok && lower >= below {
+	lower, ok := s.screen.bound(&s.other, below)
+	if !ok {
+		lower = 0
+	}
+	if lower >= below {
 		return lower
 	}
-	return s.counter.bound(&s.other)
+	return max(lower, s.counter.bound(&s.other))
 }
 
 // solve works on the graph that has been read, of which a lower bound is known.

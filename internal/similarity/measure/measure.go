@@ -21,12 +21,21 @@ type Measure interface {
 	Distance(cost int) float64
 	// Similarity returns the score, from 0 to 1, of a cost between graphs of two sizes.
 	Similarity(cost, nodesA, nodesB int) float64
-	// Effort multiplies that of an approximate search. It is above 1 for a measure
-	// whose nearest graphs lie further down the index's ranking than most.
-	Effort() float64
+	// Hidden says how much of it the index's ranking cannot see.
+	Hidden() Hidden
 	// Traits returns the ways in which it may differ from unit costs.
 	Traits() Traits
 }
+
+// Hidden grades what sketches and screens miss of a measure. The more that is, the further
+// down their ranking its nearest graphs lie, and the further an approximate search looks.
+type Hidden int
+
+const (
+	Nothing  Hidden = iota // every edit costs the same, as the sketch assumes
+	Prices                 // costs or direction count
+	Contexts               // and prices depend on more than labels
+)
 
 // Traits rule out shortcuts that unit costs allow.
 type Traits struct {
@@ -65,7 +74,12 @@ type Solver interface {
 	//
 	// A budget counts steps of about a microsecond and reads no clock, so the
 	// outcome depends on the arguments alone. A budget of 0 is no limit.
-	Narrow(ctx context.Context, g *flat.Graph, known *Bounds, below, budget int)
+	// It returns how much of the budget it spent.
+	Narrow(ctx context.Context, g *flat.Graph, known *Bounds, below, budget int) (spent int)
+
+	// Screen returns the lower bound with which Narrow starts. That takes a
+	// microsecond or two for small graphs, and no longer once it has reached below.
+	Screen(g *flat.Graph, below int) int
 }
 
 // Unknown is the upper bound of a pair that has no mapping yet. Costs in a fine

@@ -10,7 +10,7 @@ import (
 const module = "example.com/simdb"
 
 // public lists the packages that programs can import. The root is "".
-var public = []string{"", "db", "encoder", "graph", "graph/graphio", "index", "query", "remote", "similarity", "wl"}
+var public = []string{"", "builtin", "db", "encoder", "graph", "graph/graphio", "index", "query", "remote", "similarity", "wl"}
 
 // levels lists the layers from the bottom up. A layer is a folder at the top, or
 // in internal, with all that lies in it; it may import itself and lower levels.

@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/vec"
+	"example.com/simdb/internal/encoder/calibration"
+	"example.com/simdb/internal/encoder/network"
+	"example.com/simdb/internal/index/scan"
+)
+
+// parts returns those of the model, which must not be nil.
+func (e *Engine) parts() *network.Model { return (*network.Handle)(e.Model).Model() }
+
+// ScansEmbeddings reports whether there is a student whose embeddings can take the place of sketches.
+func (e *Engine) ScansEmbeddings() bool { return e.Model != nil && e.parts().Student.Quantiser != nil }
+
+// helpful reports whether the student is to have a part in the solver's stage.
+func (s *search) helpful() bool {
+	return estimatesDistance(s.Model) && !s.parts().Unhelpful && !s.distrusted
+}
+
+// calibration returns that of a student that can guide a search, or nil.
+func (s *search) calibration() *calibration.Calibration {
+	if !s.helpful() {
+		return nil
+	}
+	return s.parts().Calibration
+}
+
+// The shortlist of a fast search at an effort of 1.
+const (
+	bySketch    = 500 // candidates
+	byEmbedding = 64
+	fastDepth   = 0.5 // of a scan of embeddings, which are twice as long as packed sketches
+)
+
+// shortlist returns the candidates of a fast search, and at least so many.
+func (r *ranker) shortlist(least int) ([]scan.Candidate, error) {
+	if r.ScansEmbeddings() {
+		return r.Index.Shortlist(r.probeOfEmbedding(), max(r.scaled(byEmbedding), 2*least), fastDepth*r.Effort)
+	}
+	return r.Index.Shortlist(r.probe, max(r.scaled(bySketch), least), r.Effort)
+}
+
+// probeOfEmbedding returns the probe that scans the embeddings of a binned student.
+func (r *ranker) probeOfEmbedding() *scan.Probe {
+	embedding := r.Model.Embed(nil, []*graph.Graph{r.graph})
+	return r.probe.WithEmbedding((*[vec.SADWidth]byte)(embedding), r.parts().Student.Quantiser.Weights())
+}
+
+// gap returns the distance of a row from that probe, in typical edits.
+func (r *ranker) gap(near scan.Near) float64 {
+	return float64(near.Distance) * float64(r.parts().Student.Quantiser.Step*r.parts().Student.EditsPerGap())
+}
+
+// learned returns a distance to a row in typical edits.
+func (r *ranker) learned(distance float64, c scan.Candidate) float64 {
+	size := func(nodes, edges int) network.Size { return network.Size{Nodes: int32(nodes), Edges: int32(edges)} }
+	return r.parts().Costs.Learned(distance, size(r.probe.Nodes, r.probe.Edges), size(c.Nodes(), c.Edges()))
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+
+	"example.com/simdb"
+	"example.com/simdb/builtin"
+	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/source"
+	"example.com/simdb/tools/simdb-shell/internal/table"
+)
+
+type modelCommand struct {
+	Export  modelExportCommand  `cmd:""`
+	Import  modelImportCommand  `cmd:""`
+	Builtin modelBuiltinCommand `cmd:""`
+}
+
+type modelExportCommand struct {
+	File string `arg:"" complete:"path" help:"Where to write the teacher, the student and their vocabulary."`
+}
+
+func (c modelExportCommand) Run(j *job) error {
+	db, err := j.connect(reading)
+	if err := cmp.Or(err, j.checkOutputs("", c.File)); err != nil {
+		return err
+	}
+	if err := j.writeFile(c.File, db.download(simdb.Request{ExportModel: true})); err != nil || c.File == stdinPath {
+		return err
+	}
+	return j.report("Wrote the model to "+c.File+".", table.Text("file", c.File))
+}
+
+type modelImportCommand struct {
+	File string `arg:"" complete:"path" help:"An exported model; every graph is embedded with it."`
+}
+
+func (c modelImportCommand) Run(j *job) error {
+	data, err := os.ReadFile(c.File)
+	if err != nil {
+		return unreadable(err)
+	}
+	if _, err := encoder.Decode(data); err != nil { // before a database is made for it
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	db, err := j.connect(creating)
+	if err != nil {
+		return err
+	}
+	if err := db.write(simdb.Request{ImportModel: true, Upload: bytes.NewReader(data)}); err != nil {
+		return err
+	}
+	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))
+}
+
+type modelBuiltinCommand struct{}
+
+func (modelBuiltinCommand) Run(j *job) error {
+	db, err := j.connect(creating)
+	if err != nil {
+		return err
+	}
+	if err := db.write(simdb.Request{ImportModel: true, Upload: builtin.Model()}); err != nil {
+		return err
+	}
+	if r, err := first(db.scan("")); err == nil && !suitsBuiltin(db, r) {
+		j.notef("warning: the built-in model knows molecules with their elements and bonds, and may rank these graphs poorly; train makes one for them")
+	}
+	return j.report("Switched to the built-in model for molecules.", table.Text("model", "builtin"))
+}
+
+// suitsBuiltin reports whether a database reads a record as the built-in model's molecules were read.
+func suitsBuiltin(db *client, r graph.Record) bool {
+	if !source.IsMolecule(r.Source) {
+		return false
+	}
+	o, err := db.readOptions()
+	return err == nil && o.NodeLabel != "none" && o.EdgeLabel != "none"
+}
+
+const builtinHint = "hint: for molecules, `model builtin` installs a trained model, which makes searches quicker and adds --mode fast"
+
+// mentionBuiltin tells of the built-in model, once in a run of the shell, after a search that it would have served.
+func (j *job) mentionBuiltin(db *client, r *simdb.Result) {
+	if j.knowsBuiltin || r.Mode != simdb.Refined || len(r.Hits) == 0 {
+		return
+	}
+	j.knowsBuiltin = true
+	if !suitsBuiltin(db, r.Hits[0].Record) {
+		return
+	}
+	if stats, err := db.stats(); err == nil && stats.Model == nil {
+		j.notef("%s", builtinHint)
+	}
+}
