@@ -37,9 +37,9 @@ function parse(line) {
 async function* exchange(path, init) {
   try {
     const response = await fetch(path, { ...init, headers: { Authorization: authorization() } });
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    const [reader, decoder] = [response.body?.getReader(), new TextDecoder()];
     for (let rest = "", piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
-      const lines = (rest + piece.value).split("\n");
+      const lines = (rest + decoder.decode(piece.value, { stream: true })).split("\n");
       rest = lines.pop() ?? "";
       for (const line of lines) {
         init.signal?.throwIfAborted();
@@ -113,3 +113,11 @@ export function download(request) {
   form.submit();
   form.remove();
 }
+
+/** The shell serves the built-in model for molecules here. Another program that has the page need not. */
+const builtinModel = "builtin.model";
+
+/** @param {AbortSignal} signal */
+export const hasBuiltinModel = async (signal) => (await fetch(builtinModel, { method: "HEAD", signal })).ok;
+
+export const fetchBuiltinModel = async () => new File([await (await fetch(builtinModel)).blob()], "The built-in model");

@@ -18,6 +18,7 @@ export const collection = {
 
 /** Asks the server anew. */
 export async function survey() {
+  /** @type {Wire.Request[]} */
   const requests = [
     { stats: true },
     { read_options: true },
@@ -43,3 +44,6 @@ export async function survey() {
 
 /** As in "3 molecules". @param {number} n */
 export const counted = (n) => count(n, collection.molecules ? "molecule" : "graph");
+
+/** The fields that every card has. */
+export const usualFields = () => (collection.molecules ? ["formula", "weight"] : ["nodes", "edges"]);

@@ -47,19 +47,13 @@ export async function resolve(query, show, signal) {
   const { kind, text } = split(query);
   if (kind === "smarts") return { kind, input: { smarts: text } };
   if (kind) return read(kind, inputOf(query) ?? { [kind]: text }, show, signal);
-  try {
-    return await read("id", { id: text }, show, signal);
-  } catch (error) {
-    if (!is(error, "not_found") || !collection.molecules) throw error;
-  }
-  try {
-    return await read("smiles", { smiles: text }, show, signal);
-  } catch (error) {
-    if (!(error instanceof Failure) || error.detail.status !== 400) throw error;
-    if (/[[~!,;&]/.test(text)) return { kind: "smarts", input: { smarts: text } };
-    throw new Failure({
-      message: `no record has that id, nor can it be read as ${error.message.replace(/^the request at \S+ /, "")}`,
-      kinds: ["not_found"],
-    });
-  }
+  if (!collection.molecules) return read("id", { id: text }, show, signal);
+  const [id, smiles] = await Promise.allSettled([read("id", { id: text }, show, signal), read("smiles", { smiles: text }, show, signal)]);
+  if (id.status === "fulfilled") return id.value;
+  if (!is(id.reason, "not_found")) throw id.reason;
+  if (smiles.status === "fulfilled") return smiles.value;
+  if (!(smiles.reason instanceof Failure) || smiles.reason.detail.status !== 400) throw smiles.reason;
+  if (/[[~!,;&]/.test(text)) return { kind: "smarts", input: { smarts: text } };
+  const why = smiles.reason.message.replace(/^the request at \S+ /, "");
+  throw new Failure({ message: `no record has that id, nor can it be read as ${why}`, kinds: ["not_found"] });
 }

@@ -70,6 +70,7 @@ job("draws a molecule with the pointer", async (page, server) => {
 job("changes a hit, and searches again", async (page, server) => {
   await page.goto(`${server.url}/#/search?q=aspirin`);
   await follow(card(page, "salicylic acid"), "Search from this");
+  await page.getByLabel("Query", { exact: true }).focus();
   await sees(card(page, "salicylamide"), "distance 1 ✓");
   const [row] = await server.ask({ get: ["salicylic acid"], show: { layout: true } });
   const hydroxyl = row?.record?.layout?.nodes?.findIndex((node) => node.label === "O" && node.hydrogens === 1);

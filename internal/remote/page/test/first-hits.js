@@ -5,22 +5,34 @@ import { Server } from "./server.js";
 
 const [db, queries = "100"] = process.argv.slice(2);
 
-/** Resolves with the times from the next Enter to the ends of the frames that first have new hits, and the final ones. @returns {Promise<number[]>} */
-function watch() {
+/**
+ * Once the page is idle, starts to watch for the next Enter. The times run from that to the presentation of the
+ * frames with the first hits and with the final ones, which Element Timing reports for the heading above them.
+ */
+async function watch() {
+  await new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve)));
   const output = document.querySelector("main .output") ?? document.body;
-  let start = 0;
-  addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
-  /** @param {string} selector @returns {Promise<number>} */
-  const drawn = (selector) =>
-    new Promise((resolve) => {
-      const observer = new MutationObserver(() => {
-        if (start === 0 || !output.matches(selector)) return;
-        observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-      });
-      observer.observe(output, { attributes: true, childList: true });
+  /** @type {Promise<number>} */
+  const entered = new Promise((resolve) => addEventListener("keydown", (event) => resolve(event.timeStamp), { once: true, capture: true }));
+  const changes = new MutationObserver(() => {
+    const heading = output.querySelector(".card svg") && output.querySelector("h2");
+    heading?.setAttribute("elementtiming", heading.textContent.includes("so far") ? "interim" : "final");
+  });
+  changes.observe(output, { childList: true });
+  /** @type {Promise<number[]>} */
+  const presented = new Promise((resolve) => {
+    /** @type {number[]} */
+    const times = [];
+    const frames = new PerformanceObserver((list) => {
+      times.push(...list.getEntries().map((entry) => entry.startTime));
+      if (!list.getEntries().some((entry) => entry.toJSON().identifier === "final")) return;
+      changes.disconnect();
+      frames.disconnect();
+      resolve([Math.min(...times), Math.max(...times)]);
     });
-  return Promise.all([drawn(":not(.stale):has(.card svg)"), drawn('[aria-busy="false"]')]);
+    frames.observe({ type: "element" });
+  });
+  return { drawn: Promise.all([entered, presented]).then(([start, times]) => times.map((time) => time - start)) };
 }
 
 /** @param {string} name @param {number[]} times */
@@ -42,9 +54,9 @@ try {
     await server.ask({ search }); // so that both find the same pages in the cache
     const stages = (await server.ask({ search })).flatMap((row) => row.result?.stages ?? []);
     await box.fill(smiles);
-    const times = await page.evaluateHandle(`({ drawn: (${watch})() })`);
+    const times = await page.evaluateHandle(watch);
     await page.keyboard.press("Enter");
-    const [first = 0, last = 0] = await times.evaluate((/** @type {{drawn: Promise<number[]>}} */ { drawn }) => drawn);
+    const [first = 0, last = 0] = await times.evaluate(({ drawn }) => drawn);
     runs.push({ alone: 1000 * stages.reduce((sum, stage) => sum + stage.time, 0), first, last });
   }
   const [{ stats } = {}] = await server.ask({ stats: true });

@@ -8,8 +8,11 @@ const aspirin = "CC(=O)Oc1ccccc1C(=O)O";
 job("searches by id, SMILES and SMARTS", async (page, server) => {
   await page.goto(`${server.url}/#/search`);
   await sees(page, "Type or paste a query");
+  let searches = 0;
+  page.on("request", (request) => request.postData()?.startsWith('{"search"') && searches++);
   await enter(page, "Query", "ampicillin");
   assert.deepEqual(await cards(page), await server.hits({ id: "ampicillin" }));
+  assert.equal(searches, 1);
   const hit = card(page, "amoxicillin");
   await sees(hit, "distance 2 ✓");
   assert.ok((await hit.locator('svg [stroke="#00785a"]').count()) > 0, "its insertions are marked");
@@ -70,8 +73,14 @@ job("takes a mode, costs and a filter, and downloads the hits", async (page, ser
     ["id", ...hits],
   );
 
+  await follow(page.getByRole("navigation"), "Browse");
+  await sees(page, "acetazolamide");
+  await follow(page.getByRole("navigation"), "Search");
+  await sees(page, "proven to be the nearest");
+  assert.deepEqual(await cards(page), hits, "the tab leads back to the last search");
+
   await page.getByLabel("Mode").selectOption("fast");
-  await sees(page.getByRole("alert"), "Train a model");
+  await sees(page.getByRole("alert"), "Get a model under Train");
   await page.goto(`${server.url}/#/search?q=atorvastatin&mode=exact&timeout=0.000001`);
   await sees(page, "This answer is incomplete");
 });

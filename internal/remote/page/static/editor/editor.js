@@ -33,6 +33,8 @@ export class Editor {
   #anchor;
   /** @type {{from: Target, dragging: boolean} | undefined} */
   #gesture;
+  /** Pointing at a node takes the keys from a box, but not while text is being typed there. */
+  #inMidText = false;
   #undo = toolButton({ name: "Undo", key: "Ctrl+Z", path: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4" }, () =>
     this.#travel(this.#past, this.#future),
   );
@@ -75,6 +77,7 @@ export class Editor {
     surface.addEventListener("pointercancel", () => this.#show(this.#sketch));
     addEventListener("keydown", (event) => {
       const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      this.#inMidText = typing && event.key !== "Enter";
       const meant = !typing && (this.element.contains(document.activeElement) || surface.matches(":hover"));
       if (meant && this.#key(event)) event.preventDefault();
     });
@@ -94,6 +97,7 @@ export class Editor {
     if (!sketch.molecule || this.#gesture?.dragging) return;
     if (formula) this.#facts.textContent = `${formula} · ${weight}`;
     if (nodes.length !== sketch.nodes.length) return; // it has left out hydrogens, or counter-ions
+    if (nodes.every(({ hydrogens }, v) => hydrogens === sketch.node(v).hydrogens)) return;
     for (const [v, { hydrogens }] of nodes.entries()) sketch.node(v).hydrogens = hydrogens;
     this.#canvas.draw(sketch);
     this.#canvas.mark("cursor", this.#cursor);
@@ -180,7 +184,11 @@ export class Editor {
   /** @param {PointerEvent} event */
   #glide(event) {
     const [gesture, to, { tool }] = [this.#gesture, this.#targetAt(event), this.#toolbar];
-    if (!gesture) return this.#point(to);
+    if (!gesture) {
+      this.#point(to);
+      if (this.#cursor && !this.#inMidText) this.#canvas.element.focus({ preventScroll: true });
+      return;
+    }
     gesture.dragging ||= tool.drag !== undefined && distance(gesture.from.at, to.at) > (tool === move ? 0.05 : 0.35);
     if (!gesture.dragging) return;
     if (tool === move && gesture.from.node === undefined) return this.#canvas.pan(gesture.from, to);

@@ -83,17 +83,20 @@ export class Rendering {
     const out = this.sketch.outward(v);
     const stacked = this.sketch.edgesAt(v).length > 1 && Math.abs(Math.cos(out)) < 0.5;
     const leftwards = !stacked && Math.cos(out) < -0.1;
-    const row = stacked ? -13 * Math.sign(Math.sin(out)) : 0; // of the hydrogens
+
     const sign = (Math.abs(charge) > 1 ? Math.abs(charge) : "") + (charge > 0 ? "+" : charge < 0 ? "−" : "") + "•".repeat(radical);
-    const script = (/** @type {string} */ text, /** @type {number} */ y) => svg("tspan", { class: "script", y }, text);
-    const attached = () => (hydrogens > 0 ? [svg("tspan", { y: row + 5 }, "H"), hydrogens > 1 && script(String(hydrogens), row + 9)] : []);
-    const element = { "data-element": label };
+    /** Writes the hydrogens if they go here, and then raised text. @param {number} x @param {number} y @param {boolean} here @param {string} raised */
+    const write = (x, y, here, raised, anchor = "start") => {
+      const [symbol, times] = here && hydrogens > 0 ? ["H", hydrogens > 1 ? String(hydrogens) : ""] : ["", ""];
+      const scripts = [svg("tspan", { class: "script", dy: 4 }, times), svg("tspan", { class: "script", dy: times ? -11 : -7 }, raised)];
+      return (symbol || raised) && svg("text", { "data-element": label, x, y: y + 5, "text-anchor": anchor }, symbol, ...scripts);
+    };
     return [
       reach,
-      svg("text", { ...element, y: 5, "text-anchor": "middle" }, label),
-      svg("text", { ...element, x: -half, "text-anchor": "end" }, ...(leftwards ? attached() : []), script(String(isotope ?? ""), -2)),
-      svg("text", { ...element, x: half }, ...(leftwards || stacked ? [] : attached()), script(sign, -2)),
-      svg("text", { ...element, x: -5.5 }, ...(stacked ? attached() : [])),
+      svg("text", { "data-element": label, y: 5, "text-anchor": "middle" }, label),
+      write(-half, 0, leftwards, String(isotope ?? ""), "end"),
+      write(half, 0, !leftwards && !stacked, sign),
+      write(-5.5, -13 * Math.sign(Math.sin(out)), stacked, ""),
     ];
   }
 
@@ -113,13 +116,18 @@ export class Rendering {
         [1, -1].map((side) => across(step(a, along, (distance(a, b) * i) / 6), side * (0.5 + i / 2)));
       return drawn(stroke([1, 2, 3, 4, 5, 6].map((i) => through(...rung(i))).join("")));
     }
-    const style = stereo === "either" ? "dashed" : "";
+    if (label === "double" && stereo === "either")
+      return drawn(stroke(through(across(a, 3), across(b, -3)) + through(across(a, -3), across(b, 3))));
+    if (stereo === "either")
+      return drawn(
+        stroke(through(...[0, 2, -2, 2, -2, 2, -2, 0].map((side, i) => across(step(a, along, (distance(a, b) * i) / 7), side)))),
+      );
     if (label === "dative") return drawn(stroke(parallel(0)), arrowhead(b, along));
     if (label === "triple") return drawn(stroke(parallel(-4) + parallel(0) + parallel(4)));
-    if (label === "single") return drawn(stroke(parallel(0), style));
+    if (label === "single") return drawn(stroke(parallel(0)));
     const inside = this.sketch.nextInRing(edge);
-    const second = label === "aromatic" ? "dashed" : style;
-    if (inside === undefined) return drawn(stroke(parallel(-2.3), style), stroke(parallel(2.3), second));
+    const second = label === "aromatic" ? "dashed" : "";
+    if (inside === undefined) return drawn(stroke(parallel(-2.3)), stroke(parallel(2.3), second));
     return drawn(
       stroke(parallel(0)),
       stroke(parallel(5.5 * Math.sign(Math.sin(bearing(this.#at(u), this.#at(inside)) - along)), 3.5), second),

@@ -20,11 +20,14 @@ export function toolButton({ name, key, path, symbol }, onclick) {
 export class Toolbar {
   element = h("div", { class: "tools", role: "group", "aria-label": "Tools" });
   tool = move;
+  #forMolecules = false;
   /** @type {Map<Tool, HTMLElement>} */
   #buttons = new Map();
 
   /** Offers the tools for a sketch, and keeps the choice among them. @param {import("./sketch.js").Sketch} sketch */
   offer({ molecule, directed, nodes, edges }) {
+    if (molecule && this.#forMolecules) return;
+    this.#forMolecules = molecule;
     /** Starts with the commonest label, and chooses a tool when it is used. @param {string} id @param {string} key @param {{label: string}[]} items */
     const labelBox = (id, key, items) => {
       const labels = tally(items.map(({ label }) => label)).map(([label]) => label);

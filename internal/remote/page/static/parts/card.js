@@ -1,6 +1,6 @@
 // Records as cards in a grid.
 
-import { collection } from "../collection.js";
+import { collection, usualFields } from "../collection.js";
 import { button, fill, h, picture } from "../dom.js";
 import { number } from "../format.js";
 import { ofID } from "../query.js";
@@ -10,8 +10,7 @@ import { amended, current, go, link, numeric } from "../route.js";
 
 /** Returns what a request must show for cards. @param {URLSearchParams} params @param {string[]} more @returns {Wire.Show} */
 export function forCards(params, ...more) {
-  const usual = collection.molecules ? ["formula", "weight"] : ["nodes", "edges"];
-  const fields = [...(params.has("show") ? params.getAll("show") : usual), ...more];
+  const fields = [...usualFields(), ...params.getAll("show"), ...more];
   return { svg: "plain", props: [], fields: fields.filter((name) => name && name !== "id") };
 }
 
@@ -43,14 +42,15 @@ export function compareButton(query, name) {
 const searchFrom = (id) => (current().view === "search" ? amended({ q: ofID(id), find: "" }) : link("search", { q: ofID(id) }));
 
 /** @param {string} formula */
-const subscripted = (formula) => formula.split(/(?<=[A-Za-z])(\d+)/).map((part, i) => (i % 2 ? h("sub", {}, part) : part));
+const typeset = (formula) =>
+  formula.split(/((?<=[A-Za-z])\d+|[+-]\d*$)/).map((part, i) => (i % 2 ? h(/^\d/.test(part) ? "sub" : "sup", {}, part) : part));
 
 /** @param {Wire.Record} record @param {{badges?: Child[], href?: string}} options */
 export function card({ id, svg, fields = {} }, { badges = [], href } = {}) {
   const details = link("record", { q: ofID(id) });
   const values = Object.entries(fields).flatMap(([name, value]) => [
     h("dt", { title: name }, name),
-    h("dd", { title: value }, ...(name === "formula" ? subscripted(value) : [value])),
+    h("dd", { title: value }, ...(name === "formula" ? typeset(value) : [value])),
   ]);
   return h(
     "article",
@@ -65,6 +65,15 @@ export function card({ id, svg, fields = {} }, { badges = [], href } = {}) {
 
 /** @param {HTMLElement[]} cards */
 export const grid = (cards, style = "") => h("div", { class: `grid ${style} ${collection.molecules ? "" : "graphs"}` }, ...cards);
+
+/** A picture that has a panel to itself, and can be seen at its full size. @param {string | undefined} source */
+export function plate(source) {
+  const panel = h("div", { class: "panel large" }, picture(source));
+  /** @type {HTMLElement} */
+  const toggle = button("Full size", () => toggle.replaceChildren(panel.classList.toggle("actual") ? "Fit" : "Full size"));
+  panel.append(toggle);
+  return panel;
+}
 
 /** The line above a grid. @param {Child} text @param {Child[]} tools */
 export const summary = (text, ...tools) => h("div", { class: "summary" }, h("h2", { "aria-live": "polite" }, text), ...tools);

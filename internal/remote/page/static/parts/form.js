@@ -1,7 +1,7 @@
 // Controls whose values are settings in the URL.
 
 import { download } from "../api.js";
-import { collection } from "../collection.js";
+import { collection, usualFields } from "../collection.js";
 import { button, fill, h } from "../dom.js";
 import { go, link } from "../route.js";
 
@@ -59,10 +59,11 @@ export function fieldSelect(name, none) {
   return element;
 }
 
-/** Chooses the fields that cards show. */
+/** Chooses further fields for the cards. */
 export function shownFields() {
   const list = h("div", { class: "choices" });
-  withFields(() => fill(list, ...collection.fields.filter((name) => name !== "id").map((name) => checkbox("show", name, name))));
+  const offered = () => collection.fields.filter((name) => name !== "id" && !usualFields().includes(name));
+  withFields(() => fill(list, ...offered().map((name) => checkbox("show", name, name))));
   return menu("Fields", list);
 }
 
@@ -73,7 +74,11 @@ export function filterField() {
 }
 
 document.body.append(
-  h("datalist", { id: "costs" }, ...["unit", "chem", "node-relabel=0.5,edge-delete=2"].map((value) => h("option", { value }))),
+  h(
+    "datalist",
+    { id: "costs" },
+    ...["unit", "chem", "node-relabel=0.5,edge-delete=2", "node-vector=1"].map((value) => h("option", { value })),
+  ),
 );
 
 export const costsField = () => labelled("Costs", input("costs", { list: "costs", placeholder: "unit", size: 9 }));
@@ -98,7 +103,8 @@ export class Settings {
       go(this.link());
     });
     this.element.addEventListener("change", ({ target }) => {
-      if (target instanceof Element && target.matches("select[name], [type=checkbox]")) this.element.requestSubmit();
+      if (target instanceof Element && target.getAttribute("name") && target.matches("select, [list], [type=checkbox]"))
+        this.element.requestSubmit();
     });
   }
 

@@ -1,6 +1,6 @@
 // A job of the server as a panel, from its upload to its end. It runs on if the page is closed.
 
-import { cancelJob, followJob, is, startJob } from "../api.js";
+import { cancelJob, checkWritable, followJob, is, startJob } from "../api.js";
 import { collection, survey } from "../collection.js";
 import { h } from "../dom.js";
 import { explain, Meter, notice } from "./output.js";
@@ -24,6 +24,7 @@ export class JobPanel {
   /** Starts the job, and follows it. @param {Wire.Request} request @param {File[]} files */
   async start(request, files = []) {
     try {
+      await checkWritable(this.#upload.signal); // or else the refusal would wait for the whole upload
       this.id = await startJob(request, files, this.#upload.signal, (done, total) => this.#meter.say("Sending…", done, total));
     } catch (error) {
       this.#fail(error);

@@ -22,7 +22,7 @@ const advice = new Map([
   ["unreachable", "Check that simdb is still serving."],
   ["read_only", "To load or train, start the server without --readonly."],
   ["busy", "Wait a moment."],
-  ["no_model", "Train a model, or choose another mode."],
+  ["no_model", "Get a model under Train, or choose another mode."],
   ["not_found", "Check the spelling, or pick a record in Browse."],
   ["too_few_pairs", "Load more graphs first."],
   ["schema", "The first load fixed how graphs are read. Other settings need another database."],
@@ -89,6 +89,9 @@ export class Meter {
   }
 }
 
+/** Work shows only after so many milliseconds, so that a quick answer neither flickers nor waits for a frame. */
+const patience = 300;
+
 export class Output {
   element = h("section", { class: "output" });
   #running = new AbortController();
@@ -121,14 +124,21 @@ export class Output {
     element.classList.add("stale");
     element.ariaBusy = "true";
     meter.element.classList.add("floating");
-    document.body.append(meter.element);
+    const slow = setTimeout(() => {
+      element.classList.add("slow");
+      document.body.append(meter.element);
+    }, patience);
     try {
       await work({ signal, show, meter });
     } catch (error) {
       if (!signal.aborted) show(explain(error));
     } finally {
+      clearTimeout(slow);
       meter.element.remove();
-      if (this.#running === running) element.ariaBusy = "false";
+      if (this.#running === running) {
+        element.ariaBusy = "false";
+        element.classList.remove("slow");
+      }
     }
   }
 }

@@ -29,6 +29,7 @@ export const browse = {
     const [where, sort, page] = [params.get("where") ?? "", params.get("sort") ?? "", pageOf(params)];
     settings.set(params);
     settings.offer({ descending: sort !== "" });
+    /** @type {Wire.ScanOptions} */
     const scan = { where, sort, descending: sort !== "" && params.has("descending") };
     const rows = await all(
       { scan: { ...scan, offset: (page - 1) * pageSize, limit: pageSize }, show: forCards(params, sort) },

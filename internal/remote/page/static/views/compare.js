@@ -2,9 +2,9 @@
 
 import { all } from "../api.js";
 import { collection } from "../collection.js";
-import { button, h, picture, table } from "../dom.js";
+import { button, h, table } from "../dom.js";
 import { count, number } from "../format.js";
-import { summary } from "../parts/card.js";
+import { plate, summary } from "../parts/card.js";
 import { checkbox, costsField, labelled, Settings, select } from "../parts/form.js";
 import { notice, Output } from "../parts/output.js";
 import { QueryBox } from "../parts/query-box.js";
@@ -74,7 +74,9 @@ export const compare = {
     const [a, b] = await Promise.all(queries.map((query) => resolve(query, { props: [] }, task.signal)));
     if (!a?.record || !b?.record) throw new Error("a pattern cannot be compared; give an id or a SMILES");
     const timeout = numeric(params, "timeout") ?? 5;
+    /** @type {Wire.CompareRequest} */
     const pair = { a: a.input, b: b.input, timeout };
+    /** @type {Wire.Request} */
     const request = common
       ? { common: { ...pair, connected: params.has("connected"), whole_rings: params.has("rings") } }
       : { diff: { ...pair, costs: params.get("costs") ?? undefined } };
@@ -88,7 +90,7 @@ export const compare = {
             "This is the best that was found in time. ",
             h("a", { href: amended({ timeout: 6 * timeout }) }, "Try for longer"),
           ),
-        h("div", { class: "panel large" }, picture(svg)),
+        plate(svg),
         h("div", { class: "halves" }, editTable(comparison), fieldTable(comparison, queries)),
       );
     }

@@ -24,21 +24,32 @@ async function gather(request, task) {
   /** @type {Group[]} */
   const groups = [];
   const skipped = [];
-  let incomplete = false;
+  let [centre, clusters, incomplete] = ["", 0, false];
   try {
     for await (const row of rows(request, task.signal)) {
       const member = row.cluster_member;
       if (row.progress) task.meter.report({ ...row.progress, stage: "comparing" });
       if (row.skipped) skipped.push(row.skipped);
       if (row.group) groups.push(new Map(row.group.map((id) => [id, undefined])));
-      if (member) groups[member.cluster - 1] = (groups[member.cluster - 1] ?? new Map()).set(member.id, member.distance);
+      if (!member) continue;
+      // A centre comes first, and makes a group only if a member follows.
+      if (member.centre) {
+        centre = member.id;
+        clusters++;
+      } else if (groups.at(-1)?.has(centre)) groups.at(-1)?.set(member.id, member.distance);
+      else
+        groups.push(
+          new Map([
+            [centre, 0],
+            [member.id, member.distance],
+          ]),
+        );
     }
   } catch (error) {
     if (!is(error, "deadline_exceeded")) throw error;
     incomplete = true;
   }
-  const several = groups.filter((group) => group.size > 1).sort((a, b) => b.size - a.size);
-  return { groups: several, alone: groups.length - several.length, skipped, incomplete };
+  return { groups: groups.sort((a, b) => b.size - a.size), alone: Math.max(clusters - groups.length, 0), skipped, incomplete };
 }
 
 /** @param {Group} group @param {string} title @param {URLSearchParams} params @param {AbortSignal} signal */
@@ -101,11 +112,11 @@ function groupView(title, noun, settings, ask) {
       const members = groups.reduce((sum, group) => sum + group.size, 0);
       const headline = `${count(groups.length, noun.toLowerCase())} with ${counted(members)}${alone > 0 ? `, and ${number(alone)} alone` : ""}`;
       task.show(
-        groups.length > 0 && summary(headline, pager(page, pages), downloadMenu(request)),
+        groups.length > 0 && summary(headline, pager(page, pages), !incomplete && downloadMenu(request)),
         incomplete && notice("warning", "Time ran out, so this answer is incomplete. Allow more seconds, or narrow the filter."),
         skipped.length > 0 &&
           notice("warning", `${count(skipped.length, "record")} could not be judged. The first: ${skipped[0]?.message}`),
-        groups.length === 0 && notice("info", `No ${title.toLowerCase()} were found. Try a greater distance.`),
+        groups.length === 0 && !incomplete && notice("info", `No ${title.toLowerCase()} were found. Try a greater distance.`),
         h("div", { class: "groups" }, ...(await Promise.all(sections))),
         pager(page, pages),
       );

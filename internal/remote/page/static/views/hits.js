@@ -13,7 +13,7 @@ import { amended, chosen, go, link, numeric } from "../route.js";
 /** @import { Query } from "../query.js" */
 /** @import { Task } from "../parts/output.js" */
 
-export const modes = { "": "Default", refined: "Refined", exact: "Exact", fast: "Fast, by the model", wl: "WL similarity" };
+export const modes = { "": "Default", refined: "Refined", exact: "Exact", fast: "Fast", wl: "WL similarity" };
 const usualHits = 12;
 
 /** @param {number} k */
@@ -38,7 +38,7 @@ function deletions({ mapping = [] }, nodes) {
   const text = tally(lost)
     .map(([label, n]) => (n > 1 ? `${n} ${label}` : label))
     .join(", ");
-  const brief = text.length <= 4 ? text : count(lost.length, collection.molecules ? "atom" : "node");
+  const brief = text.length <= 4 ? text : lost.length;
   return lost.length > 0 && h("span", { class: "badge delete", title: `Deleted from the query: ${text}` }, `−${brief}`);
 }
 
@@ -77,7 +77,7 @@ const legend = () =>
     { class: "legend" },
     ...[
       ["insert", "inserted"],
-      ["relabel", "changed"],
+      ["relabel", "relabelled"],
       ["delete", "deleted"],
     ].map(([op, text]) => h("span", { class: `badge ${op}` }, text)),
   );
@@ -89,6 +89,7 @@ const legend = () =>
 export async function showNearest(q, { input, record }, params, task, pointed) {
   const k = numeric(params, "k") ?? usualHits;
   const costs = params.get("costs") ?? undefined;
+  /** @type {Wire.SearchRequest} */
   const search = {
     queries: [input],
     k,
@@ -149,6 +150,7 @@ export async function showNearest(q, { input, record }, params, task, pointed) {
 /** @param {Query} query @param {URLSearchParams} params @param {Task} task */
 export async function showMatches({ input }, params, task) {
   const k = numeric(params, "k") ?? usualHits;
+  /** @type {Wire.MatchRequest} */
   const match = { patterns: [input], where: params.get("where") ?? "", stereo: params.has("stereo"), timeout: numeric(params, "timeout") };
   const first = await all({ match: { ...match, limit: k }, show: { ...forCards(params), svg: "marked" } }, task.signal);
   const found = grid(first.flatMap((row) => (row.match ? card(row.match) : [])));
@@ -164,7 +166,7 @@ export async function showMatches({ input }, params, task) {
   task.show(
     summary(
       `${total?.incomplete ? "At least " : ""}${counted(n)} with this ${collection.molecules ? "substructure" : "subgraph"}`,
-      downloadMenu({ match }),
+      !total?.incomplete && downloadMenu({ match }),
     ),
     total?.warning !== undefined && notice("warning", total.warning),
     total?.incomplete && notice("warning", "Time ran out, so this answer is incomplete. Allow more under More."),

@@ -8,9 +8,10 @@ import { fileButton } from "../parts/files.js";
 import { checkbox, input, labelled, select } from "../parts/form.js";
 import { JobPanel, startedAt } from "../parts/job.js";
 import { notice, Output } from "../parts/output.js";
-import { link, refresh } from "../route.js";
+import { link } from "../route.js";
 
 const mostRemarks = 500;
+const latestLoads = 5;
 const formats = ["sdf", "smiles", "csv", "gexf", "graphml", "gxl", "dot", "tve", "jsonl"];
 
 const schema = h(
@@ -42,8 +43,8 @@ const options = h(
     h(
       "div",
       { class: "bar" },
-      labelled("Ids from the field", input("id_field", { placeholder: "detect" })),
-      labelled("SMILES from the column", input("smiles_field", { placeholder: "detect" })),
+      labelled("Id field", input("id_field", { placeholder: "detect" })),
+      labelled("SMILES column", input("smiles_field", { placeholder: "detect" })),
       labelled("Format", select("format", { "": "detect", ...Object.fromEntries(formats.map((name) => [name, name])) })),
     ),
   ),
@@ -88,35 +89,32 @@ function verdict({ read, stored, unchanged, rejected, renamed, notes }) {
 
 /** @type {JobPanel[]} */
 const panels = [];
-const history = h("div");
+const loads = h("div");
 
 /** @param {string} title */
 function newPanel(title) {
   const remarks = table(["Where", "What happened"], []);
   const list = h("div", { class: "remarks", tabindex: 0 }, remarks);
-  const panel = new JobPanel(title, "What was read before that is stored.", ({ rejected, renamed, name, load }, body) => {
+  const panel = new JobPanel(title, "What it had stored stays.", ({ rejected, renamed, name, load }, body) => {
     if (load) body.prepend(...verdict(load));
     if (!(rejected || renamed) || remarks.rows.length > mostRemarks) return;
     const place = rejected?.line ? `line ${rejected.line}` : `record ${(rejected?.record ?? 0) + 1}`;
     const cells = rejected
-      ? [`${rejected.file ?? title}, ${place}`, `Rejected: ${rejected.reason ?? rejected.message}`]
+      ? [`${rejected.file?.replace(/^upload\//, "") ?? title}, ${place}`, `Rejected: ${rejected.reason ?? rejected.message}`]
       : [name, `Stored as ${renamed}`];
     remarks.tBodies[0]?.append(h("tr", {}, ...cells.map((text) => h("td", {}, text))));
     if (!list.parentNode) body.append(list);
   });
   panels.push(panel);
-  history.prepend(panel.element);
+  loads.prepend(panel.element);
   return panel;
 }
 
 /** @param {File[]} files */
-function drop(files) {
-  output.run(async (task) => {
-    if (files.length === 0) throw new Error("that folder has no files");
-    await checkWritable(task.signal); // or else the refusal would wait for the whole upload
-    newPanel(files.length > 1 ? count(files.length, "file") : (files[0]?.name ?? "")).start({ load: chosenOptions() }, files);
-    refresh();
-  });
+export function loadFiles(files) {
+  const [first] = files;
+  if (first) newPanel(files.length > 1 ? count(files.length, "file") : first.name).start({ load: chosenOptions() }, files);
+  else loads.prepend(notice("warning", "That folder has no files."));
 }
 
 const output = new Output();
@@ -130,7 +128,7 @@ const zone = h(
     { class: "faint" },
     "SDF, SMILES, CSV, GEXF, GraphML, GXL, DOT, JSON Lines or a TU set; plain, compressed, zipped or in a folder.",
   ),
-  fileButton("Choose files…", drop, { multiple: true, primary: true }),
+  fileButton("Choose files…", loadFiles, { multiple: true, primary: true }),
 );
 const disclosure = h("details", { class: "options" }, h("summary", {}, "Options"), options);
 
@@ -143,15 +141,15 @@ addEventListener("collection", () => {
 /** @type {import("../main.js").View} */
 export const load = {
   title: "Load",
-  element: h("div", { class: "narrow" }, output.element, history),
+  element: h("div", { class: "narrow" }, output.element, loads),
   output,
-  drop,
   async show(_, task) {
     await checkWritable(task.signal);
     task.show(zone, disclosure);
-    for (const job of await jobs(task.signal)) {
+    const all = (await jobs(task.signal)).filter((job) => job.kind === "load");
+    for (const job of all.filter(({ state }, i) => state === "running" || i >= all.length - latestLoads)) {
       const known = panels.some(({ id, element }) => id === job.id || (id === "" && element.ariaBusy === "true"));
-      if (job.kind === "load" && !known) newPanel(`The load of ${startedAt(job)}`).follow(job.id);
+      if (!known) newPanel(`The load of ${startedAt(job)}`).follow(job.id);
     }
   },
 };

@@ -78,6 +78,7 @@ export const map = {
   output,
   async show(params, task) {
     settings.set(params);
+    /** @type {Wire.ScanOptions} */
     const scan = { where: params.get("where") ?? "", sample: numeric(params, "points") ?? usualPoints };
     const field = params.get("colour") ?? "";
     const key = JSON.stringify([scan, field, collection.version]);

@@ -1,8 +1,8 @@
 // One record, with all its fields.
 
 import { collection } from "../collection.js";
-import { h, picture, table } from "../dom.js";
-import { compareButton, summary } from "../parts/card.js";
+import { h, table } from "../dom.js";
+import { compareButton, plate, summary } from "../parts/card.js";
 import { downloadMenu } from "../parts/form.js";
 import { Output } from "../parts/output.js";
 import { resolve } from "../query.js";
@@ -34,12 +34,7 @@ export const record = {
         compareButton(q, record.id),
         downloadMenu({ read: [input] }),
       ),
-      h(
-        "div",
-        { class: "halves" },
-        h("div", { class: "panel large" }, picture(record.svg)),
-        h("div", { class: "panel" }, table([], [...valuesOf(record)])),
-      ),
+      h("div", { class: "halves" }, plate(record.svg), h("div", { class: "panel" }, table([], [...valuesOf(record)]))),
     );
   },
 };

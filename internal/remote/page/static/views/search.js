@@ -10,7 +10,7 @@ import { amount, checkbox, costsField, filterField, input, labelled, menu, Setti
 import { notice, Output } from "../parts/output.js";
 import { QueryBox } from "../parts/query-box.js";
 import { inputOf, ofInput, resolve, split } from "../query.js";
-import { go } from "../route.js";
+import { go, link } from "../route.js";
 import { modes, showMatches, showNearest } from "./hits.js";
 
 const mostQueryBytes = 32 << 20;
@@ -18,14 +18,15 @@ const mostQueries = 1000;
 
 const output = new Output();
 const box = new QueryBox("Query");
-const kind = select("", { "": "Detect", id: "Id", smiles: "SMILES", smarts: "SMARTS" });
+const kinds = { id: "Id", smiles: "SMILES", smarts: "SMARTS" };
+const kind = select("", { "": "Detect", ...kinds });
 const fileQueries = h("div", { class: "from-file" });
 const undrawable = h("div", { class: "panel", hidden: true });
 const editor = new Editor(searchDrawing);
 const settings = new Settings(
   "search",
   h("div", { class: "bar query" }, box.element, kind, h("button", { class: "primary" }, "Search"), fileButton("Open a file…", searchFile)),
-  labelled("Find", select("find", { nearest: "The nearest", containing: "Those that contain it" })),
+  labelled("Find", select("find", { nearest: "The nearest", containing: "Containing it" })),
   labelled("Mode", select("mode", modes)),
   costsField(),
   filterField(),
@@ -60,10 +61,11 @@ function searchDrawing(layout) {
 }
 
 /** Searches with the first graph of a file, and offers the others. @param {File[]} files */
-function searchFile([file]) {
+export function searchFile([file]) {
   output.run(async (task) => {
     if (!file) return;
     if (file.size > mostQueryBytes) throw new Error(`${file.name} is too large for a query; to store it, drop it on Load`);
+    /** @type {Wire.RecordInput[]} */
     const read = [{ name: file.name, bytes: await base64(file) }];
     const rows = await all({ read, limit: mostQueries, show: { graph: true, packed: true, props: [] } }, task.signal);
     const found = rows.flatMap((row) => row.record ?? []);
@@ -87,15 +89,12 @@ const sketcher = h(
   h("summary", {}, "Draw"),
   editor.element,
 );
-const element = h(
-  "div",
-  {},
-  settings.element,
-  h("div", { class: "split" }, h("aside", {}, fileQueries, undrawable, sketcher), output.element),
-);
+const columns = h("div", { class: "split" }, h("aside", {}, fileQueries, undrawable, sketcher), output.element);
+const element = h("div", {}, settings.element, columns);
 
 // Text of several lines is a file. One line, outside a box, is a query.
-element.addEventListener("paste", (event) => {
+addEventListener("paste", (event) => {
+  if (!element.isConnected) return;
   const text = event.clipboardData?.getData("text") ?? "";
   const isFile = /\n|^\{/.test(text.trim());
   if (event.target instanceof HTMLInputElement && !(isFile && event.target === box.element)) return;
@@ -128,7 +127,7 @@ export const search = {
   title: "Search",
   element,
   output,
-  drop: searchFile,
+
   async show(params, task) {
     const query = params.get("q") ?? "";
     /** @param {boolean} nearest */
@@ -136,6 +135,7 @@ export const search = {
       const forNearest = ["mode", "costs", "within", "effort", "pairs"].map((name) => [name, nearest]);
       settings.offer({
         ...Object.fromEntries(forNearest),
+        find: true,
         matching: nearest && collection.molecules,
         stereo: !nearest && collection.molecules,
       });
@@ -144,16 +144,26 @@ export const search = {
     offer(params.get("find") !== "containing");
     box.query = query;
     kind.hidden = !collection.molecules;
+    columns.classList.toggle("for-graphs", !collection.molecules);
     const drawing = inputOf(query)?.layout;
     if (drawing || !query) edit(query, drawing);
-    if (!query)
+    if (!query) {
+      if (!element.contains(document.activeElement)) box.element.focus();
+      const browse = h("a", { href: link("") }, "any card");
       return task.show(
-        notice("info", "Type or paste a query, open or drop a file, or start to draw. Hits follow each change to the drawing."),
+        notice("info", "Type or paste a query, drop a file, draw, or start from ", browse, ". Hits follow each change to the drawing."),
       );
+    }
 
     const resolved = await resolve(query, { layout: true, props: [], fields: ["smiles", "formula", "weight"] }, task.signal);
     const nearest = params.get("find") !== "containing" && resolved.kind !== "smarts";
     offer(nearest);
+    settings.offer({ find: resolved.kind !== "smarts" });
+    kind.options[0]?.replaceChildren(
+      Object.entries(kinds)
+        .find(([name]) => name === resolved.kind)?.[1]
+        .concat(", detected") ?? "Detect",
+    );
     await Promise.all([
       nearest ? showNearest(query, resolved, params, task, (mapping) => editor.markLost(mapping)) : showMatches(resolved, params, task),
       showQuery(query, resolved, task.signal),

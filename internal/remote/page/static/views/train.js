@@ -1,6 +1,6 @@
 // The model: trains one with its curve, imports one, or saves it.
 
-import { checkWritable, download, jobs } from "../api.js";
+import { checkWritable, download, fetchBuiltinModel, hasBuiltinModel, jobs } from "../api.js";
 import { collection } from "../collection.js";
 import { button, fill, h, table } from "../dom.js";
 import { count, duration, rough } from "../format.js";
@@ -59,8 +59,16 @@ function training(title) {
 }
 
 /** @param {File[]} files */
-const importModel = (files) => open(new JobPanel(`The model ${files[0]?.name}`, kept, () => {})).start({ import_model: true }, files);
+async function importModel(files) {
+  const before = collection.model?.generation;
+  const job = open(new JobPanel(files[0]?.name ?? "", kept, () => {}));
+  await job.start({ import_model: true }, files);
+  if (collection.model?.generation !== before) job.body.append(h("p", { role: "status" }, "Every graph is now embedded with this model."));
+}
 
+const useBuiltin = button("Use the built-in model", () => output.run(async () => void importModel([await fetchBuiltinModel()])), {
+  hidden: true,
+});
 const budget = amount("budget", "as needed");
 const form = h(
   "form",
@@ -68,6 +76,7 @@ const form = h(
   labelled("Seconds, at most", budget),
   costsField(),
   h("button", { class: "primary" }, "Train"),
+  useBuiltin,
   fileButton("Import a model…", importModel),
 );
 budget.value = "120";
@@ -88,7 +97,8 @@ addEventListener("collection", () => {
   );
 });
 
-const purpose = "Searches work without one. A model learns the distances of this collection, and gives the fast mode and a truer map.";
+const purpose =
+  "Searches work without a model. One that has learned the distances of graphs like these adds the fast mode, and gives a truer map.";
 
 /** @type {import("../main.js").View} */
 export const train = {
@@ -104,6 +114,7 @@ export const train = {
   output,
   async show(_, task) {
     await checkWritable(task.signal);
+    useBuiltin.hidden = !(collection.molecules && (await hasBuiltinModel(task.signal)));
     task.show(form);
     const job = (await jobs(task.signal)).findLast(({ kind }) => kind === "train");
     if (job && (!panel || (job.state === "running" && panel.element.ariaBusy !== "true")))
