@@ -5,11 +5,13 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
+	"example.com/simdb/builtin"
 	"example.com/simdb/internal/remote/listen"
 	"example.com/simdb/remote"
 	"example.com/simdb/tools/simdb-shell/internal/table"
@@ -78,7 +80,20 @@ func (c serveCommand) Run(j *job) error {
 	if err := j.report(sentence, table.Text("url", listener.URL)); err != nil {
 		return err
 	}
-	return listener.Serve(ctx, handler, log)
+	return listener.Serve(ctx, withBuiltin{handler}, log)
+}
+
+// withBuiltin also serves the built-in model, for the page to import. It is as public as the page,
+// and is not in package remote so that only a program which wants it carries it.
+type withBuiltin struct{ *remote.Handler }
+
+func (h withBuiltin) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/builtin.model" {
+		h.Handler.ServeHTTP(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = io.Copy(w, builtin.Model()) // a client that has left needs no more
 }
 
 func (c serveCommand) logger(j *job) *slog.Logger {

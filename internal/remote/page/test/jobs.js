@@ -32,7 +32,7 @@ job(
 );
 
 job(
-  "trains with a curve, and maps the embeddings",
+  "trains with a curve, takes the built-in model, and maps the embeddings",
   async (page, server) => {
     await page.goto(`${server.url}/#/train`);
     await sees(page, "There is no model yet");
@@ -47,6 +47,11 @@ job(
     await sees(page, "The model knows edit distance");
     const curve = await page.getByRole("img", { name: "The loss of the student" }).locator("polyline.training").getAttribute("points");
     assert.match(curve ?? "", /^[\d.]+,[\d.]+( [\d.]+,[\d.]+)*$/);
+    await sees(page, /^The model (helps|was not)/);
+    await press(page, "Use the built-in model");
+    await sees(page, "Every graph is now embedded");
+    const [{ stats } = {}] = await server.ask({ stats: true });
+    assert.equal(stats?.model?.generation, 2);
     await follow(page, "Map");
     await sees(page, "by the model's embeddings");
     await page.goto(`${server.url}/#/search?q=aspirin&mode=fast`);

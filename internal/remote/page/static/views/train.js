@@ -8,7 +8,7 @@ import { Curves } from "../parts/curves.js";
 import { fileButton } from "../parts/files.js";
 import { amount, costsField, labelled } from "../parts/form.js";
 import { JobPanel, startedAt } from "../parts/job.js";
-import { Output } from "../parts/output.js";
+import { notice, Output } from "../parts/output.js";
 
 const kept = "The model is as it was.";
 
@@ -18,8 +18,21 @@ const latest = h("div");
 /** @type {JobPanel | undefined} */
 let panel;
 
+/** Says whether the default search gains by the model. @param {Wire.Verdict | undefined} verdict */
+function judgement(verdict) {
+  if (!verdict) return notice("info", "The model was not compared with no model, so only the fast mode and the map use it.");
+  const percent = (/** @type {number} */ share) => `${rough(100 * share)}%`;
+  const figures =
+    `On ${count(verdict.queries, "held-out query", "held-out queries")} the default search finds ${percent(verdict.with)} of the ten nearest ` +
+    `with it and ${percent(verdict.without)} without, for ${rough(verdict.work)} times the solver's work.`;
+  return notice(
+    "info",
+    verdict.helps ? `The model helps. ${figures}` : `The model was not shown to help, so only the fast mode and the map use it. ${figures}`,
+  );
+}
+
 /** @param {Wire.TrainReport} report */
-function verdict({ train_pairs, validation_pairs, teacher, student, recall }) {
+function outcome({ train_pairs, validation_pairs, teacher, student, recall, verdict }) {
   const metrics = Object.entries({ Teacher: teacher, Student: student }).map(([name, m]) => [
     name,
     ...[m.mse, m.spearman, m.kendall, m.precision_at10].map(rough),
@@ -31,6 +44,7 @@ function verdict({ train_pairs, validation_pairs, teacher, student, recall }) {
       { role: "status" },
       h("strong", {}, `Trained on ${count(train_pairs, "pair")}, and judged on ${count(validation_pairs, "other")}.`),
     ),
+    judgement(verdict),
     h(
       "div",
       { class: "halves" },
@@ -52,7 +66,7 @@ function training(title) {
   const curves = new Curves();
   const job = new JobPanel(title, kept, ({ progress, train }, body) => {
     if (progress) curves.add(progress);
-    if (train) body.append(...verdict(train));
+    if (train) body.append(...outcome(train));
   });
   job.body.append(curves.element);
   return open(job);
@@ -92,13 +106,13 @@ addEventListener("collection", () => {
   const learned = model?.kind === "similarity" ? "a similarity of your own" : `edit distance under ${model?.costs || "unit"} costs`;
   fill(
     state,
-    h("h2", {}, model ? `The model knows ${learned}` : "There is no model yet"),
+    h("h2", {}, model ? `The model knows ${learned}${model.fast_only ? ", for the fast mode" : ""}` : "There is no model yet"),
     model && button("Download the model", () => download({ export_model: true, export: "file" })),
   );
 });
 
 const purpose =
-  "Searches work without a model. One that has learned the distances of graphs like these adds the fast mode, and gives a truer map.";
+  "Searches work without a model. One that has learned the distances of graphs like these adds the fast mode, can make the others quicker, and gives a truer map.";
 
 /** @type {import("../main.js").View} */
 export const train = {
