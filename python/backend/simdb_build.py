@@ -1,6 +1,6 @@
 """Builds the package for pip, as PEP 517 asks, with nothing but Python and Go.
 
-The wheel holds the Python files and a static simdb-shell. GOOS and GOARCH choose another platform.
+The wheel holds the Python files, the built-in model and a static simdb-shell. GOOS and GOARCH choose another platform.
 """
 
 import base64
@@ -41,6 +41,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
         files = {shell: program.read_bytes()}
     package = ROOT / "python" / "simdb"
     files |= {f"simdb/{path.name}": path.read_bytes() for path in [*sorted(package.glob("*.py")), package / "py.typed"]}
+    files["simdb/molecules.model"] = (ROOT / "builtin" / "molecules.model").read_bytes()  # a checkout may have no links
 
     info, platforms = f"{NAME}.dist-info", PLATFORMS[target]
     tags = [f"Tag: py3-none-{platform}" for platform in platforms]

@@ -59,6 +59,7 @@ from .reports import (
     Stage,
     Stats,
     TrainReport,
+    Verdict,
 )
 from .rows import ClusterMember, Common, Comparison, Diff, Edge, Edit, Group, Hit, Match, NearPair, Pair, Picked, Result, Tally
 
@@ -134,5 +135,6 @@ __all__ = [
     "TrainReport",
     "UnreachableError",
     "UnsupportedError",
+    "Verdict",
     "open",
 ]

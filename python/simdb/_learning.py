@@ -1,6 +1,7 @@
 """Labelled pairs, and the model that learns from them."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import IO
 
 from . import _files, errors
@@ -109,3 +110,10 @@ class Learning(Writing):
     def import_model(self, source: FilePath | IO[bytes]) -> None:
         """Puts the model of a file to use, and embeds every graph with it."""
         self._all({"import_model": True}, _files.parts_of(source), write=True)
+
+    def use_builtin_model(self) -> None:
+        """Puts to use the model for molecules that comes with simdb. It makes searches quicker, and adds the mode `fast`."""
+        self.import_model(Path(__file__).with_name("molecules.model"))
+        options = self.read_options()
+        if "none" in (options.node_label, options.edge_label) or any("smiles" not in record.fields for record in self.scan(limit=1)):
+            errors.notify("the built-in model knows molecules with their elements and bonds, and may rank these graphs poorly; use train")

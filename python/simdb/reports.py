@@ -85,6 +85,8 @@ class ModelStats:
     costs: str
     generation: int
     embedding_bytes: int
+    fast_only: bool = False
+    """Training did not show that it helps a `refined` search, which so goes without it."""
 
 
 @dataclass(kw_only=True)
@@ -181,6 +183,18 @@ class CurvePoint:
 
 
 @dataclass(kw_only=True)
+class Verdict:
+    """The recall of the default search with a new model and without, and the solver's `work` with it, as a ratio."""
+
+    queries: int
+    with_: float
+    without: float
+    work: float
+    helps: bool
+    """If not, only `fast` uses the model."""
+
+
+@dataclass(kw_only=True)
 class TrainReport:
     """What a training run learned from, and how well. `pandas.DataFrame(report.curve)` is ready to plot."""
 
@@ -191,6 +205,7 @@ class TrainReport:
     teacher: Metrics
     student: Metrics
     recall: RecallReport | None = None
+    verdict: Verdict | None = None
     curve: list[CurvePoint] = field(default_factory=list, repr=False)
 
 

@@ -75,6 +75,8 @@ class Result(Row, Sequence[Hit]):
     """The cursor of the next page, for `after`; or empty."""
     unused_model: str = field(repr=False)
     """If not empty, the costs that the model was trained for, which are not those of this search."""
+    miss_chance: float | None = field(default=None, repr=False)
+    """If the model guided the search, its estimate of the chance that a nearer graph was missed. It proves nothing."""
     stages: list[Stage] = field(default_factory=list, repr=False)
 
     @overload

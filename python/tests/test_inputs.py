@@ -156,6 +156,12 @@ def test_direction_that_is_ignored_is_noticed(empty: Database) -> None:
         empty.load(flow(networkx.DiGraph, "f"))
 
 
+def test_the_builtin_model_is_for_molecules(empty: Database) -> None:
+    empty.load(flow(networkx.Graph, "f"))
+    with pytest.warns(simdb.Notice, match="molecules"):
+        empty.use_builtin_model()
+
+
 def test_a_dataframe_is_its_file(drugs: Database, empty: Database) -> None:
     frame = pandas.read_csv(DRUGS, sep="\t")
     empty.load(frame)

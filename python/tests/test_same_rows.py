@@ -233,6 +233,16 @@ def test_training(writable: Database) -> None:
     assert dataclasses.asdict(writable.wait(loaded) or report)["stored"] == len(writable)
 
 
+def test_the_builtin_model(writable: Database, tmp_path: Path) -> None:
+    writable.use_builtin_model()
+    writable.load(DRUGS)
+    run(tmp_path / "theirs.db", "model", "builtin")
+    run(tmp_path / "theirs.db", "load", DRUGS)
+    assert_same(writable.search(ASPIRIN, mode="fast"), run(tmp_path / "theirs.db", "search", "--smiles", ASPIRIN, "--mode=fast"), HIT)
+    theirs = run(tmp_path / "theirs.db", "search", "--id=morphine")[0]
+    assert writable.search(id="morphine").miss_chance == pytest.approx(theirs.get("miss_chance"), abs=1e-3)
+
+
 def test_a_folder_of_files(writable: Database, tmp_path: Path) -> None:
     folder = tmp_path / "files"
     (folder / 'é "deep"').mkdir(parents=True)

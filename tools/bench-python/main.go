@@ -3,19 +3,18 @@
 package main
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/simdb"
+	"example.com/simdb/builtin"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/tools/internal/measure"
 )
@@ -28,14 +27,13 @@ const (
 
 type bench struct {
 	measure.Runner
-	python, model string
-	queries       int
+	python  string
+	queries int
 }
 
 func main() {
 	b := new(bench)
 	flag.StringVar(&b.python, "python", "", "a `program` that can import RDKit and FPSim2")
-	flag.StringVar(&b.model, "model", "", "the `file` of a model")
 	flag.IntVar(&b.queries, "queries", 1000, "the `number` of queries")
 	b.Main([]measure.Experiment{
 		{Name: "overhead", Needs: "python", Run: b.overhead, Help: "a default top ten, from Python and in one process"},
@@ -93,13 +91,15 @@ func (b *bench) prepare(ctx context.Context) (db string, queries []string, _ err
 	if _, err := measure.Output(exec.CommandContext(ctx, "go", "build", "-o", b.shell(), "./tools/simdb-shell")); err != nil {
 		return "", nil, err
 	}
-	lines, err := realRows()
+	lines, err := measure.MoleculeRows(0, math.MaxInt)
 	if err != nil {
 		return "", nil, err
 	}
-	source, err := b.Made(sourceName, func(path string) error { return os.WriteFile(path, []byte(strings.Join(lines[:million], "")), 0o644) })
+	source, err := b.Made(sourceName, func(path string) error {
+		return os.WriteFile(path, []byte(strings.Join(lines[:million], "\n")+"\n"), 0o644)
+	})
 	if err == nil {
-		db, err = b.Made("python.db", func(path string) error { return b.load(ctx, path, source) })
+		db, err = b.Made("python.db", func(path string) error { return load(ctx, path, source) })
 	}
 	if err == nil {
 		const tuned = 200 // the rows on which the search's settings were chosen
@@ -108,32 +108,14 @@ func (b *bench) prepare(ctx context.Context) (db string, queries []string, _ err
 	return db, queries, err
 }
 
-func realRows() ([]string, error) {
-	f, err := os.Open(measure.Data("molecules/molecules-1m.smi.gz"))
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	z, err := gzip.NewReader(f)
-	if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(z)
-	return slices.Collect(strings.Lines(string(text))), err
-}
-
-func (b *bench) load(ctx context.Context, path, source string) (err error) {
+// load stores the molecules, with the built-in model.
+func load(ctx context.Context, path, source string) (err error) {
 	db, err := simdb.Open(path, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	f, err := os.Open(b.model)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	if err := db.ImportModel(ctx, f, nil); err != nil {
+	if err := db.ImportModel(ctx, builtin.Model(), nil); err != nil {
 		return err
 	}
 	_, err = db.Load(ctx, source, nil)
