@@ -14,8 +14,12 @@ import (
 )
 
 // TeacherScores returns the teacher's similarity for each example of data, whose
-// bounds it ignores. It encodes each graph once, and uses all cores.
+// bounds it ignores. It uses all cores. A teacher that matches nodes takes some tenths
+// of a millisecond for a pair; any other encodes each graph once.
 func (m *Model) TeacherScores(ctx context.Context, data Dataset) ([]float64, error) {
+	if m.parts().Matching != nil {
+		return m.matchingScores(ctx, data)
+	}
 	return m.scores(ctx, data, m.parts().Teacher, func([]float32) {})
 }
 
@@ -29,13 +33,10 @@ func (m *Model) StudentScores(ctx context.Context, data Dataset) ([]float64, err
 
 // scores runs net on the examples, with each embedding first passed to round.
 func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, round func(embedding []float32)) ([]float64, error) {
-	if err := data.checkGraphs(); err != nil {
+	if err := m.check(data); err != nil {
 		return nil, err
 	}
 	graphs, rowOf := data.usedGraphs()
-	if i := slices.IndexFunc(graphs, func(g *graph.Graph) bool { return !m.parts().Vocabulary.Fits(g) }); i >= 0 {
-		return nil, fmt.Errorf("the model was trained for graphs that are %v, but one is %v", m.parts().Vocabulary.Shape, shape.Of(graphs[i]))
-	}
 	width := net.EmbeddingWidth()
 	embeddings := vec.Dense(len(graphs), width, make([]float32, len(graphs)*width))
 	histograms := make([]wl.Histogram, len(graphs))
@@ -77,6 +78,18 @@ func (m *Model) scores(ctx context.Context, data Dataset, net network.Trained, r
 		return nil, err
 	}
 	return scores, nil
+}
+
+// check returns an error unless the examples name graphs of the kind that m was trained for.
+func (m *Model) check(data Dataset) error {
+	if err := data.checkGraphs(); err != nil {
+		return err
+	}
+	graphs, _ := data.usedGraphs()
+	if i := slices.IndexFunc(graphs, func(g *graph.Graph) bool { return !m.parts().Vocabulary.Fits(g) }); i >= 0 {
+		return fmt.Errorf("the model was trained for graphs that are %v, but one is %v", m.parts().Vocabulary.Shape, shape.Of(graphs[i]))
+	}
+	return nil
 }
 
 // usedGraphs returns the graphs that examples name, and the place of each among them.

@@ -1,6 +1,10 @@
 package encoder
 
-import "example.com/simdb/internal/encoder/network"
+import (
+	"fmt"
+
+	"example.com/simdb/internal/encoder/network"
+)
 
 // Errors of [Decode].
 var (
@@ -17,5 +21,9 @@ func Decode(data []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*Model)(parts.Handle()), nil
+	m := (*Model)(parts.Handle())
+	if _, err := m.matchingTeacher(); err != nil {
+		return nil, fmt.Errorf("%w: %v", ErrCorrupt, err)
+	}
+	return m, nil
 }

@@ -189,9 +189,9 @@ func TestGraphsPastTheLimitsAreLeftToTheSolver(t *testing.T) {
 
 func TestWorkStopsWithItsBudgetOrContext(t *testing.T) {
 	labels, vocabulary := labelled(t.Context(), 20, similarity.Costs{})
-	m, err := Train(t.Context(), labels, Options{Vocabulary: vocabulary, Budget: time.Nanosecond})
-	if err != nil || !slices.Equal(m.weights, m.layout.Init(rand.New(rand.NewPCG(0, 0)))) {
-		t.Fatalf("with no time, training took a step or failed: %v", err)
+	m := untrained(t, similarity.Costs{}, labels[0].A)
+	if late, tooSoon := progress(minSteps, 1000, time.Second, time.Second), progress(minSteps/2, 1000, time.Hour, time.Second); late != 1 || tooSoon != 0.5 {
+		t.Errorf("with the budget spent, the schedule is at %v after the fewest steps, and at %v after half of them", late, tooSoon)
 	}
 	ended, cancel := context.WithDeadline(t.Context(), time.Now())
 	defer cancel()

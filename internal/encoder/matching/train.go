@@ -32,19 +32,19 @@ type Options struct {
 	Costs      similarity.Costs
 	Vocabulary *network.Vocabulary
 	Seed       uint64        // without a Budget it gives the same teacher, on any number of cores
-	Budget     time.Duration // if not 0, the schedule is shortened to fit it
+	Budget     time.Duration // if not 0, the schedule is shortened toward it; a context's deadline is the firm limit
 }
 
 // ErrTooLarge says that every label has a graph past the teacher's limits.
 var ErrTooLarge = errors.New("the graphs are too large to match node by node")
 
 const (
-	maxLabels     = 1200 // of which a teacher needs no more
-	passes        = 3    // over the labels
-	minSteps      = 100
-	batchSize     = 8
-	rate, decay   = 0.02, 0.01
-	mappingWeight = 0.5 // of that loss, beside the distance's
+	maxLabels           = 1200     // of which a teacher needs no more
+	passes              = 3        // over the labels
+	minLabels, minSteps = 300, 150 // however short the budget, as less makes a poor teacher
+	batchSize           = 8
+	rate, decay         = 0.02, 0.01
+	mappingWeight       = 0.5 // of that loss, beside the distance's
 )
 
 // A lesson is a label, with what the solver found for its pair.
@@ -83,7 +83,7 @@ func Train(ctx context.Context, labels []Label, o Options) (*Teacher, error) {
 func (m *Teacher) prepare(ctx context.Context, labels []Label, budget time.Duration) ([]lesson, error) {
 	start, lessons := time.Now(), make([]lesson, len(labels))
 	err := parallel.For(ctx, len(labels), func(_, i int) error {
-		if i >= batchSize && budget > 0 && time.Since(start) > budget {
+		if i >= minLabels && budget > 0 && time.Since(start) > budget {
 			return nil
 		}
 		l := &lessons[i]
@@ -129,10 +129,7 @@ func (m *Teacher) fit(ctx context.Context, lessons []lesson, budget time.Duratio
 	}
 	var usualNorm float32
 	for step := 0; ; step++ {
-		done := float64(step) / float64(steps)
-		if budget > 0 {
-			done = max(done, float64(time.Since(start))/float64(budget))
-		}
+		done := progress(step, steps, time.Since(start), budget)
 		if done >= 1 {
 			return nil
 		}
@@ -161,6 +158,15 @@ func (m *Teacher) fit(ctx context.Context, lessons []lesson, budget time.Duratio
 			return err
 		}
 	}
+}
+
+// progress returns the share of a schedule that is done: by its steps, or by its time if that is more.
+func progress(step, steps int, spent, budget time.Duration) float64 {
+	done := float64(step) / float64(steps)
+	if budget > 0 {
+		done = max(done, min(float64(spent)/float64(budget), float64(step)/minSteps))
+	}
+	return done
 }
 
 // differentiate sets grads to the gradient of the loss on a lesson, and returns that loss:

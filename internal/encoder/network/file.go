@@ -24,6 +24,10 @@ type Model struct {
 	Vocabulary       *Vocabulary
 	Teacher, Student Trained
 
+	// Matching holds the numbers of a teacher of package matching, if one taught the student.
+	// Teacher then only gave the student its start.
+	Matching []float32
+
 	Calibration *calibration.Calibration // if it is not nil, the student can guide a search
 	Unhelpful   bool                     // a refined search is to do without the student
 }
@@ -59,6 +63,7 @@ var (
 //
 // Version 3 has three more values after the student: 1 if it is unhelpful or else 0, and two
 // byte strings, which are empty or hold the fields of its [Quantiser] and of its calibration.
+// If there is a matching teacher, a byte string of its numbers, as float32, ends the body.
 //
 // The order of the weights, the inputs of the networks and the stored form of
 // an embedding are part of the format: a golden test holds them still.
@@ -90,7 +95,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 		err = errors.Join(err, packErr, e.EncodeMulti(net.Design.Numbers(), weights))
 	}
 	if version >= 3 {
-		err = errors.Join(err, m.writeUse(e))
+		err = errors.Join(err, m.writeUse(e), m.writeMatching(e))
 	}
 	if err != nil {
 		return nil, err
@@ -137,6 +142,7 @@ func readModel(r *wire.Msgpack, version uint32) (_ *Model, err error) {
 	}
 	if version >= 3 {
 		m.readUse(r)
+		m.readMatching(r)
 	}
 	switch {
 	case r.Failed():
@@ -184,6 +190,23 @@ func readOptional[T Quantiser | calibration.Calibration](r *wire.Msgpack) *T {
 	n, err := binary.Decode(packed, binary.LittleEndian, value)
 	r.Require(err == nil && n == len(packed))
 	return value
+}
+
+func (m *Model) writeMatching(e *msgpack.Encoder) error {
+	if m.Matching == nil {
+		return nil
+	}
+	packed, _ := binary.Append(nil, binary.LittleEndian, m.Matching) // never fails
+	return e.EncodeBytes(packed)
+}
+
+func (m *Model) readMatching(r *wire.Msgpack) {
+	if r.Len() > 0 {
+		packed := r.Bytes()
+		m.Matching = make([]float32, len(packed)/4)
+		n, err := binary.Decode(packed, binary.LittleEndian, m.Matching)
+		r.Require(err == nil && n == len(packed) && m.Kind == graph.Distance)
+	}
 }
 
 func (v *Vocabulary) writeShape(e *msgpack.Encoder) error {

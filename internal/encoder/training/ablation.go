@@ -20,7 +20,9 @@ const (
 	NoDecomposition // its teacher learned without equation 6
 
 	// To simdb's own recipe, which also heeds NoDistillation.
-	NoVariants // only the given labels
+	NoVariants   // only the given labels
+	NoSolver     // the solver adds none, as when the given labels are not of its distance
+	AlwaysTaught // the matching teacher serves however many labels there are
 )
 
 // ofTeacher reports whether the change is judged on the teacher, in which case

@@ -88,16 +88,20 @@ func (r *run) rank(h *shard, examples []example) (ranking similarity.Ranking, su
 			}
 			value, _ := loss(e, exponent)
 			sum += value
-			truth := float64(e.target)
-			ranking.Predicted = append(ranking.Predicted, math.Exp(-exponent))
-			ranking.True = append(ranking.True, math.Exp(-truth))
-			if r.set.Kind == graph.Distance {
-				// Rounding restores the ties that single precision broke.
-				ranking.Distance = append(ranking.Distance, math.Round(64*truth*e.MeanNodes())/64)
-			}
+			r.set.addToRanking(&ranking, e, exponent)
 		}
 	}
 	return ranking, sum
+}
+
+// addToRanking adds an example, with the exponent that was predicted for it.
+func (s *Set) addToRanking(r *similarity.Ranking, e *example, exponent float64) {
+	truth := float64(e.target)
+	r.Predicted, r.True = append(r.Predicted, math.Exp(-exponent)), append(r.True, math.Exp(-truth))
+	if s.Kind == graph.Distance {
+		// Rounding restores the ties that single precision broke.
+		r.Distance = append(r.Distance, math.Round(64*truth*e.MeanNodes())/64)
+	}
 }
 
 // calibrate measures the statistics of the batch normalisation, if there is

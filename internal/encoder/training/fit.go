@@ -49,8 +49,13 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 	var recipe *Recipe
 	if o.Architecture == network.PaperArchitecture {
 		recipe = Paper(set, o.Ablation)
+	} else if err = set.engageTeacher(ctx, o); err != nil {
+		return nil, nil, err
 	} else if recipe, err = Default(ctx, set, o.Ablation, o.Budget, random); err != nil {
 		return nil, nil, err
+	}
+	if set.teacher != nil {
+		set.mineForTeacher(recipe)
 	}
 	var budget time.Duration
 	if o.Budget > 0 {
@@ -69,5 +74,8 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 		return nil, nil, err
 	}
 	model := &network.Model{Kind: kind, Architecture: o.Architecture, Costs: metric.Costs, Vocabulary: set.Vocabulary, Teacher: teacher.Trained, Student: student.Trained}
+	if set.teacher != nil {
+		model.Matching, teacher.Metrics = set.teacher.Numbers(), set.teacher.metrics
+	}
 	return model, &Report{set.TrainPairs, set.ValidationPairs, set.HeldOut, teacher.Metrics, student.Metrics}, nil
 }

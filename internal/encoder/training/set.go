@@ -47,9 +47,9 @@ type Set struct {
 	HeldOut                     []int // the validation graphs, by their places among those given
 
 	metric   metric
-	solvable bool    // the labels are of the solver's distance
-	budget   int     // of the solver, for a pair that is added
-	teacher  Teacher // or nil
+	solvable bool     // the labels are of the solver's distance
+	budget   int      // of the solver, for a pair that is added
+	teacher  *teacher // labels such a pair in its place; or nil
 
 	graphs     []*graph.Graph
 	inputs     []network.Input

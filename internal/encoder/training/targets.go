@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,17 +9,6 @@ import (
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/similarity"
 )
-
-// A Teacher estimates the distances from a to others, in the units of a [Label]. It is called
-// from several goroutines. It is how anything but the solver comes to give the student its targets.
-type Teacher func(ctx context.Context, a *graph.Graph, others []*graph.Graph) ([]float64, error)
-
-// Teach makes a teacher's estimates, within their bounds, the targets of the unproven
-// training examples, and of those that are added later.
-func (s *Set) Teach(ctx context.Context, t Teacher) error {
-	s.teacher = t
-	return s.aim(ctx, s.examples)
-}
 
 // The budgets of the solver. A student gains more from many labels than from tight ones.
 const (
@@ -39,50 +29,27 @@ func (s *Set) addGroups(ctx context.Context, end deadline, n int, group func(wor
 			solver := similarity.NewSolver(s.graphs[a])
 			for _, b := range members[:at] {
 				if _, known := s.merged[pairKey(a, b)]; !known && a != b && !end.passed() {
-					lists[i] = append(lists[i], s.example(a, b, s.metric.solve(ctx, solver, s.graphs, int(a), int(b), s.budget)))
+					lists[i] = append(lists[i], s.label(ctx, solver, a, b))
 				}
 			}
 		}
 		return nil
 	})
 	added := slices.Concat(lists...)
-	if err == nil {
-		err = s.aim(ctx, added)
-	}
+	loosen(added, s.slack(ctx, added))
 	for _, e := range added {
 		s.addExample(e)
 	}
 	s.linkPartners()
-	return err
+	return cmp.Or(err, ctx.Err())
 }
 
-// aim sets the targets of examples that the solver labelled alike, in runs that share their A.
-func (s *Set) aim(ctx context.Context, examples []example) error {
-	if s.teacher == nil {
-		loosen(examples, s.slack(ctx, examples))
-		return ctx.Err()
+// label returns the example of a pair that training adds, given a solver of the distances from a.
+func (s *Set) label(ctx context.Context, solver *similarity.Solver, a, b int32) example {
+	if s.teacher != nil {
+		return s.taughtExample(ctx, solver, a, b)
 	}
-	var runs [][]*example
-	for i := range examples {
-		if e := &examples[i]; e.lower < e.upper {
-			if len(runs) == 0 || runs[len(runs)-1][0].A != e.A {
-				runs = append(runs, nil)
-			}
-			runs[len(runs)-1] = append(runs[len(runs)-1], e)
-		}
-	}
-	return parallel.For(ctx, len(runs), func(_, i int) error {
-		others := make([]*graph.Graph, len(runs[i]))
-		for j, e := range runs[i] {
-			others[j] = s.graphs[e.B]
-		}
-		estimates, err := s.teacher(ctx, s.graphs[runs[i][0].A], others)
-		for j, estimate := range estimates {
-			e := runs[i][j]
-			e.target = min(max(float32(s.metric.Learned(estimate, e.SizeA, e.SizeB)/e.MeanNodes()), e.lower), e.upper)
-		}
-		return err
-	})
+	return s.example(a, b, s.metric.solve(ctx, solver, s.graphs, int(a), int(b), s.budget))
 }
 
 // slack returns how far below the upper bound the distances of examples lie, as a share of the gap

@@ -1,7 +1,6 @@
 package training
 
 import (
-	"context"
 	"math"
 	"slices"
 	"testing"
@@ -29,27 +28,17 @@ func TestMiningLabelsNewPairsOfTrainingGraphs(t *testing.T) {
 	}
 }
 
-func TestTargetsLieWhereTheSolverOrATeacherPutsThem(t *testing.T) {
+func TestTargetsLieWhereTheSolverPutsThem(t *testing.T) {
 	graphs, labels := labelled(30, 1)
 	for i := range labels {
 		labels[i].Lower, labels[i].Upper = labels[i].Lower-1, labels[i].Upper+3
 	}
 	s := newSet(t, graphs, labels)
-	check := func(who string, belowUpper float64) {
-		for _, e := range s.examples {
-			if got := float64(e.upper-e.target) * e.MeanNodes(); math.Abs(got-belowUpper) > 1e-3 {
-				t.Fatalf("%s put a target %g below its upper bound, want %g", who, got, belowUpper)
-			}
+	for _, e := range s.examples {
+		if got := float64(e.upper-e.target) * e.MeanNodes(); math.Abs(got-3) > 1e-3 {
+			t.Fatalf("a target is %g below its upper bound, want 3", got)
 		}
 	}
-	check("the solver", 3)
-	err := s.Teach(t.Context(), func(_ context.Context, _ *graph.Graph, others []*graph.Graph) ([]float64, error) {
-		return slices.Repeat([]float64{1000}, len(others)), nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	check("a teacher", 0)
 }
 
 func TestRankingIgnoresASharedErrorAndSeesASwap(t *testing.T) {
