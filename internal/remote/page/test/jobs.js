@@ -54,7 +54,9 @@ job(
     assert.equal(stats?.model?.generation, 2);
     await follow(page, "Map");
     await sees(page, "by the model's embeddings");
-    await page.goto(`${server.url}/#/search?q=aspirin&mode=fast`);
+    await page.goto(`${server.url}/#/search?q=aspirin`);
+    await sees(page, /the model puts the chance at (under )?\d+%/);
+    await page.getByLabel("Mode").selectOption("fast");
     await sees(page, "distance ≈");
   },
   { commands: [["load", drugs]] },

@@ -43,7 +43,9 @@ function deletions({ mapping = [] }, nodes) {
 }
 
 /** Says what a final result leaves open. @param {Wire.Result} result */
-function caveats({ mode, incomplete, unused_model, hits = [] }) {
+function caveats({ mode, incomplete, unused_model, miss_chance, hits = [] }) {
+  const chance =
+    miss_chance === undefined ? "" : `; the model puts the chance at ${miss_chance < 0.01 ? "under 1" : Math.round(100 * miss_chance)}%`;
   return [
     incomplete &&
       notice(
@@ -58,7 +60,7 @@ function caveats({ mode, incomplete, unused_model, hits = [] }) {
       h(
         "p",
         { class: "faint" },
-        "A quick search can miss a neighbour. ",
+        `A quick search can miss a neighbour${chance}. `,
         h("a", { href: amended({ mode: "exact" }) }, "Prove the nearest"),
       ),
   ];
