@@ -48,6 +48,30 @@ func (d *DB) ImportModel(ctx context.Context, r io.Reader, opts *ImportOptions) 
 	})
 }
 
+// RemoveModelOptions say how to remove a model.
+type RemoveModelOptions struct {
+	Progress func(Progress)
+}
+
+// RemoveModel deletes the model, even a damaged one, and makes the indexes anew without
+// its embeddings. Until that is done, and if it fails, the model stays live. The labelled
+// pairs are kept. If there is no model, it does nothing.
+func (d *DB) RemoveModel(ctx context.Context, opts *RemoveModelOptions) error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
+		return d.trainer.with(ctx, func() error {
+			none := false
+			if err := d.view(func(s *state) error { none = s.Meta().Generation == 0; return nil }); err != nil || none {
+				return err
+			}
+			return d.reindex(ctx, nil, orZero(opts).Progress, func(t *transaction) error {
+				t.RemoveModel()
+				t.model = func() (*encoder.Model, error) { return nil, nil }
+				return nil
+			})
+		})
+	})
+}
+
 // Embed returns the student's embedding of any graph.
 func (d *DB) Embed(ctx context.Context, g *graph.Graph) (vector []float32, err error) {
 	err = d.read(ctx, func(ctx context.Context, s *state) error {

@@ -43,9 +43,14 @@ type TrainReport struct {
 	// Recall compares WL with Fast on queries that the model did not learn from.
 	// It is measured if the model learned from computed pairs alone, and there was time.
 	Recall *RecallReport
-	// Verdict is nil if the model learned a similarity, or there was no time to
-	// judge it. Refined searches then do without it.
+	// PreviousRecall is that of Fast on the same queries with the model that was replaced, which
+	// may have learned from them. It is nil if there was none for these costs, or no time.
+	PreviousRecall *float64
+	// Verdict is nil if the model was not judged. Refined searches then do without it.
 	Verdict *Verdict
+	// Unjudged says why there is no Verdict, or one on too few queries to count: the model learned a
+	// "similarity", the budget left no "time", too few "graphs" were held out, or an "error" was logged.
+	Unjudged string
 }
 
 // A Verdict compares the default search with a new model and with none, on stored graphs
@@ -87,10 +92,10 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 			if err != nil {
 				return err
 			}
-			if r.Unjudged != nil { // the model is live by now, so that is no error
-				d.log.Warn("the new model was not judged, so refined searches do without it", "error", r.Unjudged)
+			if r.Failure != nil { // the model is live by now, so that is no error
+				d.log.Warn("the new model was not judged, so refined searches do without it", "error", r.Failure)
 			}
-			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, (*Verdict)(r.Verdict)}
+			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, r.PreviousRecall, (*Verdict)(r.Verdict), r.Unjudged}
 			if t := r.Rankers; t != nil {
 				report.Recall = &RecallReport{r.Verdict.Queries, learn.JudgedK, []RecallRow{{WL, 1, t[0].Recall, t[0].Time}, {Fast, 1, t[1].Recall, t[1].Time}}}
 			}

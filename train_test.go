@@ -129,8 +129,10 @@ func TestAUsersOwnSimilarity(t *testing.T) {
 		}
 	}
 	must(t, db.PutPairs(ctx, pairs...))
-	_, err := db.Train(ctx, &briefly)
-	must(t, err)
+	report, err := db.Train(ctx, &briefly)
+	if must(t, err); report.Unjudged != "similarity" {
+		t.Errorf("the reason for no verdict is %q", report.Unjudged)
+	}
 	result, err := db.Search(ctx, records[0].Graph, nil)
 	if err != nil || result.Mode != simdb.Fast || result.HasDistance || result.Hits[0].Similarity < result.Hits[9].Similarity {
 		t.Errorf("got %+v, %v", result, err)
@@ -160,7 +162,7 @@ func TestARefinedSearchUsesAModelOnlyIfItHelps(t *testing.T) {
 	must(t, err)
 	stats, err := db.Stats(t.Context())
 	must(t, err)
-	if report.Verdict != nil && report.Verdict.Helps || !stats.Model.FastOnly {
+	if report.Verdict != nil && report.Verdict.Helps || !stats.Model.FastOnly || report.Unjudged != "graphs" {
 		t.Errorf("the verdict is %+v, and the model %+v", report.Verdict, stats.Model)
 	}
 	for mode, want := range map[simdb.Mode]bool{simdb.Fast: true, simdb.Refined: false} {
@@ -181,5 +183,19 @@ func TestEvalKeepsTheOrderOfAPairUnderAsymmetricCosts(t *testing.T) {
 	truth := []graph.Pair{{A: "g0", B: "g1", Upper: 5}, {A: "g0", B: "g2", Upper: 6}, {A: "g3", B: "g0", Upper: 7}}
 	if report, err := db.Eval(t.Context(), &simdb.EvalOptions{Queries: records[:1], Truth: truth}); err != nil || report.Pairs != 2 {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+// The same seed gives the same model, so the one that it replaces must do just as well.
+func TestTrainComparesWithTheModelThatItReplaces(t *testing.T) {
+	db := openWith(t, randomRecords(30)...)
+	_, err := db.Label(t.Context(), 60, nil)
+	must(t, err)
+	first, err := db.Train(t.Context(), nil)
+	must(t, err)
+	second, err := db.Train(t.Context(), nil)
+	must(t, err)
+	if first.PreviousRecall != nil || second.PreviousRecall == nil || *second.PreviousRecall != first.Recall.Rows[1].Recall {
+		t.Errorf("the reports are %+v and %+v", first, second)
 	}
 }

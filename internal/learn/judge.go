@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/bitset"
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/encoder/calibration"
 	"example.com/simdb/internal/encoder/network"
@@ -38,7 +40,8 @@ type judge struct {
 type query struct {
 	neighbours
 	plain, study, guided plan.Result
-	wl                   Trial
+	previous             *plan.Result // of a fast search with the model that was replaced, if one was run
+	wl, previousFast     Trial
 	fast                 map[bool]Trial // by whether the model is taken to help, which gives the solver a say
 }
 
@@ -51,9 +54,19 @@ const (
 	mostJudgeWork = 20_000_000 // of the solver, in the first round of searches
 )
 
+// keepOnly forgets the queries, and the hits of the previous model, that are no longer stored.
+func (j *judge) keepOnly(stored bitset.Set) {
+	j.queries = slices.DeleteFunc(j.queries, func(q *query) bool { return !stored.Has(q.serial) })
+	for _, q := range j.queries {
+		if q.previous != nil {
+			q.previous.Hits = slices.DeleteFunc(q.previous.Hits, func(h plan.Hit) bool { return !stored.Has(h.Serial) })
+		}
+	}
+}
+
 // judge returns nil if not one query was done in time. After the soft deadline, unless that is
 // zero, it takes only the queries that a verdict needs.
-func (j *judge) judge(ctx context.Context, serials []uint64, soft time.Time) (*Verdict, error) {
+func (j *judge) judge(ctx context.Context, soft time.Time) (*Verdict, error) {
 	// The first round is the dearer, and leaves time for the second.
 	first, cancel := context.WithCancel(ctx)
 	if hard, ok := ctx.Deadline(); ok {
@@ -61,9 +74,6 @@ func (j *judge) judge(ctx context.Context, serials []uint64, soft time.Time) (*V
 	}
 	defer cancel()
 	start, work := time.Now(), 0
-	for _, serial := range serials {
-		j.queries = append(j.queries, &query{neighbours: neighbours{serial: serial}})
-	}
 	if j.model.Unhelpful = false; j.model.Student.Quantiser != nil {
 		j.model.Calibration = calibration.Fit(nil, nil)
 	}
@@ -151,7 +161,15 @@ func (j *judge) try(ctx context.Context, q *query) (err error) {
 			return err
 		}
 	}
-	q.wl, q.fast = q.trial(JudgedK, found[0]), map[bool]Trial{true: q.trial(JudgedK, found[1]), false: q.trial(JudgedK, found[2])}
+	known := q.neighbours
+	if q.previous != nil {
+		known.distances = maps.Clone(known.distances) // so that the new model does not depend on the old
+		if err := known.note(ctx, j.Collection, *q.previous); err != nil {
+			return err
+		}
+		q.previousFast = known.trial(JudgedK, *q.previous)
+	}
+	q.wl, q.fast = known.trial(JudgedK, found[0]), map[bool]Trial{true: known.trial(JudgedK, found[1]), false: known.trial(JudgedK, found[2])}
 	return nil
 }
 

@@ -20,7 +20,14 @@ type neighbours struct {
 
 // search runs one on a single core, apart from the graph itself, and notes the distances of its hits.
 func (n *neighbours) search(ctx context.Context, c Collection, engine *plan.Engine, o plan.Options) (result plan.Result, err error) {
-	const budget = 5000 // for a hit that came with no bounds
+	if result, err = n.ask(ctx, c, engine, o); err != nil {
+		return result, err
+	}
+	return result, n.note(ctx, c, result)
+}
+
+// ask is the first half of search.
+func (n *neighbours) ask(ctx context.Context, c Collection, engine *plan.Engine, o plan.Options) (result plan.Result, err error) {
 	if n.graph == nil {
 		if n.graph, err = c.Graph(n.serial); err != nil {
 			return result, err
@@ -28,9 +35,12 @@ func (n *neighbours) search(ctx context.Context, c Collection, engine *plan.Engi
 		n.distances = make(map[uint64]int)
 	}
 	o.Accept = func(serial uint64) bool { return serial != n.serial }
-	if result, err = engine.Search(ctx, n.graph, o); err != nil {
-		return result, err
-	}
+	return engine.Search(ctx, n.graph, o)
+}
+
+// note is the second.
+func (n *neighbours) note(ctx context.Context, c Collection, result plan.Result) error {
+	const budget = 5000 // for a hit that came with no bounds
 	var solver measure.Solver
 	for _, hit := range result.Hits {
 		least, known := n.distances[hit.Serial]
@@ -41,17 +51,17 @@ func (n *neighbours) search(ctx context.Context, c Collection, engine *plan.Engi
 		} else if !known {
 			h, err := c.Graph(hit.Serial)
 			if err != nil {
-				return result, err
+				return err
 			}
 			if solver == nil {
-				solver = engine.Measure.From(n.graph).NewSolver()
+				solver = c.Engine().Measure.From(n.graph).NewSolver()
 			}
 			bounds := measure.Bounds{Upper: measure.Unknown}
 			solver.Narrow(ctx, flat.Of(h), &bounds, measure.Unknown, budget)
 			n.distances[hit.Serial] = bounds.Upper
 		}
 	}
-	return result, ctx.Err()
+	return ctx.Err()
 }
 
 // A Trial is how one setting did, on one query or on average.

@@ -47,7 +47,9 @@ type TrainReport struct {
 	Verdict *Verdict // nil if the model was not judged
 	Rankers []Trial  // of the modes wl and fast, on the verdict's queries, if no pair was a user's
 
-	Unjudged error // why judging failed, if it did; the model is live all the same
+	PreviousRecall *float64 // as in simdb.TrainReport
+	Unjudged       string   // likewise
+	Failure        error    // why judging failed, if it did; the model is live all the same
 }
 
 // Train labels pairs unless the user has, fits a model, installs it, and judges it.
@@ -77,35 +79,69 @@ func Train(ctx context.Context, db Database, o TrainOptions) (*TrainReport, erro
 		}
 	}
 	j := &judge{model: onProbation(model), progress: o.Progress}
+	if model.Kind() == graph.Distance {
+		if err := db.View(ctx, func(c Collection) error { return t.chooseQueries(ctx, c, j, seen) }); err != nil {
+			return nil, err
+		}
+	}
 	if err := db.Install(ctx, j.amended(), slices.Collect(heldOut.All()), o.Progress); err != nil {
 		return nil, err
 	}
-	if model.Kind() == graph.Distance {
-		t.report.Unjudged = t.judge(ctx, j, seen)
+	if model.Kind() != graph.Distance {
+		t.report.Unjudged = "similarity"
+	} else if t.report.Failure = t.judge(ctx, j); t.report.Failure != nil {
+		t.report.Unjudged = "error"
 	}
 	return &t.report, nil
 }
 
-// judge has the installed model judged on graphs that it has not seen, and stores what that shows.
-func (t *training) judge(ctx context.Context, j *judge, seen bitset.Set) error {
+// chooseQueries gives the judge graphs that the new model has not seen, and what the live one finds for them.
+func (t *training) chooseQueries(ctx context.Context, c Collection, j *judge, seen bitset.Set) error {
+	start := time.Now()
+	all, err := c.Serials(ctx)
+	if err != nil {
+		return err
+	}
+	random := rand.New(rand.NewPCG(t.Seed, 1))
+	serials := sample(all, seen, mostQueries, random)
+	random.Shuffle(len(serials), func(i, j int) { serials[i], serials[j] = serials[j], serials[i] })
+	for _, serial := range serials {
+		j.queries = append(j.queries, &query{neighbours: neighbours{serial: serial}})
+	}
+	if t.computed {
+		askPrevious(ctx, c, j.queries, t.Budget)
+	}
+	if t.Budget > 0 { // the verdict keeps its share, up to the cut-off
+		t.times.judged = t.times.judged.Add(time.Since(start))
+	}
+	return nil
+}
+
+// judge has the installed model judged, and stores what that shows.
+func (t *training) judge(ctx context.Context, j *judge) error {
 	var verdict *Verdict
+	var available int // queries
 	err := t.db.View(ctx, func(c Collection) error {
 		all, err := c.Serials(ctx)
 		if err != nil {
 			return err
 		}
-		random := rand.New(rand.NewPCG(t.Seed, 1))
-		serials := sample(all, seen, mostQueries, random)
-		random.Shuffle(len(serials), func(i, j int) { serials[i], serials[j] = serials[j], serials[i] })
+		j.Collection = c
+		j.keepOnly(all)
+		available = len(j.queries)
 		limited, cancel := context.WithCancel(ctx)
 		if t.Budget > 0 {
 			limited, cancel = context.WithDeadline(ctx, t.times.cutOff)
 		}
 		defer cancel()
-		j.Collection = c
-		verdict, err = j.judge(limited, serials, t.times.judged)
+		verdict, err = j.judge(limited, t.times.judged)
 		return err
 	})
+	if available < leastQueries {
+		t.report.Unjudged = "graphs"
+	} else if len(j.queries) < leastQueries {
+		t.report.Unjudged = "time"
+	}
 	if err != nil || verdict == nil {
 		return err
 	}
@@ -113,7 +149,7 @@ func (t *training) judge(ctx context.Context, j *judge, seen bitset.Set) error {
 		return err
 	}
 	if t.report.Verdict = verdict; t.computed {
-		t.report.Rankers = j.rankers()
+		t.report.Rankers, t.report.PreviousRecall = j.rankers(), j.previousRecall()
 	}
 	return nil
 }

@@ -46,6 +46,9 @@ func (c evalCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
+	if err := db.mindLabels(costs); err != nil {
+		return err
+	}
 	if c.Recall {
 		return c.recall(j, db, costs)
 	}

@@ -57,8 +57,10 @@ func inScratchFolder(t *testing.T) {
 
 var (
 	numbers = regexp.MustCompile(` *-?[0-9][0-9.e+-]*(µs|ms|ns|s)?`)
-	verdict = regexp.MustCompile(`(?m)^The model (beats|was not).*`)
-	spaces  = regexp.MustCompile(` +`)
+	verdict = regexp.MustCompile(`(?m)^The model (helps|was not).*`)
+	// Whether a brief training falls short depends on the machine.
+	shortfall = regexp.MustCompile(`(?m)^! warning: --mode fast now ranks worse.*\n`)
+	spaces    = regexp.MustCompile(` +`)
 )
 
 // TestGolden runs the scripts in testdata; -rewrite updates them. The commands are
@@ -96,7 +98,7 @@ func TestGolden(t *testing.T) {
 				}
 			}
 			if d.HasArg("blur") {
-				text = verdict.ReplaceAllString(text, "The model: a verdict")
+				text = verdict.ReplaceAllString(shortfall.ReplaceAllString(text, ""), "The model: a verdict")
 				text = spaces.ReplaceAllString(numbers.ReplaceAllString(text, " #"), " ")
 			}
 			if status != 0 {

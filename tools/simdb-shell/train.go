@@ -99,7 +99,7 @@ func (c labelCommand) auto(j *job, db *client) error {
 		return err
 	}
 	costs, err := c.costs()
-	if err != nil {
+	if err := cmp.Or(err, db.mindLabels(costs)); err != nil {
 		return err
 	}
 	request := &simdb.LabelRequest{N: int(*c.Auto), Timeout: c.Timeout, Options: simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed}}
@@ -118,7 +118,7 @@ func (c labelCommand) auto(j *job, db *client) error {
 
 type trainCommand struct {
 	samplingFlags
-	Budget       time.Duration `placeholder:"T" help:"Fit all the work into about T, such as 90s or 5m."`
+	Budget       time.Duration `placeholder:"T" help:"Fit all the work into about T, such as 90s or 5m; 0s means no limit."`
 	Architecture string        `enum:"default,paper" default:"default" placeholder:"default|paper" help:"The networks to train."`
 	Kind         *string       `enum:"distance,similarity" placeholder:"distance|similarity" help:"The pairs to learn from, if there are both kinds."`
 	Plot         string        `placeholder:"FILE" complete:"path" help:"Draw the loss curves as .svg, .png or .pdf."`
@@ -154,7 +154,7 @@ func (c trainCommand) Run(j *job) error {
 	if options.Costs, err = c.costs(); err != nil {
 		return err
 	}
-	if err := j.checkOutputs(c.Exclude, c.Plot); err != nil {
+	if err := cmp.Or(j.checkOutputs(c.Exclude, c.Plot), db.mindLabels(options.Costs)); err != nil {
 		return err
 	}
 	start := time.Now()
@@ -165,7 +165,11 @@ func (c trainCommand) Run(j *job) error {
 	if unknown := len(options.Exclude) - r.Excluded; unknown > 0 {
 		j.notef("%s names %s that the database does not have", c.Exclude, count(unknown, "id"))
 	}
-	if err := printTraining(j, &r, time.Since(start)); err != nil || c.Plot == "" {
+	err = printTraining(j, &r, time.Since(start))
+	if shortfall := shortfallText(&r); shortfall != "" {
+		j.notef("warning: %s; %s", shortfall, c.remedy(db, options.Costs))
+	}
+	if err != nil || c.Plot == "" {
 		return err
 	}
 	return j.writeFile(c.Plot, func(w io.Writer) error { return plotLoss(w, c.Plot, r.Curve) })
@@ -175,6 +179,13 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 	wl, fast := table.Absent("wl_recall"), table.Absent("fast_recall")
 	if r.Recall != nil {
 		wl, fast = table.Float("wl_recall", r.Recall.Rows[0].Recall, 2), table.Float("fast_recall", r.Recall.Rows[1].Recall, 2)
+	}
+	previous, unjudged := table.Absent("previous_recall"), table.Absent("unjudged")
+	if r.PreviousRecall != nil {
+		previous = table.Float("previous_recall", *r.PreviousRecall, 2)
+	}
+	if r.Unjudged != "" {
+		unjudged = table.Text("unjudged", r.Unjudged)
 	}
 	with, without, work := table.Absent("recall_with"), table.Absent("recall_without"), table.Absent("relative_work")
 	if v := r.Verdict; v != nil {
@@ -186,7 +197,7 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 			table.Float("teacher_mse", r.Teacher.MSE*mseScale, 3), table.Float("student_mse", r.Student.MSE*mseScale, 3),
 			table.Float("teacher_rho", r.Teacher.Spearman, 3), table.Float("student_rho", r.Student.Spearman, 3),
 			wl, fast, table.Float("seconds", took.Seconds(), 1),
-			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work)
+			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work, previous, unjudged)
 	}
 	lines := []string{fmt.Sprintf("Trained on %s in %v.", count(r.TrainPairs, "pair"), roughly(took))}
 	if r.Labelled > 0 {
@@ -201,21 +212,8 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 			r.Recall.K, count(r.Recall.Queries, "held-out query"), r.Recall.Rows[0].Recall, r.Recall.Rows[1].Recall))
 	}
 	var err error
-	for _, line := range append(lines, verdictText(r.Verdict)) {
+	for _, line := range append(lines, verdictText(r)) {
 		err = cmp.Or(err, j.say(line))
 	}
 	return err
-}
-
-// verdictText says whether a new model beats none.
-func verdictText(v *simdb.Verdict) string {
-	if v == nil {
-		return "The model was not compared with no model, so refined searches go without it; --mode fast uses it."
-	}
-	figures := fmt.Sprintf("on %s the default search finds %.3f of the ten nearest with it and %.3f without, for %.2f times the solver's work.",
-		count(v.Queries, "held-out query"), v.With, v.Without, v.Work)
-	if v.Helps {
-		return "The model beats no model: " + figures
-	}
-	return "The model was not shown to beat no model: " + figures + " So only --mode fast uses it."
 }

@@ -159,6 +159,14 @@ func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
 	}
 }
 
+// RemoveModel leaves the store as one that never had a model, with no embeddings outside its segments.
+func (b *Batch) RemoveModel() {
+	b.meta.Generation = 0
+	for _, family := range []byte{embeddingFamily, modelFamily, heldOutFamily} {
+		b.clear(key(family), key(family+1))
+	}
+}
+
 // SetModel replaces the model of the live generation, by one that makes the same embeddings.
 func (b *Batch) SetModel(model []byte) {
 	// Before Pebble reports a bad checksum it hunts for the flipped bit, which
