@@ -27,6 +27,8 @@ const (
 	requestPart = "request"
 	filePart    = "file"
 	folderPart  = "folder" // one of the files of a folder
+
+	unreadablePart = "unreadable" // in place of one of those, why it cannot be opened
 )
 
 // A body is the text of a request, and the parts that follow it, if it has parts.
@@ -78,12 +80,12 @@ func (p *patient) Read(b []byte) (int, error) {
 // openBody reads as far as the end of the request.
 func (x *exchange) openBody(ctx context.Context) (in body, err error) {
 	name, parameters := x.mediaType()
-	most := x.options.MaxBody
+	most, limit := x.options.MaxBody, wire.MaxBody
 	if name == "multipart/form-data" {
-		most += x.options.MaxUpload
+		most, limit = most+x.options.MaxUpload, wire.MaxUpload
 	}
 	if x.http.ContentLength > most {
-		return in, errLarge(most)
+		return in, errLarge(most, limit)
 	}
 	in.whole = &patient{ctx, http.MaxBytesReader(nil, io.NopCloser(x.body), most), x.out.control}
 	var text io.Reader = in.whole
@@ -96,7 +98,7 @@ func (x *exchange) openBody(ctx context.Context) (in body, err error) {
 		text = http.MaxBytesReader(nil, part, x.options.MaxBody)
 	}
 	if in.request, err = io.ReadAll(text); err != nil {
-		return in, bodyError(err)
+		return in, bodyError(err, wire.MaxBody)
 	}
 	if start := string(in.request[:min(len(in.request), 8)]); x.isForm() && (start == "request=" || strings.HasPrefix(start, "token=")) { // and not the JSON of curl -d
 		form, err := url.ParseQuery(string(in.request))
@@ -105,13 +107,13 @@ func (x *exchange) openBody(ctx context.Context) (in body, err error) {
 	return in, nil
 }
 
-func errLarge(most int64) error {
-	return wire.Limitf("the body has more than %d bytes; send less at a time", most)
+func errLarge(most int64, limit string) error {
+	return wire.Limitf("the body has more than %d bytes; send less at a time, or raise %s", most, limit)
 }
 
-func bodyError(err error) error {
+func bodyError(err error, limit string) error {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return errLarge(large.Limit)
+		return errLarge(large.Limit, limit)
 	} else if disk, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%w: the server cannot keep the upload: %w", simdb.ErrIO, disk.Err)
 	}
@@ -127,22 +129,25 @@ func (x *exchange) attachUpload(ctx context.Context, r *wire.Request, in body) (
 	}
 	f, err := os.CreateTemp("", "simdb-upload-")
 	if err != nil {
-		return func() {}, bodyError(err)
+		return func() {}, bodyError(err, wire.MaxUpload)
 	}
 	discard = func() { f.Close(); os.Remove(f.Name()) }
 	in.whole.ctx = ctx
-	name, err := spool(f, in.parts, x.options.MaxUpload)
+	name, missing, err := spool(f, in.parts, x.options.MaxUpload)
 	if err == nil {
 		_, err = io.Copy(io.Discard, in.whole) // only at its end does net/http watch for the client's leaving
 	}
 	if err != nil {
-		return discard, bodyError(err)
+		return discard, bodyError(err, wire.MaxUpload)
 	}
 	if _, err = f.Seek(0, io.SeekStart); err == nil {
-		_, err = present.CheckUnpacked(ctx, f, x.options.MaxUpload)
+		_, err = present.CheckUnpacked(ctx, f, x.options.MaxUpload, wire.MaxUpload)
 	}
 	if err == nil {
 		_, err = f.Seek(0, io.SeekStart)
+	}
+	if missing != nil {
+		x.searcher = rejecting{x.searcher, missing}
 	}
 	switch r.Upload = f; {
 	case r.Load != nil:
@@ -156,36 +161,41 @@ func (x *exchange) attachUpload(ctx context.Context, r *wire.Request, in body) (
 }
 
 // spool writes the one file of a body, or a zip of the files of its folder, and returns a name for that.
-func spool(w io.Writer, parts *multipart.Reader, most int64) (name string, _ error) {
+func spool(w io.Writer, parts *multipart.Reader, most int64) (name string, missing unreadable, _ error) {
 	archive, files, members, room := zip.NewWriter(w), 0, 0, most
 	for name = "upload"; ; {
 		part, err := parts.NextPart()
 		if err == io.EOF && members == 0 {
-			return name, nil
+			return name, nil, nil
 		} else if err == io.EOF {
-			return name, archive.Close()
+			return name, missing, archive.Close()
 		} else if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // whose name keeps its folders
 		to := w
 		switch given := disposition["filename"]; {
 		case part.FormName() == filePart && files+members == 0:
 			name, files = cmp.Or(given, name), 1
-		case part.FormName() == folderPart && files == 0 && members < mostMembers && len(given) <= 1024:
+		case (part.FormName() == folderPart || part.FormName() == unreadablePart) && files == 0 && members < mostMembers && len(given) <= 1024:
 			members++
 			to, err = archive.CreateHeader(&zip.FileHeader{Name: given})
+			if err == nil && part.FormName() == unreadablePart { // the file stays, empty, so that a TU set does not seem whole without it
+				if err = missing.add(given, part); err == nil {
+					continue
+				}
+			}
 		default:
 			err = fmt.Errorf("after the request come one part named %s, or up to %d named %s", filePart, mostMembers, folderPart)
 		}
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		n, err := io.Copy(to, io.LimitReader(part, room+1))
 		if room -= n; room < 0 {
-			return "", &http.MaxBytesError{Limit: most}
+			return "", nil, &http.MaxBytesError{Limit: most}
 		} else if err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
 }

@@ -16,7 +16,7 @@ func (x *exchange) do() error {
 	case x.slots <- struct{}{}:
 		x.out.beforeEnd = func() { <-x.slots } // so that a client who has its answer finds room for the next
 	default:
-		return fmt.Errorf("%w with %d requests; try again", ErrBusy, cap(x.slots))
+		return fmt.Errorf("%w with %d requests; try again, or raise %s", ErrBusy, cap(x.slots), wire.MaxRequests)
 	}
 	limited, cancel := context.WithTimeoutCause(x.ctx, x.options.MaxTime, timeLimit(x.options.MaxTime))
 	defer cancel()
@@ -51,7 +51,7 @@ func (x *exchange) do() error {
 type timeLimit time.Duration
 
 func (t timeLimit) Error() string {
-	return wire.Limitf("a request may take %v; give it a timeout, or ask for less", time.Duration(t)).Error()
+	return wire.Limitf("a request may take %v; give it a timeout, ask for less, or raise %s", time.Duration(t), wire.MaxTime).Error()
 }
 
 func (timeLimit) Unwrap() error { return ErrLimit }
@@ -70,7 +70,7 @@ func (x *exchange) answer(ctx context.Context, r *wire.Request, rejected []*simd
 	var pace pacer
 	return present.Answer(ctx, x.searcher, r, func(row *wire.Row) error {
 		if row.Result != nil && len(row.Result.Hits) > x.options.MaxHits {
-			return wire.Limitf("a query has %d hits, and may have %d; give k, and ask for pages", len(row.Result.Hits), x.options.MaxHits)
+			return wire.Limitf("a query has %d hits, and may have %d; give k and ask for pages, or raise %s", len(row.Result.Hits), x.options.MaxHits, wire.MaxHits)
 		} else if !pace.wants(row) {
 			return nil
 		}

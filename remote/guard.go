@@ -30,11 +30,23 @@ func (x *exchange) admit() error {
 		token = x.formToken(room)
 	}
 	got, want := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(x.options.Token))
-	if subtle.ConstantTimeCompare(got[:], want[:]) == 0 {
+	switch {
+	case token == "":
 		return errNoToken
+	case subtle.ConstantTimeCompare(got[:], want[:]) == 0:
+		return wrongToken{}
 	}
 	return nil
 }
+
+// wrongToken is errNoToken in other words.
+type wrongToken struct{}
+
+func (wrongToken) Error() string {
+	return ErrDenied.Error() + ": the token is wrong; the server wants the " + tokenVariable + " that it was started with"
+}
+
+func (wrongToken) Unwrap() error { return errNoToken }
 
 // checkOrigin refuses what a browser sends for a page that is not the server's own.
 func (x *exchange) checkOrigin() error {
@@ -79,7 +91,7 @@ func (o *Options) allow(r *wire.Request) error {
 		k = r.Recall.K
 	}
 	if k > o.MaxHits {
-		return wire.Limitf("k is %d, and may be at most %d; ask for pages", k, o.MaxHits)
+		return wire.Limitf("k is %d, and may be at most %d; ask for pages, or raise %s", k, o.MaxHits, wire.MaxHits)
 	}
 	return nil
 }

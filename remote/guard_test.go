@@ -61,6 +61,7 @@ func TestWhoMayAsk(t *testing.T) {
 		{locked, "POST /v1/do", stats, []string{"Authorization", "Bearer s3cret", "Origin", "http://other.test"}, 403},
 		{locked, "POST /v1/do", "token=s3cret&" + form, []string{"Content-Type", "application/x-www-form-urlencoded"}, 200},
 		{locked, "POST /v1/do", "token=wrong&" + form, []string{"Content-Type", "application/x-www-form-urlencoded"}, 401},
+		{open, "GET /v1/do", "", nil, 405},
 		{locked, "GET /healthz", "", nil, 200},
 		{locked, "GET /", "", nil, 200},
 	} {
@@ -74,6 +75,9 @@ func TestWhoMayAsk(t *testing.T) {
 		c.handler.ServeHTTP(w, r)
 		if w.Code != c.status || strings.Contains(w.Body.String(), `"graphs":6`) != (c.status == 200 && method == "POST") {
 			t.Errorf("%s with %q has %d and %.100s, want %d", c.line, c.headers, w.Code, w.Body, c.status)
+		}
+		if sent := r.Header.Get("Authorization") != "" || strings.HasPrefix(c.body, "token="); c.status == 401 && strings.Contains(w.Body.String(), "is wrong") != sent {
+			t.Errorf("%s with %q is told %s", c.line, c.headers, w.Body)
 		}
 		if policy := w.Header().Get("Content-Security-Policy"); path == "/" && !strings.HasPrefix(policy, "default-src 'none'") {
 			t.Errorf("the page has the policy %q", policy)
@@ -162,13 +166,16 @@ func TestSizesPastALimitStoreNothing(t *testing.T) {
 		`{"get":["` + strings.Repeat("x", 4<<10) + `"]}`, `{"put":[{"bytes":"` + base64.StdEncoding.EncodeToString(packed.Bytes()) + `"}]}`,
 		`{"search":{"queries":[{"id":"ethanol"}],"k":4}}`, `{"search":{"queries":[{"id":"ethanol"}],"within":99}}`, `{"join":{"k":4}}`,
 	} {
-		if response, text := fetch(t, "POST", url+"/v1/do", request); response.StatusCode != 413 {
+		if response, text := fetch(t, "POST", url+"/v1/do", request); response.StatusCode != 413 || !strings.Contains(text, "--max-body") && !strings.Contains(text, "--max-hits") {
 			t.Errorf("%.60s has %s and %.200s", request, response.Status, text)
 		}
 	}
 	far := reach(t, url, nil)
 	for _, upload := range []io.Reader{endless{}, &zipped, strings.NewReader(packed.String() + packed.String())} {
-		wantError(t, finish(t, far, simdb.Request{Load: &simdb.LoadRequest{Name: "many.smi"}, Upload: upload}), remote.ErrLimit)
+		err := finish(t, far, simdb.Request{Load: &simdb.LoadRequest{Name: "many.smi"}, Upload: upload})
+		if wantError(t, err, remote.ErrLimit); !strings.Contains(err.Error(), "--max-upload") {
+			t.Errorf("%v names no flag", err)
+		}
 	}
 	broken := errors.New("the pipe broke")
 	wantError(t, finish(t, far, simdb.Request{Load: &simdb.LoadRequest{Name: "cut.smi"}, Upload: io.MultiReader(io.LimitReader(endless{}, 50<<10), iotest.ErrReader(broken))}), broken)

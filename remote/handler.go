@@ -71,6 +71,10 @@ func NewHandler(s simdb.Searcher, opts *Options) *Handler {
 		h.mux.HandleFunc(r.method+" "+r.path, func(w http.ResponseWriter, req *http.Request) { h.serve(r, w, req) })
 	}
 	h.mux.HandleFunc("GET /v1/openapi.json", serveOpenAPI)
+	h.mux.HandleFunc("GET /v1/do", func(w http.ResponseWriter, _ *http.Request) { // or the page would look for such a file
+		w.Header().Set("Allow", http.MethodPost)
+		http.Error(w, `POST a request here, such as {"stats":true}`, http.StatusMethodNotAllowed)
+	})
 	h.mux.Handle("GET /", page.Handler())
 	return h
 }
@@ -112,6 +116,8 @@ var routes = []route{
 // An exchange is one request over HTTP, and its answer.
 type exchange struct {
 	*Handler
+	searcher simdb.Searcher // the handler's, or one around it
+
 	http *http.Request
 	body io.Reader // of that
 	ctx  context.Context
@@ -124,7 +130,7 @@ func (h *Handler) serve(route route, w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(h.life, cancel)()
-	x := &exchange{Handler: h, http: r, body: r.Body, ctx: ctx, out: newStream(h.life, w), kind: route.name}
+	x := &exchange{Handler: h, searcher: h.searcher, http: r, body: r.Body, ctx: ctx, out: newStream(h.life, w), kind: route.name}
 	defer x.out.release()
 
 	err := h.begin()

@@ -66,7 +66,7 @@ func (js *jobs) add(kind string, most int, cancel context.CancelCauseFunc) (*job
 	defer js.mu.Unlock()
 	n := running(js.list)
 	if n >= most {
-		return nil, fmt.Errorf("%w with %d jobs; wait for one, or cancel it", ErrBusy, n)
+		return nil, fmt.Errorf("%w with %d jobs; wait for one, cancel it, or raise %s", ErrBusy, n, wire.MaxJobs)
 	} else if len(js.list)-n >= keptJobs {
 		oldest := slices.IndexFunc(js.list, (*job).ended)
 		js.list = slices.Delete(js.list, oldest, oldest+1)
@@ -109,7 +109,7 @@ func (j *job) row() *wire.Row {
 	switch {
 	case !j.ended():
 		s.State, s.Seconds = "running", time.Since(j.started).Seconds()
-	case errors.Is(j.err, context.Canceled):
+	case errors.Is(j.err, context.Canceled), errors.Is(j.err, errStopping):
 		s.State = "canceled"
 	case j.err != nil:
 		s.State, s.Error = "failed", errorOf(j.err)

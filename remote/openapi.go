@@ -62,7 +62,7 @@ var openAPI = sync.OnceValue(func() []byte {
 		case r.name == "metrics":
 			op.Responses["2XX"] = content{"The text format of Prometheus.", map[string]media{"text/plain": {text}}}
 		case r.name == "do":
-			parts := map[string]*wire.Schema{requestPart: request, filePart: text, folderPart: {Type: "array", Items: text}}
+			parts := map[string]*wire.Schema{requestPart: request, filePart: text, folderPart: {Type: "array", Items: text}, unreadablePart: {Type: "array", Items: text}}
 			op.Body = &content{"A request; or that, and then the file or the files of a folder that it reads.", map[string]media{
 				"application/json": {request}, "multipart/form-data": {&wire.Schema{Type: "object", Properties: parts, Required: []string{requestPart}}},
 			}}

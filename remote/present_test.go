@@ -2,14 +2,17 @@ package remote_test
 
 import (
 	"archive/zip"
+	"context"
 	"encoding/xml"
 	"fmt"
+	"iter"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"example.com/simdb"
 	"example.com/simdb/internal/testing/overhttp"
 )
 
@@ -125,5 +128,49 @@ func TestExports(t *testing.T) {
 	must(t, err)
 	if got := fmt.Sprint(len(archive.File), " ", archive.File[5].Name); got != "6 6-%3Cb%3Eion%3C%2Fb%3E.gexf" {
 		t.Errorf("the zip has %s", got)
+	}
+}
+
+func TestAFieldThatNoRecordHasIsAnError(t *testing.T) {
+	url := overhttp.Serve(t, openMolecules(t), nil)
+	for request, fails := range map[string]bool{
+		`{"scan":{},"show":{"fields":["bp","wieght"]}}`:                                    true,
+		`{"scan":{},"limit":1,"show":{"fields":["wieght"]}}`:                               true,
+		`{"scan":{},"export":"csv","show":{"fields":["wieght"]}}`:                          true,
+		`{"read":[{"smiles":"C"}],"show":{"fields":["bp"]}}`:                               false,
+		`{"read":[{"smiles":"C","props":{"wieght":"1"}}],"show":{"fields":["wieght"]}}`:    false,
+		`{"update":[{"id":"ethanol","set":{"note":"made"}}],"show":{"fields":["wieght"]}}`: false,
+	} {
+		_, text := fetch(t, "POST", url+"/v1/do", request)
+		if strings.Contains(text, `no graph has the field \"wieght\"; the fields are [\"bp\"`) != fails || strings.Contains(text, `"end"`) == fails {
+			t.Errorf("%s has the answer %s", request, text)
+		}
+	}
+}
+
+// sizer has the size of each graph to embed for its embedding.
+type sizer struct{ simdb.Searcher }
+
+func (s sizer) Do(ctx context.Context, r simdb.Request) iter.Seq2[simdb.Row, error] {
+	if r.Embed == nil {
+		return s.Searcher.Do(ctx, r)
+	}
+	var sizes []float32
+	for _, g := range r.Embed {
+		sizes = append(sizes, float32(g.NumNodes()))
+	}
+	return func(yield func(simdb.Row, error) bool) { yield(simdb.Row{Embedding: sizes}, nil) }
+}
+
+func TestEmbedTakesRecords(t *testing.T) {
+	url := overhttp.Serve(t, sizer{openMolecules(t)}, nil)
+	for request, want := range map[string]string{
+		`{"embed":[{"smiles":"CCO"},{"nodes":["C"]},{"text":"CC\nCCCC\n","format":"smiles"},{"graph":{"nodes":["N"]}}]}`: `[3,1,2,4,1]`,
+		`{"embed":[{"id":"ethanol"}]}`: "for a stored record",
+		`{"embed":[{"smiles":"C(("}]}`: "is not closed",
+	} {
+		if _, text := fetch(t, "POST", url+"/v1/do", request); !strings.Contains(text, want) {
+			t.Errorf("%s has the answer %s", request, text)
+		}
 	}
 }

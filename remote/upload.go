@@ -11,6 +11,7 @@ import (
 	"net/textproto"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"example.com/simdb"
 	"example.com/simdb/graph/graphio"
@@ -81,9 +82,11 @@ func addFolder(parts *multipart.Writer, path string) error {
 		}
 		f, err := os.Open(filepath.Join(folder, name))
 		if err != nil {
-			return err
+			err = addPart(parts, unreadablePart, name, strings.NewReader(errors.Unwrap(err).Error())) // without the path
+		} else {
+			err = cmp.Or(addPart(parts, folderPart, name, f), f.Close())
 		}
-		if err := cmp.Or(addPart(parts, folderPart, name, f), f.Close()); err != nil {
+		if err != nil {
 			return err
 		}
 	}

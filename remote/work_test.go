@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -110,7 +111,8 @@ func TestADetachedLoadKeepsItsRows(t *testing.T) {
 
 func TestCloseEndsAllWork(t *testing.T) {
 	s, ended := waiting()
-	handler := remote.NewHandler(s, nil)
+	var log strings.Builder
+	handler := remote.NewHandler(s, &remote.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
 	server := httptest.NewServer(handler)
 	defer server.Close()
 	far := reach(t, server.URL, nil)
@@ -133,6 +135,9 @@ func TestCloseEndsAllWork(t *testing.T) {
 	}
 	if response, _ := fetch(t, "GET", server.URL+"/healthz", ""); response.StatusCode != 503 {
 		t.Errorf("a closed handler has the health %s", response.Status)
+	}
+	if server.Close(); !strings.Contains(log.String(), "kind=train state=canceled") {
+		t.Errorf("the log is\n%s", &log)
 	}
 }
 

@@ -43,6 +43,11 @@ func Export(ctx context.Context, s simdb.Searcher, r *wire.Request, w io.Writer)
 	if err := a.validate(); err != nil {
 		return err
 	}
+	if r.Read == nil && r.Other == nil { // all its records are stored, and a late error has no message
+		if err := a.requireFields(a.storedFields()); err != nil {
+			return err
+		}
+	}
 	out, err := a.newRecordWriter(w)
 	if err != nil {
 		return err

@@ -99,7 +99,7 @@ func (in *inputs) drawing(l *wire.Layout, o *graphio.Options) ([]graph.Record, e
 }
 
 func (in *inputs) file(data []byte, name string, o *graphio.Options) (records []graph.Record, _ error) {
-	size, err := CheckUnpacked(in.ctx, bytes.NewReader(data), in.room)
+	size, err := CheckUnpacked(in.ctx, bytes.NewReader(data), in.room, wire.MaxBody)
 	if in.room -= size; err != nil {
 		return nil, err
 	}
@@ -126,10 +126,11 @@ func (in *inputs) file(data []byte, name string, o *graphio.Options) (records []
 const mostRejected = 10_000
 
 // CheckUnpacked returns the size of a file once it is unpacked, or an [wire.ErrLimit] as soon as that is above most.
-func CheckUnpacked(ctx context.Context, file io.Reader, most int64) (int64, error) {
+// The error names the limit.
+func CheckUnpacked(ctx context.Context, file io.Reader, most int64, limit string) (int64, error) {
 	size := graphio.UnpackedSize(ctx, file, most)
 	if size > most {
-		return size, wire.Limitf("the file unpacks to more than %d bytes; send it in parts", most)
+		return size, wire.Limitf("the file unpacks to more than %d bytes; send it in parts, or raise %s", most, limit)
 	}
 	return size, ctx.Err()
 }

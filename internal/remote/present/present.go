@@ -95,10 +95,12 @@ func (a *answer) wantsRecords() bool {
 	return a.Export != "" || !reflect.ValueOf(s).IsZero()
 }
 
-// rows yields the rows with their records, up to the limit.
+// rows yields the rows with their records, up to the limit. Only for a field to show that none
+// of them has does it then ask whether any record has it.
 func (a *answer) rows() iter.Seq2[*wire.Row, error] {
 	return func(yield func(*wire.Row, error) bool) {
-		left, wanted := a.Limit, a.wantsRecords()
+		left, wanted, unseen := a.Limit, a.wantsRecords(), a.storedFields()
+	answer:
 		for _, step := range a.steps(wanted) {
 			for found, err := range step.rows {
 				row := &wire.Row{Row: found, Interim: step.interim}
@@ -110,15 +112,18 @@ func (a *answer) rows() iter.Seq2[*wire.Row, error] {
 					row.Records, err = a.get(ids)
 				}
 				counts := !step.interim && (ids != nil || a.Limit > 0 && len(recordsOf(row)) > 0)
-				if !yield(row, err) || err != nil {
+				if unseen = lacking(unseen, row); !yield(row, err) || err != nil {
 					return
 				}
 				if counts {
 					if left--; left == 0 {
-						return
+						break answer
 					}
 				}
 			}
+		}
+		if err := a.requireFields(unseen); err != nil {
+			yield(nil, err)
 		}
 	}
 }

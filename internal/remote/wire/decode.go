@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +26,16 @@ var ErrLimit = errors.New("past a limit of the server")
 func Limitf(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrLimit, fmt.Sprintf(format, args...))
 }
+
+// The limits that can be raised, as a message names them.
+const (
+	MaxBody     = "--max-body (Options.MaxBody)"
+	MaxUpload   = "--max-upload (Options.MaxUpload)"
+	MaxHits     = "--max-hits (Options.MaxHits)"
+	MaxTime     = "--max-time (Options.MaxTime)"
+	MaxRequests = "--max-requests (Options.MaxRequests)"
+	MaxJobs     = "--max-jobs (Options.MaxJobs)"
+)
 
 // MostItems limits those of all the lists of a request, each of which takes far more memory than text.
 const MostItems = 1_000_000
@@ -224,6 +235,15 @@ func (d *decoder) list(v reflect.Value) error {
 		item := grow()
 		if d.read != nil && d.listed > MostItems {
 			return ErrManyItems
+		} else if d.read != nil && item.Type() == graphType && d.PeekKind() == '{' {
+			graphs, err := d.graphs()
+			for i, g := range graphs {
+				if i > 0 {
+					item = grow()
+				}
+				item.Set(reflect.ValueOf(g))
+			}
+			return err
 		} else if item.Kind() != reflect.Struct {
 			return d.value(item)
 		}
@@ -233,6 +253,32 @@ func (d *decoder) list(v reflect.Value) error {
 		}
 		return err
 	})
+}
+
+// graphs reads an object in a request's list of graphs. That is a graph, which has nodes, or
+// else a record, which may be a file of several.
+func (d *decoder) graphs() (graphs []*graph.Graph, _ error) {
+	raw, err := d.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	var members struct{ Nodes json.RawMessage }
+	if json.Unmarshal(raw, &members) != nil || members.Nodes != nil {
+		g := new(graph.Graph)
+		return []*graph.Graph{g}, g.UnmarshalJSON(raw)
+	}
+	var first graph.Record
+	inner := decoder{Decoder: newTokens(bytes.NewReader(raw)), read: d.read, listed: d.listed}
+	more, err := inner.object(reflect.ValueOf(&first).Elem())
+	if d.listed = inner.listed; err != nil {
+		return nil, err
+	} else if first.Graph == nil {
+		return nil, errors.New(`expected a graph, or a record that has one, such as {"smiles":"CCO"}; for a stored record, get it and show its embedding`)
+	}
+	for _, r := range slices.Insert(more, 0, first) {
+		graphs = append(graphs, r.Graph)
+	}
+	return graphs, nil
 }
 
 // mapping is list for the numbers that are most of a result, in a fraction of the time.

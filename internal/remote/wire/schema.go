@@ -8,6 +8,7 @@ import (
 
 	"example.com/simdb"
 	networks "example.com/simdb/encoder"
+	"example.com/simdb/graph"
 )
 
 // A Schema is one of JSON Schema 2020-12, as OpenAPI 3.1 has them.
@@ -58,6 +59,8 @@ func (d *deriver) schema(t reflect.Type) *Schema {
 	switch kind := t.Kind(); {
 	case t == graphType:
 		return &Schema{AnyOf: []*Schema{Refer("Graph"), d.schema(bytesType)}}
+	case t == reflect.SliceOf(graphType) && d.request:
+		return listOf(&Schema{AnyOf: append(d.schema(graphType).AnyOf, d.schema(reflect.TypeFor[graph.Record]()))})
 	case t == costsType:
 		return &Schema{AnyOf: []*Schema{d.object(t), {Type: "string", Description: "unit, chem, or a list such as node-relabel=5.5,edge-delete=0.825"}}}
 	case t == bytesType:
