@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/simdb"
 )
 
 func TestPagesOfTheShell(t *testing.T) {
@@ -52,4 +54,31 @@ func TestQueriesAreAnsweredWhileTheirPipeIsOpen(t *testing.T) {
 	queries.Close()
 	_, _ = io.Copy(io.Discard, hits)
 	<-status
+}
+
+func TestAdviceForThoseWhoWantAServer(t *testing.T) {
+	inScratchFolder(t)
+	refused := func(line, words string) {
+		t.Helper()
+		var stderr strings.Builder
+		if run(strings.Fields(line), strings.NewReader(""), io.Discard, &stderr) == 0 || !strings.Contains(stderr.String(), words) {
+			t.Errorf("%s says %q", line, &stderr)
+		}
+	}
+	for _, address := range []string{"127.0.0.1:1", "[::1]:1", "localhost:1/"} {
+		refused(address+" load drugs.tsv", "did you mean http://"+address)
+	}
+	db, err := simdb.Open("localhost:2", nil)
+	must(t, err)
+	refused("localhost:2 stats", "use its URL")
+	must(t, db.Close())
+	succeed(t, "localhost:2 stats")
+}
+
+func TestManyClassesAreAddedUp(t *testing.T) {
+	v := contrastView{ContrastReport: simdb.ContrastReport{Classes: strings.Fields("a b c d e"), Sizes: []int{10, 11, 12, 13, 14}}}
+	v.Patterns = []simdb.ContrastPattern{{Class: 1, Support: []int{1, 9, 0, 0, 1}}}
+	if got := v.gallery().Exhibits[0].Notes[1]; !strings.HasSuffix(got, ": b: 9/11, others: 2/49") {
+		t.Errorf("the caption is %q", got)
+	}
 }

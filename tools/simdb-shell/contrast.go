@@ -109,7 +109,7 @@ func (v contrastView) cells(p simdb.ContrastPattern) []table.Cell {
 	}
 	return []table.Cell{
 		table.Text("class", v.Classes[p.Class]), table.Text("direction", direction(p)),
-		table.Rows("support", support), table.Text("support", v.support(p)).In(table.Aligned, table.CSV),
+		table.Rows("support", support), table.Text("support", v.support(p)).In(table.CSV), table.Text("support", v.briefSupport(p)).In(table.Aligned),
 		roundedCell("odds_ratio", p.OddsRatio), difference, pCell("p", p.P), pCell("corrected", p.Corrected),
 		table.List("examples", examples).In(table.JSON, table.CSV), table.Text("example", p.Examples[0].ID).In(table.Aligned),
 		table.Int("round", p.Round), table.Int("at_least", p.Times),
@@ -130,6 +130,23 @@ func (v contrastView) support(p simdb.ContrastPattern) string {
 		parts[class] = fmt.Sprintf("%s: %d/%d", name, p.Support[class], v.Sizes[class])
 	}
 	return strings.Join(parts, ", ")
+}
+
+// briefSupport sets the pattern's class against all the others, if they are too many to read.
+func (v contrastView) briefSupport(p simdb.ContrastPattern) string {
+	const mostClasses = 4
+	if len(v.Classes) <= mostClasses {
+		return v.support(p)
+	}
+	have, of := p.Support[p.Class], v.Sizes[p.Class]
+	return fmt.Sprintf("%s: %d/%d, others: %d/%d", v.Classes[p.Class], have, of, addUp(p.Support)-have, addUp(v.Sizes)-of)
+}
+
+func addUp(counts []int) (sum int) {
+	for _, n := range counts {
+		sum += n
+	}
+	return sum
 }
 
 // rounded returns three digits of x, or all those before the point.
@@ -153,10 +170,7 @@ func pCell(name string, p float64) table.Cell { return table.Float(name, p, 0).S
 
 // notes says what the rows do not.
 func (v contrastView) notes() []string {
-	graphs := 0
-	for _, size := range v.Sizes {
-		graphs += size
-	}
+	graphs := addUp(v.Sizes)
 	compared := fmt.Sprintf("each of the %d values of %s is a class", len(v.Classes), v.asked.By)
 	if v.Split != nil {
 		compared = fmt.Sprintf("%s is high above %g (%s), and else low (%d)", v.asked.By, *v.Split, count(v.Sizes[1], "graph"), v.Sizes[0])
@@ -189,7 +203,7 @@ func (v contrastView) gallery() picture.Gallery {
 		}
 		e.Notes = []string{
 			fmt.Sprintf("round %d; %s in class %s: %s; p %s, corrected %s", p.Round, direction(p), v.Classes[p.Class], effect, pText(p.P), pText(p.Corrected)),
-			"graphs that have it, by class: " + v.support(p),
+			"graphs that have it, by class: " + v.briefSupport(p),
 		}
 		for k, r := range p.Examples {
 			nodes, edges := subtree.Seen(r.Graph, p.Centres[k], p.Round)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
 	"runtime"
 	"strings"
@@ -140,10 +141,29 @@ func (j *job) open(a access) (_ simdb.Searcher, err error) {
 		return j.db, nil
 	}
 	if err = j.close(); err == nil {
-		j.db, err = simdb.Open(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating, CacheSize: int64(j.Cache) << 20})
+		j.db, err = openFolder(j.path, &simdb.Options{ReadOnly: a == reading, MustExist: a != creating, CacheSize: int64(j.Cache) << 20})
 		j.writable = a != reading
 	}
 	return j.db, err
+}
+
+// openFolder is [simdb.Open], with advice for those who want a server.
+func openFolder(path string, o *simdb.Options) (*simdb.DB, error) {
+	if _, absent := os.Stat(path); absent != nil && isAddress(path) {
+		return nil, usagef("there is no folder %s: did you mean http://%[1]s? Write ./%[1]s for a folder", path)
+	}
+	db, err := simdb.Open(path, o)
+	if errors.Is(err, simdb.ErrLocked) {
+		err = fmt.Errorf("%w, or if it is a server, use its URL in place of the folder", err)
+	}
+	return db, err
+}
+
+// isAddress reports whether a path starts with the host:port of an IP address or of localhost.
+func isAddress(path string) bool {
+	start, _, _ := strings.Cut(strings.ToLower(path), "/")
+	_, err := netip.ParseAddrPort(strings.Replace(start, "localhost:", "127.0.0.1:", 1))
+	return err == nil
 }
 
 // close closes the database. After Ctrl-C it leaves work on the indexes to the next writer.
