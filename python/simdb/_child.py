@@ -93,7 +93,8 @@ class Child:
         """Waits for the database to be closed, and raises what went wrong."""
         if complaint := self._end():
             kind = next((kind for words, kind in _COMPLAINTS.items() if words in complaint), errors.Error)
-            raise kind(complaint.removeprefix("error: "))
+            advice = ". In Python that is db.url, with db.token; a worker can be passed the handle itself" * (kind is errors.LockedError)
+            raise kind(complaint.removeprefix("error: ") + advice)
 
     def kill(self) -> None:
         """Ends the server before it can write anything more."""

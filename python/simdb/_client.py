@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Generator, Iterable, Iterator
 from urllib.parse import quote, urlsplit
 
-from . import _http, errors
+from . import _given, _http, errors
 from ._child import Child
 from ._decode import Json
 from ._http import Part
@@ -52,7 +52,7 @@ class Client:
                     break
                 yield row
         if "error" in row:
-            raise errors.error_of(row["error"])
+            raise errors.error_of(_given.reworded(row["error"]))
 
     def download(self, request: Json) -> Iterator[bytes]:
         """Yields the file that a request exports."""

@@ -1,6 +1,7 @@
 """What every method of a Database stands on: its client, and the way in which a call is made."""
 
 import contextlib
+import ipaddress
 import os
 from collections.abc import Callable, Generator, Iterable
 from types import TracebackType
@@ -49,6 +50,8 @@ class Handle:
         if not self.location:
             raise errors.InputError("name the folder of a database, or the URL of a server")
         if not self.location.lower().startswith(("http://", "https://")):
+            if _is_address(name := self.location) and not os.path.exists(name) and isinstance(location, str):
+                raise errors.InputError(f"there is no folder {name}: did you mean http://{name}? Write ./{name} for a folder")
             self._client = _folders.attach(self, self.location, Settings(readonly, threads, cache))
         elif threads or cache:
             raise errors.InputError("threads and cache are settings of the server, and cannot be given with its URL")
@@ -124,9 +127,11 @@ class Handle:
         self._each(request, members.update, upload, write=write)
         return members
 
-    def _collect(self, request: Json, member: str, make: Callable[[Json], R], upload: Iterable[Part] | None = None) -> Rows[R]:
+    def _collect(
+        self, kind: type[R], request: Json, member: str, make: Callable[[Json], R], upload: Iterable[Part] | None = None
+    ) -> Rows[R]:
         """Returns what is made of each row that has a member. If the time runs out, those so far are marked as incomplete."""
-        rows: Rows[R] = Rows()
+        rows = Rows._of(kind, request.get("show", {}).get("fields", ()))
         skipped: list[Json] = []
 
         def take(row: Json) -> None:
@@ -147,3 +152,11 @@ class Handle:
         if skipped:
             errors.notify(f"{len(skipped):,} of the records were left out, the first because of this: {skipped[0]['message']}")
         return rows
+
+
+def _is_address(location: str) -> bool:
+    """Tells whether a location starts with the host:port of an IP address or of localhost."""
+    host, _, port = location.lower().partition("/")[0].rpartition(":")
+    with contextlib.suppress(ValueError):
+        return port.isdigit() and (host == "localhost" or bool(ipaddress.ip_address(host.strip("[]"))))
+    return False

@@ -19,7 +19,7 @@ _LONGEST_LINE, _MOST_HEADERS = 65536, 100
 class Part(NamedTuple):
     """A file of an upload."""
 
-    role: str  # "file", or "folder" for one of several
+    role: str  # "file", "folder" for one of several, or "unreadable" for the reason why one of those is missing
     name: str
     content: Iterable[bytes]
 

@@ -19,7 +19,7 @@ class Learning(Writing):
 
     def pairs(self) -> Rows[Pair]:
         """Returns the labelled pairs."""
-        return self._collect({"pairs": True}, "pair", lambda row: decode(Pair, row["pair"]))
+        return self._collect(Pair, {"pairs": True}, "pair", lambda row: decode(Pair, row["pair"]))
 
     def put_pairs(self, pairs: Iterable[Pair]) -> None:
         """Stores labelled pairs of stored graphs, all or none."""

@@ -103,7 +103,7 @@ class Reading(Handle):
             fields: The computed fields that each record is to have.
         """
         scan = given(**filter_of(where, params), sample=sample, sort=sort, descending=descending, offset=offset, limit=limit)
-        return Rows() if limit == 0 or sample == 0 else self._records({"scan": scan, "show": show(fields)})
+        return Rows._of(Record, names(fields)) if limit == 0 or sample == 0 else self._records({"scan": scan, "show": show(fields)})
 
     def read(
         self,
@@ -116,7 +116,7 @@ class Reading(Handle):
         fields: Sequence[str] = FIELDS,
     ) -> Rows[Record]:
         """Returns graphs as the database would read them, and stores nothing. The options are those of `load`."""
-        rows: Rows[Record] = Rows()
+        rows = Rows._of(Record, names(fields))
         given_records = self._given(source, given(format=format, id_field=id_field, smiles_field=smiles_field, whole_names=whole_names))
         for batch in batches(given_records):
             rows += self._read(batch, {"graph": True, **show(fields)})
@@ -160,7 +160,7 @@ class Reading(Handle):
 
     def _records(self, request: Json) -> Rows[Record]:
         origin = Origin(self._client)
-        return self._collect(request, "record", lambda row: record_of(Record, row["record"], origin))
+        return self._collect(Record, request, "record", lambda row: record_of(Record, row["record"], origin))
 
     def _unstored(self, members: Json) -> Record:
         """Returns a record that came with its graph, and keeps that to name it by."""
@@ -169,7 +169,7 @@ class Reading(Handle):
 
     def _read(self, records: list[Json], shown: Json) -> Rows[Record]:
         try:
-            return self._collect({"read": records, "show": shown}, "record", lambda row: self._unstored(row["record"]))
+            return self._collect(Record, {"read": records, "show": shown}, "record", lambda row: self._unstored(row["record"]))
         except errors.InputError as error:
             raise explained(error, records) from None
 
@@ -228,6 +228,11 @@ def _file(path: FilePath, format: str | None) -> Json:
     else:
         with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
             for part in parts:
-                archive.writestr(part.name, b"".join(part.content))
+                content = b"".join(part.content)
+                if part.role != "unreadable":
+                    archive.writestr(part.name, content)
+                else:
+                    archive.writestr(part.name, b"")  # or a TU set would seem whole without it
+                    errors.notify(f"{part.name} was left out: {content.decode()}")
         content = packed.getvalue()
     return {"bytes": base64.b64encode(content).decode(), "name": os.path.basename(path)}

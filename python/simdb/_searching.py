@@ -1,7 +1,10 @@
 """The questions that start from a query: what is near it, what contains it, and how it differs from another."""
 
+import collections
 import contextlib
-from collections.abc import Iterable, Sequence, Sized
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,8 +14,8 @@ from ._progress import Meter
 from ._reading import FIELDS, Reading, batches, explained, record_of, show
 from ._tables import Rows
 from ._values import Costs, Params, costs_of, filter_of, given, is_a, names
-from .inputs import Entry, Id, Smarts, Structure, Structures, entries_of
-from .records import Origin
+from .inputs import Encoder, Entry, Id, Smarts, Structure, Structures, entries_of
+from .records import Origin, Record
 from .reports import Mode, Progress
 from .rows import Common, Comparison, Diff, Match, Result, Tally
 
@@ -58,11 +61,13 @@ class Searching(Reading):
             after: The `next` of the previous page.
             fields: The computed fields that each hit is to come with. Without `smiles`, that is fetched when it is used.
         """
-        if (query is None) == (id is None):
+        if query is None and id is None:
+            raise errors.InputError("the query is None, as from a MolFromSmiles that failed: give a graph, or the id= of a stored one")
+        if query is not None and id is not None:
             raise errors.InputError("give a query, or the id= of a stored one, and not both")
         options = given(k=k, mode=mode, within=within, costs=costs_of(costs), effort=effort, timeout=timeout, contains=contains)
         options |= given(**filter_of(where, params), exclude=names(exclude) or None, after=after)
-        return self._search([self._one(query if id is None else Id(id))], options, fields, 1)[0]
+        return self._search([self._one(query if id is None else Id(id))], options, fields, None)[0]
 
     def search_many(
         self,
@@ -80,11 +85,14 @@ class Searching(Reading):
         exclude: Iterable[str] = (),
         fields: Sequence[str] = (),
     ) -> Rows[Result]:
-        """Returns the result of `search` for each query, in order. They run on all cores, and `timeout` is for each."""
+        """Returns the result of `search` for each query, in order. They run on all cores, and `timeout` is for each.
+
+        A bad query, or an id that is not stored, gives a Notice. Its result has no hits, and says why in `skipped`.
+        """
         options = given(k=k, mode=mode, within=within, costs=costs_of(costs), effort=effort, timeout=timeout, contains=contains)
         options |= given(**filter_of(where, params), exclude=names(exclude) or None)
         total = len(queries) if isinstance(queries, Sized) and not isinstance(queries, str) else 0
-        return self._search(self._queries(queries), options, fields, total)
+        return self._search(self._lenient_queries(queries), options, fields, total)
 
     def match(
         self,
@@ -140,25 +148,67 @@ class Searching(Reading):
         """
         return self._compare(Common, "common", a, b, given(connected=connected, whole_rings=whole_rings, timeout=timeout))
 
-    def _search(self, queries: Iterable[Json], options: Json, fields: Sequence[str], total: int) -> Rows[Result]:
+    def _lenient_queries(self, source: Structures) -> Iterator[Json]:
+        """Is `_queries`, but for a bad one it yields why that is `skipped`."""
+        encoder = Encoder(self._client, self.read_options)
+        for entry in entries_of(source):
+            if isinstance(entry.graph, os.PathLike):
+                yield from self._queries(entry)
+                continue
+            try:
+                yield encoder.record(entry)
+            except errors.InputError as error:
+                yield {"id": entry.id, "skipped": error}
+
+    def _answers(self, queries: list[Json], request: Callable[[list[Json]], Json], take: Callable[[Json, Json], None]) -> None:
+        """Hands over each query in order, with its row: a `result`, or the error for which it is `skipped`."""
+        waiting = collections.deque(queries)
+
+        def pass_skipped() -> None:
+            while waiting and "skipped" in waiting[0]:
+                query = waiting.popleft()
+                take(query, query)
+
+        def answer(row: Json) -> None:
+            if "result" in row or "skipped" in row:
+                pass_skipped()
+                take(waiting.popleft(), row if "result" in row else {"skipped": errors.error_of(row["skipped"])})
+
+        while good := [query for query in waiting if "skipped" not in query]:
+            try:
+                self._each(request(good), answer)
+                break
+            except errors.InputError as error:  # the server reads all the queries before it answers any
+                if not (found := re.match(r'the request at "/search/queries/(\d+)": ', str(error))):
+                    raise
+                good[int(found[1])]["skipped"] = explained(error, good)
+        pass_skipped()
+
+    def _search(self, queries: Iterable[Json], options: Json, fields: Sequence[str], total: int | None) -> Rows[Result]:
+        """With a total of None there is one query, and its fault is raised."""
         if options.get("k") == 0:
             raise errors.InputError("k must be at least 1")
-        results: Rows[Result] = Rows()
+        fields = names(fields)
+        results = Rows._of(Result, fields)
         with contextlib.closing(Meter(self.progress)) as meter:
+
+            def take(query: Json, row: Json) -> None:
+                if "result" in row:
+                    result = self._result(row["result"], query, options.get("costs"))
+                elif total is None:
+                    raise row["skipped"] from None
+                else:
+                    result = _skipped(query, str(row["skipped"]), options.get("mode", "refined"))
+                result._fields = fields
+                results.append(result)
+                if total not in (None, 1):
+                    meter.update(Progress(stage="search", done=len(results), total=total if total and total >= len(results) else 0))
+
             for batch in batches(queries):
-
-                def take(row: Json, batch: list[Json] = batch, start: int = len(results)) -> None:
-                    if "skipped" in row:
-                        raise errors.error_of(row["skipped"])
-                    if "result" in row:
-                        results.append(self._result(row["result"], batch[len(results) - start], options.get("costs")))
-                        if total != 1:
-                            meter.update(Progress(stage="search", done=len(results), total=total if total >= len(results) else 0))
-
-                try:
-                    self._each({"search": {"queries": batch, **options}, "show": show(fields)}, take)
-                except errors.InputError as error:
-                    raise explained(error, batch) from None
+                self._answers(batch, lambda good: {"search": {"queries": good, **options}, "show": show(fields)}, take)
+        if skipped := [i for i, result in enumerate(results) if result.skipped]:
+            first = f"the first, number {skipped[0]}, because of this: {results[skipped[0]].skipped}"
+            errors.notify(f"{len(skipped):,} of the queries were skipped, and have no hits; {first}")
         if incomplete := sum(result.incomplete for result in results):
             results.incomplete = True
             errors.notify(f"graphs may have been missed in {incomplete:,} of the searches, which are marked as incomplete")
@@ -185,8 +235,7 @@ class Searching(Reading):
         patterns = list(self._queries([*entries, *map(Smarts, names(smarts))]))
         labels = [pattern.get("id") or pattern.get("smiles", "") for pattern in patterns]
         origins = [Origin(self._client, request={"patterns": [pattern], "stereo": options["stereo"]}) for pattern in patterns]
-        matches: Rows[Match] = Rows()
-        tallies: Rows[Tally] = Rows()
+        matches, tallies = Rows._of(Match, names(fields)), Rows._of(Tally)
 
         def take(row: Json) -> None:
             if found := row.get("match"):
@@ -217,6 +266,11 @@ class Searching(Reading):
         comparison._svg = row["svg"]
         comparison.a._origin, comparison.b._origin = (Origin(self._client, record) for record in pair)
         return comparison
+
+
+def _skipped(query: Json, reason: str, mode: Mode) -> Result:
+    record = Record(id=query.get("id") or query.get("smiles", ""))
+    return Result(query=record, mode=mode, incomplete=False, next="", unused_model="", skipped=reason)
 
 
 def _as_patterns(entry: Entry) -> list[Entry]:

@@ -51,7 +51,7 @@ class Surveying(Writing):
             stored = {record["id"]: record for record in row.get("records", ())}
             return Group(number=next(numbers), records=[record_of(Record, stored.get(id, {"id": id}), origin) for id in row["group"]])
 
-        return self._collect({"dedupe": options, "show": show(fields)}, "group", group)
+        return self._collect(Group, {"dedupe": options, "show": show(fields)}, "group", group)
 
     def join(
         self,
@@ -89,7 +89,7 @@ class Surveying(Writing):
             return found
 
         shown = {**show(fields), "graph": other is not None}
-        return self._collect({"join": options, "show": shown}, "near_pair", pair, self._second(other))
+        return self._collect(NearPair, {"join": options, "show": shown}, "near_pair", pair, self._second(other))
 
     def cluster(
         self,
@@ -166,7 +166,9 @@ class Surveying(Writing):
 
     def _members(self, kind: type[R], member: str, request: Json, upload: list[Part] | None) -> Rows[R]:
         origin = Origin(self._client)
-        return self._collect(request, member, lambda row: record_of(kind, {**row.get("records", [{}])[0], **row[member]}, origin), upload)
+        return self._collect(
+            kind, request, member, lambda row: record_of(kind, {**row.get("records", [{}])[0], **row[member]}, origin), upload
+        )
 
     def _second(self, source: "Reading | FilePath | IO[bytes] | Structures | None") -> list[Part] | None:
         """Returns the upload of a second collection."""

@@ -2,10 +2,11 @@
 
 import base64
 import contextlib
+import dataclasses
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeVar, overload
 
 from . import errors
 
@@ -30,6 +31,12 @@ class Row:
         return {name.rstrip("_"): value for name, value in vars(self).items() if not name.startswith("_")}
 
     @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        """Returns those of a table without rows, for which these fields were asked."""
+        kind: Any = cls
+        return [field.name.rstrip("_") for field in dataclasses.fields(kind)]
+
+    @classmethod
     def _complete(cls, rows: Sequence["Row"]) -> None:
         """Fetches what only a table needs of rows of this class."""
 
@@ -51,6 +58,13 @@ class Rows(list[R]):
     """The time ran out, so there may be more."""
     total: int | None = None
     """Of a scan with a limit, how many records pass its filter; of a dedupe, how many were judged."""
+    _columns: Sequence[str] = ()  # of its DataFrame, if it is empty
+
+    @staticmethod
+    def _of(kind: type[R], fields: Sequence[str] = ()) -> "Rows[R]":
+        rows: Rows[R] = Rows()
+        rows._columns = kind._columns(fields)
+        return rows
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> R: ...
@@ -60,12 +74,12 @@ class Rows(list[R]):
         if not isinstance(index, slice):
             return super().__getitem__(index)
         part = Rows(super().__getitem__(index))
-        part.incomplete = self.incomplete
+        part.incomplete, part._columns = self.incomplete, self._columns
         return part
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns a column for each finding, field and property. Properties whose values are all numbers become numbers."""
-        return frame_of(self)
+        return frame_of(self, self._columns)
 
     def _repr_html_(self) -> str:
         return html_of(self, self.incomplete)
@@ -77,7 +91,7 @@ def _table(lines: Sequence[Row]) -> list[Cells]:
     return [line._cells() for line in lines]
 
 
-def frame_of(rows: Iterable[Row]) -> "pandas.DataFrame":
+def frame_of(rows: Iterable[Row], if_empty: Sequence[str]) -> "pandas.DataFrame":
     import pandas
 
     table = _table([line for row in rows for line in row._lines()])
@@ -87,7 +101,7 @@ def frame_of(rows: Iterable[Row]) -> "pandas.DataFrame":
         for cells in table:
             if isinstance(value := cells.get(name), Property):
                 cells[name] = str(value) if not numeric else int(value) if value.lstrip("-").isdigit() else float(value)
-    return pandas.DataFrame(table)
+    return pandas.DataFrame(table, columns=None if table else list(dict.fromkeys(if_empty)))
 
 
 def html_of(rows: Iterable[Row], incomplete: bool, hidden: str | None = None) -> str:

@@ -9,12 +9,12 @@ import typing
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
-from . import _files, errors
+from . import _files, _given, errors
 from ._decode import Json, decode
 from ._http import Part
 from ._reading import Reading, batches, explained
 from ._values import FilePath, given, is_a, names, text_of, texts_of
-from .inputs import Encoder, Entry, Id, Structures, entries_of, id_column, table_of
+from .inputs import Encoder, Entry, Id, Structures, entries_of, id_column, refuse_row_numbers, table_of
 from .reports import LoadReport, ReadOptions, Rejection
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ class Writing(Reading):
             standardize: Gives one graph to resonance forms, and to the ways of drawing a salt or a complex.
         """
         self._check_writable()
+        if replace:
+            refuse_row_numbers(source, id_field)
         vector = None if node_vector is None else ",".join(names(node_vector))
         options = given(format=format, id_field=id_field, smiles_field=smiles_field, whole_names=whole_names, directed=directed)
         options |= given(node_label=node_label, edge_label=edge_label, node_vector=vector, self_loops=self_loops)
@@ -77,9 +79,10 @@ class Writing(Reading):
             errors.notify("the direction of edges is ignored; to make it count, load into a new database with directed=True")
         return report
 
-    def put(self, graphs: Structures) -> None:
-        """Stores graphs, all or none, in place of any records with their ids."""
-        entries = list(entries_of(graphs))
+    def put(self, graphs: Structures, *, id_field: str | None = None, smiles_field: str | None = None) -> None:
+        """Stores graphs, all or none, in place of any records with their ids. The options name the columns of a DataFrame."""
+        refuse_row_numbers(graphs, id_field)
+        entries = list(entries_of(graphs, id_field, smiles_field))
         if any(isinstance(entry.graph, Id) for entry in entries):
             raise TypeError("put takes graphs, and an Id has none: give db[id]")
         if any(_is_directed(entry) for entry in entries) and not len(self):
@@ -131,7 +134,7 @@ class Writing(Reading):
             parts = _files.parts_of(anything, options.get("format"))
             if not parts:
                 raise errors.InputError(f"the folder {source} holds no file")
-            if parts[0].role == "folder":
+            if parts[0].role != "file":
                 options["name"] = os.path.basename(os.path.abspath(anything))
             return parts
         if isinstance(source, Reading):
@@ -148,7 +151,8 @@ class Writing(Reading):
         def read_options() -> ReadOptions:
             return dataclasses.replace(self.read_options(), **{name: options[name] for name in _LABELS if options.get(name)})
 
-        return [Part("file", "graph.jsonl", _lines(Encoder(self._client, read_options, id_field), itertools.chain(first, entries)))]
+        name = _given.ROWS if is_a(source, "pandas", "DataFrame") or is_a(source, "pandas", "Series") else _given.ITEMS
+        return [Part("file", name, _lines(Encoder(self._client, read_options, id_field), itertools.chain(first, entries)))]
 
 
 _LABELS = ("node_label", "edge_label", "node_vector")
@@ -156,7 +160,7 @@ _LABELS = ("node_label", "edge_label", "node_vector")
 
 def load_report(rows: Sequence[Json]) -> LoadReport:
     report = decode(LoadReport, next(row["load"] for row in reversed(rows) if "load" in row))
-    report.rejections = [decode(Rejection, row["rejected"]) for row in rows if "rejected" in row]
+    report.rejections = [decode(Rejection, _given.reworded(row["rejected"])) for row in rows if "rejected" in row]
     report.new_ids = [(row["name"], row["renamed"]) for row in rows if "renamed" in row]
     return report
 

@@ -66,7 +66,7 @@ class Contrast:
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns a row for each pattern."""
-        return frame_of(self.patterns)
+        return frame_of(self.patterns, ContrastPattern._columns(()))
 
     def _repr_html_(self) -> str:
         return html_of(self.patterns, self.more or self.unread > 0, "centres")

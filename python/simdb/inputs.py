@@ -81,6 +81,17 @@ def id_column(frame: "pandas.DataFrame", chosen: str | None) -> object:
     return None
 
 
+def refuse_row_numbers(source: object, id_field: str | None) -> None:
+    """Raises an error if the ids of a table would be its unnamed index of integers, under which other records may be stored."""
+    table: Any = source
+    indexed = is_a(table, "pandas", "Series") or (is_a(table, "pandas", "DataFrame") and id_column(table, id_field) is None)
+    if indexed and len(table) and table.index.name is None and table.index.inferred_type == "integer":
+        raise errors.InputError(
+            "the rows have only numbers to be stored under, and would replace any records with those ids: "
+            'give id_field= or an index of ids; if the numbers are the ids, say so with .rename_axis("id")'
+        )
+
+
 def table_of(frame: "pandas.DataFrame", ids: object) -> Iterator[tuple[str | None, dict[object, Any]]]:
     """Yields the id and the cells of each row. Unlike with itertuples, a float32 stays one, and so keeps its digits."""
     if not frame.columns.is_unique:
@@ -102,6 +113,7 @@ def _graph_column(frame: "pandas.DataFrame") -> object:
         return is_a(first, "rdkit.Chem", "Mol") or is_a(first, "networkx", "Graph")
 
     found = [column for column in frame.columns if holds_graphs(column)]
+    found = found or [column for column in frame.columns if column == "smiles"]  # as to_pandas has it, perhaps beside a property
     found = found or [column for column in frame.columns if str(column).strip().lower() == "smiles"]
     found = found or [column for column in frame.columns if "smiles" in str(column).lower()]
     if len(found) != 1:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -138,6 +139,10 @@ class Record(Drawable):
 
     def _draw(self, origin: Origin) -> str:
         return str(_shown(origin, self._named(), {"svg": "plain"})["svg"])
+
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["id", *fields]
 
     def _findings(self) -> Cells:
         return {"id": self.id}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from . import errors
 from ._decode import Json
-from ._tables import Cells, Property, Row, Rows, frame_of, html_of
+from ._tables import Cells, Property, Row, Rows, html_of
 from .records import Drawable, Origin, Record, row_with
 from .reports import Mode, PairKind, Stage
 
@@ -50,6 +50,10 @@ class Hit(Record):
             for hit, row in zip(hits, answers, strict=True):
                 hit._smiles = row.get("record", {}).get("fields", {})
 
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["query", "rank", "id", "similarity", "distance", "lower", "upper", "exact", "smiles", *fields]
+
     def _findings(self) -> Cells:
         distance = {} if self.distance is None else {"distance": self.distance}
         bounds = {} if self.lower is None else {"lower": self.lower, "upper": self.upper, "exact": self.exact}
@@ -78,20 +82,34 @@ class Result(Row, Sequence[Hit]):
     miss_chance: float | None = field(default=None, repr=False)
     """If the model guided the search, its estimate of the chance that a nearer graph was missed. It proves nothing."""
     stages: list[Stage] = field(default_factory=list, repr=False)
+    skipped: str = ""
+    """If not empty, why `search_many` could not search for this query."""
+
+    def __post_init__(self) -> None:
+        self._fields: Sequence[str] = ()  # that were asked for
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
     @overload
     def __getitem__(self, index: slice) -> Rows[Hit]: ...
     def __getitem__(self, index: int | slice) -> Hit | Rows[Hit]:
-        return Rows(self.hits[index]) if isinstance(index, slice) else self.hits[index]
+        return self._rows()[index] if isinstance(index, slice) else self.hits[index]
 
     def __len__(self) -> int:
         return len(self.hits)
 
+    def _rows(self) -> Rows[Hit]:
+        rows = Rows._of(Hit, self._fields)
+        rows += self.hits
+        return rows
+
     def to_pandas(self) -> "pandas.DataFrame":
         """Returns a row for each hit, as `Rows.to_pandas` does."""
-        return frame_of(self.hits)
+        return self._rows().to_pandas()
+
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return Hit._columns(fields)
 
     def _lines(self) -> Iterator[Row]:
         return iter(self.hits)
@@ -109,6 +127,10 @@ class Match(Record):
     """The number of the pattern, from 0."""
     mapping: list[int] = field(default_factory=list, repr=False)
     """For each node of the pattern, the node that it lands on."""
+
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["query", "id", *fields]
 
     def _findings(self) -> Cells:
         return {"query": self.query, "id": self.id}
@@ -206,6 +228,10 @@ class Group(Row):
         """Those of the records."""
         return [record.id for record in self.records]
 
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["group", "id", *fields]
+
     def _lines(self) -> Iterator[Row]:
         for record in self.records:
             member = _Duplicate(**{name: getattr(record, name) for name in ("id", "props", "fields")}, group=self.number)
@@ -236,6 +262,10 @@ class NearPair(Drawable):
     change: str | None = None
     mapping: list[int] = field(default_factory=list, repr=False)
 
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["a", "b", "distance", "exact", *(f"{side}.{name}" for side in "ab" for name in fields)]
+
     def _cells(self) -> Cells:
         asked = {name: value for name, value in (("difference", self.difference), ("change", self.change)) if value is not None}
         fields = {f"{side}.{name}": Property(value) for side, r in (("a", self.a), ("b", self.b)) for name, value in r.fields.items()}
@@ -256,6 +286,10 @@ class ClusterMember(Record):
     centre: bool
     distance: float
 
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["id", "cluster", "centre", "distance", *fields]
+
     def _findings(self) -> Cells:
         return {"id": self.id, "cluster": self.cluster, "centre": self.centre, "distance": self.distance}
 
@@ -266,6 +300,10 @@ class Picked(Record):
 
     distance: float | None = None
     exact: bool
+
+    @classmethod
+    def _columns(cls, fields: Sequence[str]) -> list[str]:
+        return ["id", "distance", "exact", *fields]
 
     def _findings(self) -> Cells:
         return {"id": self.id, "distance": self.distance, "exact": self.exact}

@@ -41,6 +41,26 @@ def test_errors_are_typed(either: Database, kind: type[simdb.Error], call: Calla
     assert "aspirin" in either
 
 
+@pytest.mark.parametrize(
+    ("words", "call"),
+    [
+        ('"wieght"; the fields are .*"weight"', lambda db: db.search("C", fields=["wieght"])),
+        ('"wieght"', lambda db: db.scan(fields=["use", "wieght"])),
+        ("MolFromSmiles", lambda db: db.search(None)),
+        ("nodir/o.sdf: there is no folder", lambda db: db.export("nodir/o.sdf")),
+        ("did you mean http://127.0.0.1:1[?]", lambda db: simdb.open("127.0.0.1:1")),
+        ("did you mean", lambda db: simdb.open("localhost:1/")),
+    ],
+)
+def test_a_mistake_is_named(
+    drugs: Database, words: str, call: Callable[[Database], object], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(simdb.InputError, match=words):
+        call(drugs)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_failed_export_leaves_the_old_file(empty: Database, tmp_path: Path) -> None:
     (path := tmp_path / "old.model").write_text("old")
     with pytest.raises(simdb.NoModelError):
@@ -50,7 +70,7 @@ def test_a_failed_export_leaves_the_old_file(empty: Database, tmp_path: Path) ->
 
 
 def test_a_folder_that_cannot_be_opened(copy: Path, tmp_path: Path) -> None:
-    with serving(copy), pytest.raises(simdb.LockedError):
+    with serving(copy), pytest.raises(simdb.LockedError, match=r"URL.*handle"):
         simdb.open(copy)
     with pytest.raises(simdb.NotDatabaseError):
         simdb.open(tmp_path / "missing", readonly=True)

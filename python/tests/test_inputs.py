@@ -89,8 +89,18 @@ def test_a_string_is_never_an_id(empty: Database) -> None:
     assert empty.search(id="CO", k=1)[0].id == empty.search(Id("CO"), 1)[0].id == empty.search(empty["CO"], 1)[0].id == "toluene"
     with pytest.raises(simdb.InputError, match=r"toluene.*simdb\.Id"):
         empty.search("toluene")
-    with pytest.raises(simdb.InputError, match=r'^SMILES "C\(\("'):
-        empty.search_many(["C"] * 300 + ["C(("], mode="wl")
+
+
+def test_bad_queries_are_skipped_in_their_places(drugs: Database) -> None:
+    queries: list[Any] = [None, "C((", Id("aspirin"), Id("no such"), *["C"] * 300, "N((", numpy.nan, "CCO", Id("nor this")]
+    with pytest.warns(simdb.Notice, match="6 of the queries were skipped.*number 0.*missing"):
+        results = drugs.search_many(queries, 1, mode="wl")
+    assert [i for i, result in enumerate(results) if result.skipped] == [0, 1, 3, 304, 305, 307]
+    assert [len(result) for result in results] == [not result.skipped for result in results]
+    assert [results[i].query.id for i in (1, 2, 3, 306)] == ["C((", "aspirin", "no such", "CCO"]
+    assert results[304].skipped.startswith('SMILES "N(("')
+    with pytest.raises(simdb.FilterError):
+        drugs.search_many(["C((", "C"], where="colour = red")
 
 
 def test_a_smiles_may_have_an_extension_and_a_name(empty: Database) -> None:
@@ -185,7 +195,7 @@ def test_the_cells_of_a_dataframe(empty: Database) -> None:
             "when": pandas.to_datetime([None, None, "2020-01-02"]),
         }
     )
-    with pytest.warns(simdb.Notice, match="rejected"):
+    with pytest.warns(simdb.Notice, match="because of this: row 0 has no molecule"):
         empty.load(frame)
     assert {r.id: r.props for r in empty} == {
         "2": {"Compound ID": "2", "count": "7", "single": "0.1", "flag": "true", "code": "007"},
@@ -222,8 +232,54 @@ def test_open_files_and_failing_sources(empty: Database, tmp_path: Path) -> None
         empty.load(failing())
     with pytest.raises(FileNotFoundError):
         empty.load(tmp_path / "missing.sdf")
-    with pytest.raises(simdb.InputError):
+    with pytest.raises(simdb.InputError, match=r"^item 0: SMILES"):
         empty.load(["C(("], strict=True)
     with pytest.raises(simdb.InputError):
         empty.put(["CCCC", "C(("])
     assert len(empty) == 2
+
+
+def test_row_numbers_replace_nothing(empty: Database) -> None:
+    empty.load(pandas.DataFrame({"smiles": ["C", "CC"]}))
+    frame = pandas.DataFrame({"smiles": ["N", "O"], "key": ["n", "o"]})
+    for numbered in (frame, frame.iloc[[1, 0]], frame["smiles"]):
+        with pytest.raises(simdb.InputError, match="id_field"):
+            empty.put(numbered)
+        with pytest.raises(simdb.InputError, match="id_field"):
+            empty.load(numbered, replace=True)
+    empty.put(frame, id_field="key")
+    empty.put(frame[1:].rename_axis("id"))
+    assert {r.id: r.smiles for r in empty} == {"0": "C", "1": "O", "n": "N", "o": "O"}
+
+
+def test_a_table_of_records_loads_again(empty: Database, tmp_path: Path) -> None:
+    empty.put(simdb.Entry("OCC", "a", {"SMILES": "as it was typed"}))
+    with simdb.open(tmp_path / "second.db") as second:
+        second.load(empty.scan().to_pandas())
+        assert (second["a"].smiles, second["a"].props["SMILES"]) == (empty["a"].smiles, "as it was typed")
+
+
+def test_an_empty_table_has_the_columns_of_a_full_one(empty: Database) -> None:
+    empty.put({"a": "CCO", "b": "OCC", "c": "CCN"})
+    calls: list[Any] = [
+        lambda where: empty.scan(where, fields=["weight"]),
+        lambda where: empty.search("C", where=where, fields=["weight"]),
+        lambda where: empty.search_many(["C"], where=where),
+        lambda where: empty.match("C", where=where),
+        lambda where: empty.dedupe(where=where),
+        lambda where: empty.join(within=1, where=where),
+        lambda where: empty.cluster(1, where=where),
+        lambda where: empty.pick(1, where=where),
+    ]
+    for call in calls:
+        none = call("nodes > 9").to_pandas()
+        assert (len(none), list(none.columns)) == (0, list(call(None).to_pandas().columns))
+
+
+def test_an_unreadable_file_of_a_folder_is_rejected_alone(empty: Database, tmp_path: Path) -> None:
+    (folder := tmp_path / "f").mkdir()
+    (folder / "a.smi").symlink_to("nowhere")
+    (folder / "b.smi").write_text("CCO\n")
+    with pytest.warns(simdb.Notice, match="f/a.smi: record 0: no such file"):
+        report = empty.load(folder)
+    assert (report.stored, report.rejected) == (1, 1)
