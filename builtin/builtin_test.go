@@ -120,14 +120,24 @@ func TestItGuidesSearchesAndTouchesNoProof(t *testing.T) {
 	}
 }
 
-func TestASearchDropsItWhereItKnowsNoLabel(t *testing.T) {
+func TestASearchDropsItAmongStrangeGraphs(t *testing.T) {
+	t.Run("no label known", func(t *testing.T) { checkDropped(t, 1) })
+	t.Run("enough known to try it", func(t *testing.T) { checkDropped(t, 3) })
+}
+
+// checkDropped gives one node in so many a label that no molecule has.
+func checkDropped(t *testing.T, oneIn int) {
 	records, random := molecules(t, 600), graphtest.Rand(2)
 	for i, r := range records {
 		labels := r.Graph.Labels()
-		for v := range labels {
+		for v := 0; v < len(labels); v += oneIn {
 			labels[v] = fmt.Sprint("kind ", random.IntN(30))
 		}
-		records[i].Graph = graphtest.Must(labels, slices.Collect(r.Graph.Edges()))
+		edges := slices.Collect(r.Graph.Edges())
+		for i := range edges {
+			edges[i].Label = fmt.Sprint("kind ", random.IntN(30))
+		}
+		records[i].Graph = graphtest.Must(labels, edges)
 	}
 	_, without := stored(t, records[10:])
 	db, with := stored(t, records[10:])

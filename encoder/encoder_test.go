@@ -50,7 +50,12 @@ func trained(t testing.TB, a encoder.Architecture) *encoder.Model {
 		if testing.Short() {
 			graphs = 12
 		}
-		models[a], _ = train(t, labelled(1, graphs), &encoder.Options{Architecture: a})
+		// One graph that is not tiny gets the default its design for retrieval.
+		data := labelled(1, graphs)
+		data.Graphs = append(data.Graphs, graphtest.Random(graphtest.Rand(1), 17))
+		d := float64(similarity.Distance(t.Context(), data.Graphs[0], data.Graphs[graphs], nil).Upper)
+		data.Examples = append(data.Examples, encoder.Example{B: graphs, Lower: d, Upper: d})
+		models[a], _ = train(t, data, &encoder.Options{Architecture: a})
 	}
 	return models[a]
 }

@@ -29,7 +29,7 @@ func newTimetable(start time.Time, budget time.Duration, meta store.Meta) (timet
 	}
 	budget = min(budget, longest)
 	embedding := embeddingCost(meta)
-	if embedding > max(promised(budget), rough) {
+	if embedding/3*2 > max(promised(budget), rough) { // a fast machine takes so much less
 		return timetable{}, badOption("Budget", "the budget %v is too short: embedding the %d graphs takes about %v, so give at least %v",
 			budget, meta.Graphs, embedding.Round(time.Second), (2 * embedding).Round(time.Second))
 	}
@@ -40,9 +40,9 @@ func newTimetable(start time.Time, budget time.Duration, meta store.Meta) (timet
 	}, nil
 }
 
-// embeddingCost returns about how long a new model takes to install. Part of that runs on one core.
+// embeddingCost returns about how long a new model takes to install on a slow machine. Part of that runs on one core.
 func embeddingCost(meta store.Meta) time.Duration {
-	work := time.Duration(meta.Graphs)*15*time.Microsecond + time.Duration(meta.Nodes+meta.Edges)*time.Microsecond
+	work := time.Duration(meta.Graphs)*20*time.Microsecond + time.Duration(meta.Nodes+meta.Edges)*1400*time.Nanosecond
 	return work/8 + work/time.Duration(parallel.Workers())
 }
 

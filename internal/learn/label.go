@@ -39,7 +39,7 @@ func Label(ctx context.Context, db Database, n int, o LabelOptions) (report Labe
 }
 
 // fewestPairs are labelled and read whatever the time. Training needs about so many.
-const fewestPairs = 32
+const fewestPairs = 16
 
 // A labelGoal is a number of computed pairs to reach.
 type labelGoal struct {
@@ -64,8 +64,8 @@ func label(ctx context.Context, db Database, c Collection, goal labelGoal, progr
 	}
 	n := min(goal.pairs, report.Total+labeller.Left())
 	// The steps grow, as far as the rate so far says that the next will end in time.
-	const firstStep, longestStep = 16, 4096
-	for start, step := time.Now(), firstStep; report.Total < n && step > 0; {
+	const longestStep = 4096
+	for start, step := time.Now(), fewestPairs; report.Total < n && step > 0; {
 		progress.step("label", report.Total, n)
 		labels, err := labeller.Next(ctx, min(step, n-report.Total))
 		if err != nil || len(labels) == 0 {

@@ -122,6 +122,19 @@ func (b *bench) accuracy(ctx context.Context) error {
 	return nil
 }
 
+// defaultAccuracy prints the rows of Table 1 that a change to the default recipe must keep.
+func (b *bench) defaultAccuracy(ctx context.Context) error {
+	fmt.Printf("| Set | Model | %s | training CPU |\n|---|---|%s|--:|\n", metricsHeader, metricsRule)
+	for _, from := range sources[:2] {
+		o, err := b.outcome(ctx, trial{source: from, architecture: encoder.Default})
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | teacher | %s | |\n| | student | %s | %.0f s |\n", from.title, cells(o.Teacher.All), cells(o.Student.All), o.CPU.Seconds())
+	}
+	return nil
+}
+
 // ablations prints Table 2.
 func (b *bench) ablations(ctx context.Context) error {
 	fmt.Printf("\n| %s | %s |\n|---|%s|\n", aids.title, metricsHeader, metricsRule)

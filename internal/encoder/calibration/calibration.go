@@ -87,8 +87,12 @@ func (c *Calibration) AnyLeft(sum float64) float64 {
 
 func plattFeatures(sum float64) []float64 { return []float64{1, math.Log(sum + 1e-6)} }
 
-// Misfit says how far the gaps of a query's first candidates, on average, are from their upper bounds.
-func Misfit(gap, upper float64) float64 { return math.Abs(math.Log((upper + 2) / (gap + 2))) }
+// Misfit says how far the mean gap of a query's first candidates is from what their mean bounds make likely.
+// The upper bounds of large graphs are still loose by then, so all but the lowest quarter of the range fits.
+func Misfit(gap, lower, upper float64) float64 {
+	likely := min(max(gap, lower+(upper-lower)/4), upper)
+	return math.Abs(math.Log((likely + 2) / (gap + 2)))
+}
 
 func logistic(weights, x []float64) float64 {
 	var z float64

@@ -53,6 +53,17 @@ func LearnVocabulary(graphs []*graph.Graph) *Vocabulary {
 	return v
 }
 
+// Knows reports whether at least half of the nodes of g have labels that it holds.
+func (v *Vocabulary) Knows(g *graph.Graph) bool {
+	known := 0
+	for node := range g.NumNodes() {
+		if v.nodes[g.Label(node)] > 0 {
+			known++
+		}
+	}
+	return 2*known >= g.NumNodes()
+}
+
 // learnScale sets the mean of the vectors, and the mean deviation of their numbers from it.
 func (v *Vocabulary) learnScale(graphs []*graph.Graph) {
 	var vectors [][]float64

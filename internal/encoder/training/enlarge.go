@@ -33,9 +33,6 @@ func (s *Set) variantPairs(steps float64, budget time.Duration) int {
 // graphs, with the solver's distances. A network learns a few hundred graphs by
 // heart long before it has learned the distance; variants keep it from that.
 func (s *Set) enlarge(ctx context.Context, pairs int, end deadline, random *rand.Rand) error {
-	if pairs == 0 || !s.solvable {
-		return nil
-	}
 	var variants []*graph.Graph
 	anyGraph := func() int32 { return s.anchors[random.IntN(len(s.anchors))] }
 	for range pairs / (blockSize * (blockSize - 1) / 2) {

@@ -30,6 +30,45 @@ const (
 	miningEnds   = 0.6
 )
 
+// A mining is the rounds of one stage. Under a budget they borrow a third of it, and
+// pay back what they do not use.
+type mining struct {
+	rounds int            // that are left
+	each   time.Duration  // the limit on one, or 0
+	budget *time.Duration // of the stage's steps
+}
+
+func newMining(stage *Stage, budget *time.Duration) *mining {
+	m := &mining{budget: budget}
+	if stage.Mined > 0 {
+		m.rounds = miningRounds
+	}
+	if *budget > 0 {
+		m.each = *budget/3/miningRounds + 1
+		m.repay(-time.Duration(m.rounds) * m.each)
+	}
+	return m
+}
+
+func (m *mining) repay(d time.Duration) { *m.budget = max(*m.budget+d, 1) }
+
+// ifDue mines a round if so much of the schedule is done, and returns the time that it took.
+func (m *mining) ifDue(ctx context.Context, r *run, done float64) (time.Duration, error) {
+	if m.rounds == 0 || done < miningEnds*float64(miningRounds-m.rounds)/(miningRounds-1) {
+		return 0, nil
+	}
+	start := time.Now()
+	err := r.mine(ctx, r.stage.Mined/miningRounds, m.each)
+	took := time.Since(start)
+	if m.rounds--; m.each > 0 {
+		if m.repay(m.each - took); took > 2*m.each { // encoding alone overruns, so no more
+			m.repay(time.Duration(m.rounds) * m.each)
+			m.rounds = 0
+		}
+	}
+	return took, err
+}
+
 // mine is hard-negative mining. It adds neighbourhoods as the network now sees them, with about
 // so many pairs, or those that a limit on its time allows. They hold the graphs that it wrongly takes for near.
 func (r *run) mine(ctx context.Context, pairs int, limit time.Duration) error {

@@ -49,11 +49,7 @@ func (s *Stage) distils() bool { return s.FirstOrder+s.SecondOrder+s.JointFeatur
 // that a step keeps its number of pairs.
 func (s *Set) newRecipe(stage Stage) *Recipe {
 	const mostNodes = 1 << 16 // in all the samples of a step, each of which has a pair at least
-	largest := 1
-	for _, g := range s.graphs {
-		largest = max(largest, g.NumNodes())
-	}
-	shards := min(max(parallel.Workers(), 2), 16, max(mostNodes/(2*largest), 1))
+	shards := min(max(parallel.Workers(), 2), 16, max(mostNodes/(2*s.largest()), 1))
 	stage.Graphs = max(int(float64(stage.Graphs)*math.Sqrt(2/float64(shards))), 12)
 	return &Recipe{Teacher: stage, Student: stage, Shards: shards}
 }
@@ -69,28 +65,32 @@ func (s *Set) schedule() float64 {
 
 // Default returns the recipe of simdb's own models. It may enlarge s.
 func Default(ctx context.Context, s *Set, change Ablation, budget time.Duration, random *rand.Rand) (*Recipe, error) {
+	const tinyGraph = 16 // nodes
 	nodes, _ := s.meanSize()
-	steps, ofDistances := min(s.schedule(), 20_000), s.Kind == graph.Distance
-	student := network.Design{
-		Widths: slices.Repeat([]int{32}, 4), Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: network.Bins,
-		Binned: ofDistances,
-		Fusion: network.Symmetric, Hidden: 32, Joint: 32, Context: 16, Floor: s.respectsFloor(),
-	}
-	teacher := student
-	teacher.KeepLevels, teacher.Hidden, teacher.Context = !student.Binned, 64, 32
-
+	steps, floor := min(s.schedule(), 20_000), s.respectsFloor()
 	variants := s.variantPairs(steps, budget)
-	if change != NoVariants {
+	varied := variants > 0 && s.solvable && change != NoVariants
+	if varied {
 		if err := s.enlarge(ctx, variants, deadlineIn(budget/3), random); err != nil {
 			return nil, err
 		}
 	}
+
+	student := network.Design{
+		Widths: slices.Repeat([]int{32}, 7), Residual: true, TypicalNodes: int(math.Round(nodes)), Readout: network.Bins,
+		Fusion: network.Symmetric, Hidden: 32, Joint: 32, Context: 16, Floor: floor,
+	}
 	// The fewer the graphs, the sooner weights must forget them.
 	decay := min(max(500/float64(len(s.graphs)), 0.03), 0.5)
-	stage := Stage{Rate: 5e-3, Decay: decay, Muon: true, Graphs: 48, Partners: blockSize - 1}
-	if ofDistances {
-		stage.Ranking, stage.Gaps = 0.7, 0.5
+	stage := Stage{Rate: 4e-3, Decay: decay, Muon: true, Graphs: 48, Partners: blockSize - 1}
+	// Among a few tiny graphs the solver needs no guide, and training for retrieval costs some accuracy.
+	if s.Kind == graph.Distance && !(varied && s.largest() <= tinyGraph) {
+		student.Binned, student.Widths = true, student.Widths[:4]
+		stage.Rate, stage.Ranking, stage.Gaps = 5e-3, 0.7, 0.5
 	}
+	teacher := student
+	teacher.KeepLevels, teacher.Hidden, teacher.Context = !student.Binned, 64, 32
+
 	r := s.newRecipe(stage)
 	r.Student.Inherit = true
 	taught := 0.35 // of the steps

@@ -121,27 +121,14 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 	validations, validated := min(max(r.stage.Steps/100, 2), 20), 0
 	var best checkpoint
 	var validating time.Duration // kept to an eighth of a budget
-	var perRound time.Duration   // of mining
-	mined := 0
-	if r.stage.Mined > 0 && budget > 0 {
-		perRound = budget/3/miningRounds + 1
-		budget = max(budget-miningRounds*perRound, 1)
-	}
+	mining := newMining(r.stage, &budget)
 	start, reported := time.Now(), time.Now()
 	for overfitting := false; status.Done < 1 && !overfitting; {
-		if r.stage.Mined > 0 && mined < miningRounds && status.Done >= miningEnds*float64(mined)/(miningRounds-1) {
-			began := time.Now()
-			if err := r.mine(ctx, r.stage.Mined/miningRounds, perRound); err != nil {
-				return Result{}, err
-			}
-			// The schedule does not count that time, but has the less.
-			took := time.Since(began)
-			if mined, start = mined+1, start.Add(took); budget > 0 {
-				if budget = max(budget+perRound-took, 1); took > 2*perRound {
-					budget, mined = budget+time.Duration(miningRounds-mined)*perRound, miningRounds
-				}
-			}
+		took, err := mining.ifDue(ctx, r, status.Done)
+		if err != nil {
+			return Result{}, err
 		}
+		start = start.Add(took) // so that the rate does not leap
 		loss, err := r.step(ctx, status.Done)
 		if err != nil {
 			return Result{}, err

@@ -266,3 +266,12 @@ func (s *Set) meanSize() (nodes, edges float64) {
 	}
 	return max(nodes/float64(len(s.graphs)), 1), edges / float64(len(s.graphs))
 }
+
+// largest returns the most nodes of a graph, and at least 1.
+func (s *Set) largest() int {
+	nodes := 1
+	for _, g := range s.graphs {
+		nodes = max(nodes, g.NumNodes())
+	}
+	return nodes
+}

@@ -57,7 +57,11 @@ func TestWholeLossesMatchFiniteDifferences(t *testing.T) {
 }
 
 func checkGradients(t *testing.T, s *Set) {
-	recipes := []*Recipe{defaultRecipe(t, s)}
+	binned, err := Default(t.Context(), s, NoVariants, 0, graphtest.Rand(1))
+	if err != nil || !binned.Student.Design.Binned {
+		t.Fatal("no binned recipe:", err)
+	}
+	recipes := []*Recipe{binned, defaultRecipe(t, s)}
 	for change := range NoVariants {
 		recipes = append(recipes, Paper(s, change))
 	}
@@ -93,7 +97,7 @@ func checkGradients(t *testing.T, s *Set) {
 					return math.Abs((lossAt(step)-lossAt(-step))/(2*step)-norm) <= 0.02*norm+2e-4
 				}
 				if !slices.ContainsFunc([]float64{1e-3, 2e-4, 5e-3, 4e-5}, agrees) {
-					t.Errorf("recipe %d, student %t, weights from %d: the slope is not the gradient's %g", i-1, r == student, first, norm)
+					t.Errorf("recipe %d, student %t, weights from %d: the slope is not the gradient's %g", i-2, r == student, first, norm)
 				}
 			}
 		}

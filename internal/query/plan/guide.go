@@ -64,8 +64,11 @@ type prospect struct {
 }
 
 // guided is the whole of a refined search with a calibrated student. It returns nil,
-// after little work, if the student is too far off for this query to be trusted.
+// after little work, if the student lacks the query's labels or is too far off to be trusted.
 func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide {
+	if !s.Study && !s.parts().Vocabulary.Knows(s.graph) {
+		return nil
+	}
 	g := &guide{topK: s.newTopK(), ranker: s.newRanker(true), calibration: c, thrift: math.Pow(s.Effort, -2)}
 	rounds := halvingRounds
 	if g.strict = true; s.Study {
@@ -96,7 +99,7 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 	return g
 }
 
-// screenEmbeddings takes the nearest embeddings in windows of doubling size, until one
+// screenEmbeddings takes the nearest embeddings in growing windows, until one
 // has rows that are not worth screening, or so many have been entered or are open.
 func (g *guide) screenEmbeddings(ctx context.Context) (trusted bool) {
 	cursor := g.Index.Nearest(g.ranker.probeOfEmbedding())
@@ -148,7 +151,7 @@ func (g *guide) take(cursor *scan.Cursor, n, depth int) []*prospect {
 	for i, near := range window {
 		p := &all[i]
 		p.near, p.depth, p.Upper = near.Candidate, near.Depth, measure.Unknown
-		p.evidence = calibration.Evidence{Nodes: g.probe.Nodes, Gap: g.ranker.gap(near)}
+		p.evidence = calibration.Evidence{Nodes: g.probe.Nodes, Gap: g.ranker.gap(near), Rank: float64(g.entered+i) / float64(g.K)}
 		list[i] = p
 	}
 	g.charge(wlStage, 0, len(list))
@@ -162,11 +165,12 @@ func (g *guide) begin(ctx context.Context, first []*prospect) bool {
 	if g.fail(ctx.Err()) {
 		return true
 	}
-	var gap, upper float64
+	var gap, lower, upper float64
+	n := float64(len(first))
 	for _, p := range first {
-		gap, upper = gap+p.evidence.Gap, upper+g.edits(p, p.Upper)
+		gap, lower, upper = gap+p.evidence.Gap/n, lower+g.edits(p, p.Lower)/n, upper+g.edits(p, p.Upper)/n
 	}
-	g.Misfit = calibration.Misfit(gap/float64(len(first)), upper/float64(len(first)))
+	g.Misfit = calibration.Misfit(gap, lower, upper)
 	return g.Misfit <= g.calibration.Tolerance || g.Study
 }
 
@@ -175,7 +179,6 @@ func (g *guide) estimate(ctx context.Context, batch []*prospect) (remain []*pros
 	var rows []scan.Candidate
 	w := &g.workers[0]
 	for _, p := range batch {
-		p.evidence.Rank = float64(g.entered) / float64(g.K)
 		if p.Lower = g.probe.Bound(p.near); !g.worthwhile(p, worthScreening) {
 			g.left = append(g.left, p)
 			continue
@@ -213,7 +216,9 @@ func (g *guide) advance(ctx context.Context, open []*prospect, worth float64, n,
 	decided := func(p *prospect) bool { return g.decided(&p.candidate) }
 	open = slices.DeleteFunc(open, decided)
 	for _, p := range open {
-		p.chance = g.weigh(p)
+		if p.chance = 1; !g.certain(p) {
+			p.chance = g.weigh(p)
+		}
 	}
 	slices.SortStableFunc(open, func(a, b *prospect) int { return cmp.Compare(b.chance, a.chance) })
 	n = min(n+len(g.best), len(open))
@@ -243,9 +248,6 @@ func (g *guide) certain(p *prospect) bool { return p.isBest || len(g.best) < g.K
 
 // weigh brings the evidence on p up to date, and returns its chance.
 func (g *guide) weigh(p *prospect) float64 {
-	if g.certain(p) {
-		return 1
-	}
 	e := &p.evidence
 	if e.Goal, e.KthGap = g.edits(p, g.reach()), g.kthGap; e.Step >= calibration.Screened {
 		e.Lower, e.Upper = g.edits(p, p.Lower), g.edits(p, p.Upper)
@@ -273,7 +275,7 @@ func (g *guide) worthwhile(p *prospect, worth float64) bool {
 // conclude sums the chances that are left, and gives the cases of a study their outcomes.
 func (g *guide) conclude() {
 	for _, p := range g.left {
-		if !g.certain(p) && p.Lower < g.reach() {
+		if !p.isBest && p.Lower < g.reach() && len(g.best) == g.K {
 			g.Left += g.weigh(p)
 		}
 	}
