@@ -205,7 +205,11 @@ class TrainReport:
     teacher: Metrics
     student: Metrics
     recall: RecallReport | None = None
+    previous_recall: float | None = None
+    """That of `fast` on the same queries with the model that was replaced, which may have learned from them."""
     verdict: Verdict | None = None
+    unjudged: str = ""
+    """Why there is no verdict, or one on too few queries to count: similarity, time, graphs or error."""
     curve: list[CurvePoint] = field(default_factory=list, repr=False)
 
 
