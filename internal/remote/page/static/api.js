@@ -15,6 +15,9 @@ export const is = (error, kind) => error instanceof Failure && error.detail.kind
 /** @param {string} message */
 const unreachable = (message) => new Failure({ message, kinds: ["unreachable"] });
 
+/** Drops from a message the place in the request, which a user never sees. @param {string} message */
+export const withoutPlace = (message) => message.replace(/^the request at \S+ /, "");
+
 const tokenKey = `token for ${location.pathname}`;
 
 export const token = () => sessionStorage.getItem(tokenKey) ?? "";

@@ -2,7 +2,7 @@
 // record of the protocol, for a drawing or a file. Without a prefix it is the first of an id, a SMILES
 // and a SMARTS that it can be.
 
-import { all, Failure, is } from "./api.js";
+import { all, Failure, is, withoutPlace } from "./api.js";
 import { collection } from "./collection.js";
 
 /** @typedef {{kind: string, input: Wire.Pattern, record?: Wire.Record}} Query */
@@ -54,6 +54,6 @@ export async function resolve(query, show, signal) {
   if (smiles.status === "fulfilled") return smiles.value;
   if (!(smiles.reason instanceof Failure) || smiles.reason.detail.status !== 400) throw smiles.reason;
   if (/[[~!,;&]/.test(text)) return { kind: "smarts", input: { smarts: text } };
-  const why = smiles.reason.message.replace(/^the request at \S+ /, "");
+  const why = withoutPlace(smiles.reason.message);
   throw new Failure({ message: `no record has that id, nor can it be read as ${why}`, kinds: ["not_found"] });
 }

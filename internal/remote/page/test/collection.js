@@ -42,6 +42,27 @@ job("browses, filters, sorts and goes back", async (page, server) => {
   await sees(page, "Nothing passes this filter");
 });
 
+job("shows the last page in place of one beyond it", async (page, server) => {
+  await page.goto(`${server.url}/#/?page=99`);
+  await sees(page, "7 of 7");
+  assert.equal((await cards(page)).length, 25);
+});
+
+job(
+  "keeps the labels of edges large enough to read",
+  async (page, server) => {
+    const nodes = Array(8).fill("block");
+    const edges = nodes.slice(1).map((_, v) => [v, v + 1, "true"]);
+    await page.goto(`${server.url}/#/load`);
+    await server.ask({ put: [{ id: "chain", text: JSON.stringify({ nodes, edges }), format: "jsonl" }] });
+    await page.goto(`${server.url}/#/`);
+    const label = card(page, "chain").getByText("true").first();
+    const size = await label.evaluate((text) => text.getBoundingClientRect().height);
+    assert.ok(size >= 9, `a label is ${size} pixels high`);
+  },
+  {},
+);
+
 job("compares any two cards", async (page, server) => {
   await page.goto(server.url);
   await press(card(page, "amoxicillin"), "Compare");

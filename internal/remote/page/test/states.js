@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
-import { card, cards, download, drugs, enter, follow, job, press, sees, settled } from "./browser.js";
+import { card, cards, download, drop, drugs, enter, follow, job, press, sees, settled } from "./browser.js";
 
 /** Serves the page below a prefix, and keeps back what follows an interim result until it is told. @param {string} target */
 async function slowProxy(target) {
@@ -50,6 +50,13 @@ job("shows hits before they are proven, and says when it is stopped or cut off",
   } finally {
     proxy.stop();
   }
+});
+
+job("keeps the case of a file's name, and gives a wildcard no weight", async (page, server) => {
+  await page.goto(`${server.url}/#/search?q=c1ccccc1*`);
+  await sees(page, /^C6H5\*$/);
+  await drop(page, { "notes.txt": "These are only notes." });
+  await sees(page.getByRole("alert"), /^notes\.txt: /);
 });
 
 job("says that a server takes no writes", async (page, server) => {

@@ -95,7 +95,7 @@ export class Editor {
   annotate({ nodes = [] }, { formula, weight }) {
     const sketch = this.#sketch;
     if (!sketch.molecule || this.#gesture?.dragging) return;
-    if (formula) this.#facts.textContent = `${formula} · ${weight}`;
+    if (formula) this.#facts.textContent = weight ? `${formula} · ${weight}` : formula; // a wildcard has no weight
     if (nodes.length !== sketch.nodes.length) return; // it has left out hydrogens, or counter-ions
     if (nodes.every(({ hydrogens }, v) => hydrogens === sketch.node(v).hydrogens)) return;
     for (const [v, { hydrogens }] of nodes.entries()) sketch.node(v).hydrogens = hydrogens;

@@ -81,12 +81,17 @@ export const summary = (text, ...tools) => h("div", { class: "summary" }, h("h2"
 /** @param {URLSearchParams} params */
 export const pageOf = (params) => Math.max(1, Math.floor(numeric(params, "page") ?? 1));
 
+/** Goes to the last page in place of one beyond it, and tells whether it did. @param {number} page @param {number} pages */
+export function leavesMissing(page, pages) {
+  const missing = page > Math.max(pages, 1);
+  if (missing) go(amended({ page: pages > 1 ? pages : "" }), true);
+  return missing;
+}
+
 /** @param {number} page @param {number} pages */
 export function pager(page, pages) {
   /** @param {string} text @param {number} to */
   const step = (text, to) => h("a", { class: "button", href: to >= 1 && to <= pages && amended({ page: to }) }, text);
   const where = h("span", {}, `${number(page)} of ${number(pages)}`);
-  return (
-    (pages > 1 || page > 1) && h("div", { class: "pager" }, step("Previous", Math.min(page - 1, pages)), where, step("Next", page + 1))
-  );
+  return pages > 1 && h("div", { class: "pager" }, step("Previous", page - 1), where, step("Next", page + 1));
 }

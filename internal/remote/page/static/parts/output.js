@@ -1,6 +1,6 @@
 // The part of a view that has its answer, in every state: slow, stopped, failed or done.
 
-import { Failure, setToken, token } from "../api.js";
+import { Failure, setToken, token, withoutPlace } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { capitalised, duration, number } from "../format.js";
 import { refresh } from "../route.js";
@@ -46,9 +46,10 @@ function tokenForm() {
 
 /** Says what went wrong, and what to do. @param {unknown} error */
 export function explain(error) {
-  const { status, kinds = [] } = error instanceof Failure ? error.detail : {};
+  const { status, kinds = [], file } = error instanceof Failure ? error.detail : {};
   if (status === 401) return tokenForm();
-  const message = capitalised(error instanceof Error ? error.message : String(error));
+  const text = withoutPlace(error instanceof Error ? error.message : String(error));
+  const message = /^[a-z]+ /.test(text) && !(file && text.startsWith(file)) ? capitalised(text) : text; // a name keeps its case
   const passing = kinds.some((kind) => ["unreachable", "busy", "closed"].includes(kind));
   const remedies = kinds.flatMap((kind) => advice.get(kind) ?? []);
   return notice("error", `${message}. ${remedies.join(" ")} `, passing && button("Try again", refresh));

@@ -3,7 +3,7 @@
 import { all } from "../api.js";
 import { counted } from "../collection.js";
 import { h } from "../dom.js";
-import { card, forCards, grid, pageOf, pager, summary } from "../parts/card.js";
+import { card, forCards, grid, leavesMissing, pageOf, pager, summary } from "../parts/card.js";
 import { checkbox, downloadMenu, fieldSelect, filterField, labelled, Settings, shownFields } from "../parts/form.js";
 import { notice, Output } from "../parts/output.js";
 import { amended } from "../route.js";
@@ -37,6 +37,7 @@ export const browse = {
     );
     const total = rows.find((row) => row.count !== undefined)?.count ?? 0;
     const pages = Math.ceil(total / pageSize);
+    if (leavesMissing(page, pages)) return;
     if (total === 0) {
       return task.show(
         notice(

@@ -4,7 +4,7 @@ import { is, records, rows } from "../api.js";
 import { collection, counted } from "../collection.js";
 import { button, h } from "../dom.js";
 import { count, number } from "../format.js";
-import { card, forCards, grid, pageOf, pager, summary } from "../parts/card.js";
+import { card, forCards, grid, leavesMissing, pageOf, pager, summary } from "../parts/card.js";
 import { amount, costsField, downloadMenu, filterField, labelled, Settings, select, shownFields } from "../parts/form.js";
 import { explain, notice, Output } from "../parts/output.js";
 import { ofID } from "../query.js";
@@ -105,6 +105,7 @@ function groupView(title, noun, settings, ask) {
       const { groups, alone, skipped, incomplete } = kept.answer;
 
       const [page, pages] = [pageOf(params), Math.ceil(groups.length / groupsToAPage)];
+      if (leavesMissing(page, pages)) return;
       const from = (page - 1) * groupsToAPage;
       const sections = groups
         .slice(from, from + groupsToAPage)

@@ -4,7 +4,7 @@ import { all, records } from "../api.js";
 import { collection, counted } from "../collection.js";
 import { fill, h } from "../dom.js";
 import { bounds } from "../geometry.js";
-import { card, forCards, grid, pageOf, pager, summary } from "../parts/card.js";
+import { card, forCards, grid, leavesMissing, pageOf, pager, summary } from "../parts/card.js";
 import { colour, plain } from "../parts/colours.js";
 import { amount, downloadMenu, fieldSelect, filterField, labelled, Settings } from "../parts/form.js";
 import { notice, Output } from "../parts/output.js";
@@ -100,9 +100,10 @@ export const map = {
 
     const { left, right, low, high } = bounds(box);
     const ids = dots.filter(({ x, y }) => x >= left && x <= right && y >= low && y <= high).map(({ id }) => id);
-    const page = pageOf(params);
+    const [page, pages] = [pageOf(params), Math.ceil(ids.length / pageSize)];
+    if (leavesMissing(page, pages)) return;
     const found = await records({ get: ids.slice((page - 1) * pageSize, page * pageSize), show: withColour(params) }, task.signal);
-    const tools = ids.length > 0 ? [pager(page, Math.ceil(ids.length / pageSize)), downloadMenu({ get: ids })] : [];
+    const tools = ids.length > 0 ? [pager(page, pages), downloadMenu({ get: ids })] : [];
     fill(chosen, summary(`${counted(ids.length)} in the box`, ...tools), grid(found.map((record) => card(record))));
   },
 };
