@@ -10,15 +10,16 @@ import (
 )
 
 const (
-	runnersUp     = 20  // at an effort of 1
-	glimpseBudget = 12  // for each, in the solver's units
+	runnersUp     = 10  // at an effort of 1
+	glimpseBudget = 8   // for each, in the solver's units
+	clearLead     = 1   // the typical edits before the K-th at which a hit needs no second opinion
 	glimpseShare  = 0.6 // the weight of the middle of the bounds, beside the student's estimate
 )
 
 // runnersUp returns how many candidates of a fast search, after the student's first K, may still
 // become hits. That takes a student which is known to agree with the solver, and a query for
 // which the solver's first passes take microseconds and say much. In a small collection they
-// would still take several times as long as the rest of the search.
+// would take longer than the rest of the search.
 func (s *search) runnersUp() int {
 	const smallCollection = 5000
 	if s.calibration() == nil || s.Within != nil || s.Index.Len() < smallCollection || s.probe.Nodes > smallGraph || 2*s.probe.Edges > 3*s.probe.Nodes {
@@ -28,13 +29,17 @@ func (s *search) runnersUp() int {
 }
 
 // arbitrate chooses K of the student's best. The student is off by about an edit, which is
-// as much as parts them, and the solver's first passes err in other ways. So each is judged
-// by a mean of the two. The hits keep the student's scores and order, which depend on the
+// as much as parts them, and the solver's first passes err in other ways. So each that is in doubt
+// is judged by a mean of the two. The hits keep the student's scores and order, which depend on the
 // pair alone. If ctx ends, they are the student's first K.
 func (s *search) arbitrate(ctx context.Context, list []*ranked) ([]*ranked, error) {
 	solver, guesses := s.probe.Query.NewSolver(), make(map[*ranked]float64, len(list))
 	var g flat.Graph
+	kth := list[s.K-1]
 	for _, c := range list {
+		if s.learned(c.predicted, c.Candidate) < s.learned(kth.predicted, c.Candidate)-clearLead {
+			continue // with a guess of 0
+		}
 		if err := c.Unpack(&g); err != nil {
 			return nil, err
 		}

@@ -204,7 +204,7 @@ func (g *guide) estimate(ctx context.Context, batch []*prospect) (remain []*pros
 	g.ranker.predict(list)
 	for i, p := range remain {
 		p.ID, p.Lower = strings.Clone(p.ID), max(p.Lower, g.probe.TightBound(&list[i].Scored))
-		p.evidence.Step, p.evidence.Estimate = calibration.Screened, g.ranker.learned(list[i].predicted, p.near)
+		p.evidence.Step, p.evidence.Estimate = calibration.Screened, g.learned(list[i].predicted, p.near)
 	}
 	g.charge(studentStage, len(list), len(list))
 	return remain
@@ -257,7 +257,7 @@ func (g *guide) weigh(p *prospect) float64 {
 
 // edits returns a cost of p as the student counts it.
 func (g *guide) edits(p *prospect, cost int) float64 {
-	return g.ranker.learned(g.Measure.Distance(cost), p.near)
+	return g.learned(g.Measure.Distance(cost), p.near)
 }
 
 // worthwhile reports whether p has the chance that a step takes. A study keeps the evidence.

@@ -55,15 +55,18 @@ func (t *topK) screenNearest(ctx context.Context) {
 // sparse reports whether a filter keeps so few rows that each candidate costs a page.
 func (s *search) sparse() bool { return s.Index.Selected(s.probe) < s.Index.Len()/sparseFilter }
 
+// crowding returns the factor by which work grows with the number of rows.
+func crowding(rows int) float64 { return math.Pow(max(float64(rows)/typicalRows, 1), 0.4) }
+
 // screeningLimits returns the most candidates to enter, and to leave open.
 func (s *search) screeningLimits() (most, open int) {
 	selected := s.Index.Selected(s.probe)
-	crowding := math.Pow(max(float64(selected)/typicalRows, 1), 0.4)
+	scale := crowding(selected)
 	if s.sparse() && selected < typicalRows {
-		crowding = max(sparseShare, float64(selected)/typicalRows)
+		scale = max(sparseShare, float64(selected)/typicalRows)
 	}
-	most = max(s.scaled(int(crowding*float64(min(mostCandidates, mostNodes/max(s.probe.Nodes, 1))))), 4*s.K)
-	return most, s.scaled(int(crowding*mostOpen)) + 2*s.K
+	most = max(s.scaled(int(scale*float64(min(mostCandidates, mostNodes/max(s.probe.Nodes, 1))))), 4*s.K)
+	return most, s.scaled(int(scale*mostOpen)) + 2*s.K
 }
 
 // screenWindows takes the nearest sketches in windows of doubling size, and stops

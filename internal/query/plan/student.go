@@ -30,14 +30,14 @@ func (s *search) calibration() *calibration.Calibration {
 // The shortlist of a fast search at an effort of 1.
 const (
 	bySketch    = 500 // candidates
-	byEmbedding = 64
-	fastDepth   = 0.5 // of a scan of embeddings, which are twice as long as packed sketches
+	byEmbedding = 40
+	fastDepth   = 0.2 // of a scan of embeddings, which are twice as long as packed sketches
 )
 
 // shortlist returns the candidates of a fast search, and at least so many.
 func (r *ranker) shortlist(least int) ([]scan.Candidate, error) {
 	if r.ScansEmbeddings() {
-		return r.Index.Shortlist(r.probeOfEmbedding(), max(r.scaled(byEmbedding), 2*least), fastDepth*r.Effort)
+		return r.Index.Shortlist(r.probeOfEmbedding(), max(r.scaled(byEmbedding), 2*least), fastDepth*crowding(r.Index.Len())*r.Effort)
 	}
 	return r.Index.Shortlist(r.probe, max(r.scaled(bySketch), least), r.Effort)
 }
@@ -54,7 +54,7 @@ func (r *ranker) gap(near scan.Near) float64 {
 }
 
 // learned returns a distance to a row in typical edits.
-func (r *ranker) learned(distance float64, c scan.Candidate) float64 {
+func (s *search) learned(distance float64, c scan.Candidate) float64 {
 	size := func(nodes, edges int) network.Size { return network.Size{Nodes: int32(nodes), Edges: int32(edges)} }
-	return r.parts().Costs.Learned(distance, size(r.probe.Nodes, r.probe.Edges), size(c.Nodes(), c.Edges()))
+	return s.parts().Costs.Learned(distance, size(s.probe.Nodes, s.probe.Edges), size(c.Nodes(), c.Edges()))
 }
