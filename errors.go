@@ -33,6 +33,9 @@ var (
 	// ErrIO wraps an error of the disk, such as its being full. After a failed
 	// write the database can still be read, but must be reopened to take another.
 	ErrIO = store.ErrIO
+	// ErrUnavailable says that a part of a cluster cannot serve just now, and names it. If it
+	// says that a write may have been made, that can be sent again.
+	ErrUnavailable = errors.New("unavailable")
 	// ErrLabelOptions says that a load asks for other labels, direction or
 	// vectors than the stored graphs were read with.
 	ErrLabelOptions = errors.New("the load options conflict with those of the database")

@@ -36,7 +36,8 @@ var failureKinds = []struct {
 	{"closed", ErrClosed}, {"not_found", ErrNotFound}, {"conflict", ErrConflict}, {"not_database", ErrNotDatabase},
 	{"newer_format", ErrNewerFormat}, {"locked", ErrLocked}, {"read_only", ErrReadOnly}, {"corrupt", ErrCorrupt},
 	{"io", ErrIO}, {"label_options", ErrLabelOptions}, {"no_model", ErrNoModel}, {"too_few_pairs", ErrTooFewPairs},
-	{"schema", ErrSchema}, {"unsupported", errors.ErrUnsupported}, {"canceled", context.Canceled}, {"deadline_exceeded", context.DeadlineExceeded},
+	{"schema", ErrSchema}, {"unavailable", ErrUnavailable},
+	{"unsupported", errors.ErrUnsupported}, {"canceled", context.Canceled}, {"deadline_exceeded", context.DeadlineExceeded},
 }
 
 // FailureOf returns err as a plain value, or nil if err is nil.

@@ -8,6 +8,7 @@ import (
 
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/db/store"
 )
 
 // LoadOptions say how to read and store records.
@@ -87,20 +88,21 @@ func (d *DB) LoadRecords(ctx context.Context, records iter.Seq2[graph.Record, er
 func (d *DB) load(ctx context.Context, l *loader, read func(*graphio.Options) iter.Seq2[graphio.Entry, error]) (*LoadReport, error) {
 	l.DB = d
 	err := d.callToWrite(ctx, func(ctx context.Context) error {
-		err := d.view(func(s *state) error {
-			l.inherit(s.Meta())
-			if m := s.Meta(); m.Graphs > 0 && l.Directed && !m.Settings.Directed {
-				return &OptionError{"Options", optionConflict(true, "the database's graphs are undirected, and this load counts direction; leave that option out, or use another database")}
-			}
-			_, err := l.settings(s.Meta())
-			return err
-		})
+		err := d.view(func(s *state) error { _, err := l.agree(s.Meta()); return err })
 		if err != nil {
 			return err
 		}
 		return l.run(ctx, read(&l.Options))
 	})
 	return &l.report, err
+}
+
+// agree has o inherit from the stored graphs, and returns the settings that it asks for, unless they conflict.
+func (o *LoadOptions) agree(stored store.Meta) (store.Settings, error) {
+	if o.inherit(stored); stored.Graphs > 0 && o.Directed && !stored.Settings.Directed {
+		return stored.Settings, &OptionError{"Options", optionConflict(true, "the database's graphs are undirected, and this load counts direction; leave that option out, or use another database")}
+	}
+	return o.settings(stored)
 }
 
 // optionConflict returns an [ErrLabelOptions], which if it is one of direction says so,
@@ -117,11 +119,15 @@ func optionConflict(direction bool, format string, args ...any) error {
 func (d *DB) ReadOptions(ctx context.Context) (*graphio.Options, error) {
 	var o graphio.Options
 	err := d.read(ctx, func(ctx context.Context, s *state) error {
-		settings := s.Meta().Settings
-		o.NodeLabel, o.EdgeLabel, o.AsDrawn = settings.NodeLabel, settings.EdgeLabel, settings.AsDrawn
-		o.Parent, o.Standardize, o.SelfLoops = settings.Parent, settings.Standardize, settings.SelfLoops
-		o.Directed, o.NodeVector = settings.Directed, settings.NodeVector
+		o = optionsOf(s.Meta().Settings)
 		return nil
 	})
 	return &o, err
+}
+
+func optionsOf(s store.Settings) graphio.Options {
+	return graphio.Options{
+		NodeLabel: s.NodeLabel, EdgeLabel: s.EdgeLabel, AsDrawn: s.AsDrawn, Parent: s.Parent, Standardize: s.Standardize,
+		SelfLoops: s.SelfLoops, Directed: s.Directed, NodeVector: s.NodeVector,
+	}
 }

@@ -41,6 +41,8 @@ type MatchOptions struct {
 	// Timeout, if not 0, ends the whole search that long after its start. It is no
 	// error: the tallies say that they are incomplete.
 	Timeout time.Duration
+	// Partial lets a cluster answer without a shard that cannot serve, and makes the tallies incomplete.
+	Partial bool
 
 	// Where, Filter and Params choose the graphs to look in, as in [SearchOptions].
 	Where  string
@@ -64,7 +66,7 @@ type Match struct {
 // A Tally says how many graphs were found to contain a pattern.
 type Tally struct {
 	Count      int
-	Incomplete bool // time ran out, so there may be more
+	Incomplete bool // time ran out or a shard was lacking, so there may be more
 	Slow       bool // and it was among the patterns that took far more work than is usual
 
 	// Warning, if not empty, says why the pattern may not mean what was intended.

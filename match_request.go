@@ -37,7 +37,8 @@ func (send sender) tallies(list []Tally) error {
 	return nil
 }
 
-// match asks the parts in turn, each for the patterns that are still short of the limit.
+// match reads the parts in turn. With a limit it asks each only then, for the patterns that are
+// still short of that. Without one they all start at once.
 func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err error) {
 	start, o, asked := time.Now(), r.Options, r.Patterns
 	if err := o.validate(); err != nil {
@@ -55,7 +56,13 @@ func (m *merged) match(ctx context.Context, r MatchRequest, send sender) (err er
 	}
 	tallies := make([]Tally, len(patterns))
 	full := func(t *Tally) bool { return o.Limit > 0 && t.Count >= o.Limit }
-	for part, searcher := range m.parts {
+	parts := m.parts
+	if r.Patterns = patterns; o.Limit == 0 {
+		answers := scatter(ctx, m.parts, m.toAll(Request{Match: new(r)}))
+		defer answers.close()
+		parts = answers.begun()
+	}
+	for part, searcher := range parts {
 		var places []int // of the patterns that this part is asked for
 		r.Patterns = nil
 		for i, p := range patterns {

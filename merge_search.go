@@ -95,15 +95,23 @@ func gather(a answers, q graph.Record, k int) (Row, error) {
 	if i := slices.IndexFunc(found, func(row Row) bool { return row.Skipped != nil }); i >= 0 {
 		return found[i], nil // the query was deleted after it was looked up
 	}
+	results := make([]*Result, len(found))
+	for part, row := range found {
+		results[part] = row.Result
+	}
+	return combine(results, q, k)
+}
+
+// combine merges the results of some parts into one of at most k hits.
+func combine(results []*Result, q graph.Record, k int) (Row, error) {
 	type partHit struct {
 		*Hit
 		part int
 	}
 	var hits []partHit
-	first := found[0].Result
+	first := results[0]
 	result := &Result{Query: q, Mode: first.Mode, HasDistance: first.HasDistance, HasBounds: first.HasBounds}
-	for part, row := range found {
-		r := row.Result
+	for part, r := range results {
 		if r.Mode != first.Mode || r.HasDistance != first.HasDistance {
 			return Row{}, badOption("Mode", "the models of databases 1 and %d score graphs differently: ask for the mode wl, refined or exact", part+1)
 		}

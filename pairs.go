@@ -18,15 +18,17 @@ import (
 // and not stored. The computed pairs of a database all have the same Costs.
 func (d *DB) PutPairs(ctx context.Context, pairs ...graph.Pair) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error {
-		return d.write(ctx, func(t *transaction) error {
-			for _, p := range pairs {
-				if _, err := t.putPair(p); err != nil {
-					return fmt.Errorf("pair of %q and %q: %w", p.A, p.B, err)
-				}
-			}
-			return nil
-		})
+		return d.write(ctx, func(t *transaction) error { return t.putPairs(pairs) })
 	})
+}
+
+func (t *transaction) putPairs(pairs []graph.Pair) error {
+	for _, p := range pairs {
+		if _, err := t.putPair(p); err != nil {
+			return fmt.Errorf("pair of %q and %q: %w", p.A, p.B, err)
+		}
+	}
+	return nil
 }
 
 // putPair reports whether it changed anything. Its error is the pair's fault.

@@ -36,23 +36,7 @@ func (d *DB) Put(ctx context.Context, records ...graph.Record) error {
 // [Absent] stores a record only if its id is free.
 func (d *DB) PutIf(ctx context.Context, versions map[string]Version, records ...graph.Record) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error {
-		for _, r := range records {
-			if err := validate(r); err != nil {
-				return err
-			}
-		}
-		model := d.currentModel()
-		ready := make([]prepared, len(records))
-		err := parallel.For(ctx, (len(records)+chunkSize-1)/chunkSize, func(_, i int) error {
-			chunk := slices.Clone(records[i*chunkSize : min((i+1)*chunkSize, len(records))])
-			for j, r := range chunk {
-				if source.Stale(r.Source, r.Graph) {
-					chunk[j].Source = nil
-				}
-			}
-			copy(ready[i*chunkSize:], prepare(chunk, model))
-			return nil
-		})
+		ready, err := d.prepareAll(ctx, records)
 		if err != nil {
 			return err
 		}
@@ -62,14 +46,39 @@ func (d *DB) PutIf(ctx context.Context, versions map[string]Version, records ...
 					return err
 				}
 			}
-			for i, r := range records {
-				if err := t.replace(r, &ready[i]); err != nil {
-					return err
-				}
-			}
-			return nil
+			return t.replaceAll(records, ready)
 		})
 	})
+}
+
+// prepareAll checks and prepares a caller's records, on all cores.
+func (d *DB) prepareAll(ctx context.Context, records []graph.Record) ([]prepared, error) {
+	for _, r := range records {
+		if err := validate(r); err != nil {
+			return nil, err
+		}
+	}
+	model := d.currentModel()
+	ready := make([]prepared, len(records))
+	return ready, parallel.For(ctx, (len(records)+chunkSize-1)/chunkSize, func(_, i int) error {
+		chunk := slices.Clone(records[i*chunkSize : min((i+1)*chunkSize, len(records))])
+		for j, r := range chunk {
+			if source.Stale(r.Source, r.Graph) {
+				chunk[j].Source = nil
+			}
+		}
+		copy(ready[i*chunkSize:], prepare(chunk, model))
+		return nil
+	})
+}
+
+func (t *transaction) replaceAll(records []graph.Record, ready []prepared) error {
+	for i, r := range records {
+		if err := t.replace(r, &ready[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // replace stores p, which was prepared from r, and changes as little as it can.
@@ -106,18 +115,20 @@ func (d *DB) Get(ctx context.Context, id string) (graph.Record, error) {
 // any is absent it removes none, and returns [ErrNotFound].
 func (d *DB) Delete(ctx context.Context, ids ...string) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error {
-		return d.write(ctx, func(t *transaction) error {
-			for _, id := range ids {
-				if t.Find(id).Serial == 0 {
-					return &NotFoundError{id}
-				}
-			}
-			for _, id := range ids {
-				t.Delete(id)
-			}
-			return nil
-		})
+		return d.write(ctx, func(t *transaction) error { return t.deleteAll(ids) })
 	})
+}
+
+func (t *transaction) deleteAll(ids []string) error {
+	for _, id := range ids {
+		if t.Find(id).Serial == 0 {
+			return &NotFoundError{id}
+		}
+	}
+	for _, id := range ids {
+		t.Delete(id)
+	}
+	return nil
 }
 
 // IDs yields the ids that start with prefix, in the order of their bytes,

@@ -93,6 +93,8 @@ type Request struct {
 	Train *TrainOptions `effect:"job"`
 	// ImportModel reads the Upload.
 	ImportModel bool `effect:"job"`
+	// Retire, which only a cluster answers, moves all replicas off the node with this name.
+	Retire string `effect:"job"`
 
 	// Upload is the file that goes with a request which reads one. For a Load it may be an
 	// [os.File] that is a folder, or the NAME_A.txt of a TU set, and so stand for many.
@@ -133,6 +135,9 @@ type Row struct {
 	Comparison    *Comparison    `json:",omitzero"`
 
 	Contrast *ContrastReport `json:",omitzero"`
+
+	// Replicas come from a cluster, in a row before its Stats, and before their error.
+	Replicas []ReplicaStats `json:",omitzero"`
 
 	Load  *LoadReport  `json:",omitzero"`
 	Label *LabelReport `json:",omitzero"`

@@ -113,7 +113,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		}
 	}
 	for field := range reflect.TypeFor[simdb.Request]().Fields() {
-		if !asked[strings.ToLower(field.Name)] && !slices.Contains([]string{"Backup", "Train", "Load", "LoadPairs", "ImportModel", "Upload", "Other"}, field.Name) { // which the shell's tests send
+		if !asked[strings.ToLower(field.Name)] && !slices.Contains([]string{"Backup", "Train", "Load", "LoadPairs", "ImportModel", "Retire", "Upload", "Other"}, field.Name) { // which the tests of the shell and the cluster send
 			t.Errorf("no test asks for %s", field.Name)
 		}
 	}

@@ -56,9 +56,31 @@ func (same Sameness) keyOf(r graph.Record) (string, error) {
 	return moleculeKeys[same](m)
 }
 
-// groupMolecules groups the accepted records by their keys, which it works out on all cores.
-// If ctx ends, the groups so far come with its error.
+// groupMolecules groups the accepted records by their keys. If ctx ends, the groups so far come with its error.
 func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o DedupeOptions) (groups [][]string, err error) {
+	place := make(map[string]int)
+	err = s.eachKey(ctx, accept, store.SourceField, o.Same.keyOf, o.Progress, func(id, key string, reason error) error {
+		switch i, known := place[key]; {
+		case reason != nil && o.Skipped != nil:
+			o.Skipped(id, reason)
+		case reason != nil:
+		case known:
+			groups[i] = append(groups[i], id)
+		default:
+			place[key], groups = len(groups), append(groups, []string{id})
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return nil, err
+	}
+	return slices.DeleteFunc(groups, func(ids []string) bool { return len(ids) < 2 }), err
+}
+
+// eachKey works out the keys of the accepted records on all cores, from some of their fields, and
+// passes each to use in order, or why the record has none.
+func (s *state) eachKey(ctx context.Context, accept func(uint64) bool, fields store.Fields, keyOf func(graph.Record) (string, error),
+	progress reporter, use func(id, key string, reason error) error) error {
 	type keyed struct {
 		id, key string
 		err     error
@@ -69,37 +91,29 @@ func (s *state) groupMolecules(ctx context.Context, accept func(uint64) bool, o 
 		err     error
 	}
 	keys := func(within serialRange) (p part) {
-		for r, err := range s.Records(within.from, store.SourceField) {
+		for r, err := range s.Records(within.from, fields) {
 			if p.err = cmp.Or(err, ctx.Err()); p.err != nil || r.Serial >= within.to {
 				break
 			}
 			if p.read++; accept == nil || accept(r.Serial) {
-				key, err := o.Same.keyOf(r.Record)
+				key, err := keyOf(r.Record)
 				p.records = append(p.records, keyed{r.ID, key, err})
 			}
 		}
 		return p
 	}
-	place, done := make(map[string]int), 0
+	done := 0
 	for p := range parallel.Map(s.serialRanges(), keys) {
-		if err = p.err; err != nil && !errors.Is(err, ctx.Err()) {
-			return nil, err
-		} else if err != nil {
-			break
+		if err := cmp.Or(p.err, ctx.Err()); err != nil {
+			return err
 		}
 		for _, r := range p.records {
-			switch i, known := place[r.key]; {
-			case r.err != nil && o.Skipped != nil:
-				o.Skipped(r.id, r.err)
-			case r.err != nil:
-			case known:
-				groups[i] = append(groups[i], r.id)
-			default:
-				place[r.key], groups = len(groups), append(groups, []string{r.id})
+			if err := use(r.id, r.key, r.err); err != nil {
+				return err
 			}
 		}
 		done += p.read
-		reporter(o.Progress).step("dedupe", done, s.Meta().Graphs)
+		progress.step("dedupe", done, s.Meta().Graphs)
 	}
-	return slices.DeleteFunc(groups, func(ids []string) bool { return len(ids) < 2 }), err
+	return nil
 }

@@ -46,6 +46,26 @@ func scatter(ctx context.Context, parts []Searcher, requests []Request) answers 
 	return a
 }
 
+// begun returns a Searcher for each part, which gives its answer whatever it is asked.
+func (a answers) begun() (parts []Searcher) {
+	for _, rows := range a.parts {
+		parts = append(parts, begunAnswer(rows))
+	}
+	return parts
+}
+
+type begunAnswer chan rowOrError
+
+func (rows begunAnswer) Do(context.Context, Request) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for r := range rows {
+			if !yield(r.row, r.err) {
+				return
+			}
+		}
+	}
+}
+
 // next returns the next row of a part that is wanted, if there is one.
 func (a answers) next(part int, wanted func(Row) bool) (row Row, ok bool, err error) {
 	for r := range a.parts[part] {

@@ -26,6 +26,14 @@ type ModelStats struct {
 	FastOnly       bool   // training did not show that it helps a refined search, which so goes without it
 }
 
+// ReplicaStats describe one copy of a shard of a cluster.
+type ReplicaStats struct {
+	Shard, Node string
+	State       string // "serving", "catching up", "moving" or "down"
+	Graphs      int
+	Lag         int // in entries of the shard's log, behind the furthest replica
+}
+
 // Stats returns the counts of the database, without reading its graphs.
 func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 	var stats *Stats

@@ -68,26 +68,28 @@ func (c Change) validate() error {
 // were before the call, and one that differs is [ErrConflict].
 func (d *DB) Update(ctx context.Context, changes ...Change) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error {
-		return d.write(ctx, func(t *transaction) error {
-			for _, c := range changes {
-				if err := t.admit(c); err != nil {
-					return err
-				}
-			}
-			for _, c := range changes {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				r, ok := t.Record(c.ID, store.AllFields)
-				if !ok {
-					return t.Err()
-				}
-				r.Props = c.apply(r.Props)
-				t.Amend(c.ID, store.NewContent(r))
-			}
-			return nil
-		})
+		return d.write(ctx, func(t *transaction) error { return t.update(ctx, changes) })
 	})
+}
+
+func (t *transaction) update(ctx context.Context, changes []Change) error {
+	for _, c := range changes {
+		if err := t.admit(c); err != nil {
+			return err
+		}
+	}
+	for _, c := range changes {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r, ok := t.Record(c.ID, store.AllFields)
+		if !ok {
+			return t.Err()
+		}
+		r.Props = c.apply(r.Props)
+		t.Amend(c.ID, store.NewContent(r))
+	}
+	return nil
 }
 
 // admit returns the reason why a change cannot be made, if there is one.

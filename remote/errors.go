@@ -48,6 +48,7 @@ var statuses = []struct {
 	{simdb.ErrTooFewPairs, http.StatusConflict, ""},
 	{simdb.ErrIO, http.StatusInternalServerError, ""},
 	{simdb.ErrCorrupt, http.StatusInternalServerError, ""},
+	{simdb.ErrUnavailable, http.StatusServiceUnavailable, ""},
 	{simdb.ErrClosed, http.StatusServiceUnavailable, ""},
 	{context.DeadlineExceeded, http.StatusGatewayTimeout, ""},
 	{context.Canceled, statusCanceled, ""},

@@ -127,6 +127,7 @@ _KINDS: dict[str, type[Error]] = {
     "corrupt": CorruptError,
     "io": DiskError,
     "closed": ClosedError,
+    "unavailable": UnreachableError,
     "canceled": CanceledError,
     "deadline_exceeded": DeadlineError,
     "unsupported": UnsupportedError,

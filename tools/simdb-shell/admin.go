@@ -3,6 +3,7 @@ package main
 import (
 	"archive/tar"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,8 +20,15 @@ func (statsCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	s, err := db.stats()
+	var shards replicas
+	s, err := first(column(db.do(simdb.Request{Stats: true}), func(row simdb.Row) *simdb.Stats {
+		shards = shards.with(row.Replicas)
+		return row.Stats
+	}))
 	if err != nil {
+		for _, shard := range shards {
+			j.notef("%s: %s", shard[0].Shard, describeReplicas(shard))
+		}
 		return err
 	}
 	labels, err := db.readOptions()
@@ -41,13 +49,15 @@ func (statsCommand) Run(j *job) error {
 			described += "; only --mode fast uses it"
 		}
 	}
-	return j.table().Record(
+	cells := []table.Cell{
 		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),
 		table.Bool("model", s.Model != nil).Shown(described), table.Int("generation", model.Generation).Shown(""), architecture.Shown(""), kind.Shown(""),
 		table.Text("node_label", labels.NodeLabel), table.Text("edge_label", labels.EdgeLabel), table.Bool("as_drawn", labels.AsDrawn),
 		table.Int("disk_bytes", int(s.DiskBytes)),
 		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops),
-		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector), costs)
+		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector), costs,
+	}
+	return j.table().Record(append(cells, shards.cells()...)...)
 }
 
 type backupCommand struct {
@@ -123,6 +133,9 @@ func (c checkCommand) Run(j *job) error {
 	for _, problem := range r.Problems {
 		j.notef("problem: %s", problem)
 		sentence = "The check failed. If only the indexes are at fault, check --rebuild mends them."
+	}
+	if errors.Is(err, simdb.ErrUnavailable) {
+		sentence = "Some replicas were not checked."
 	}
 	return cmp.Or(err, j.report(sentence,
 		table.Bool("ok", err == nil), table.Int("graphs", r.Graphs), table.Int("pairs", r.Pairs), table.List("problems", r.Problems)))

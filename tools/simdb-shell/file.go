@@ -98,7 +98,16 @@ func (j *job) writeFolder(path string, fill func(add func(output) error) error) 
 	defer d.discard()
 	err := os.Mkdir(d.path, 0o755)
 	if err == nil {
-		err = fill(func(o output) error { return o.create(j.ctx, filepath.Join(d.path, o.path), nil) })
+		err = fill(func(o output) error {
+			file := filepath.Join(d.path, o.path)
+			if folder := filepath.Dir(file); folder != filepath.Clean(d.path) { // as in the backup of a cluster
+				if err := os.MkdirAll(folder, 0o755); err != nil {
+					return err
+				}
+				defer syncFolder(folder)
+			}
+			return o.create(j.ctx, file, nil)
+		})
 	}
 	if err != nil {
 		return d.explain(err)

@@ -29,6 +29,7 @@ type matchCommand struct {
 	Limit   *int          `placeholder:"N" help:"Stop at N graphs for each query."`
 	Count   bool          `help:"Print only how many graphs contain each query."`
 	Timeout time.Duration `placeholder:"T" help:"End after T, such as 500ms, with the graphs found so far."`
+	Partial bool          `help:"In a cluster, do without a shard that is down, and say so."`
 	With    []string      `placeholder:"DB" sep:"none" complete:"path" help:"Look in this database too. May be repeated."`
 	filterFlag
 	showFlag
@@ -74,7 +75,7 @@ func (c matchCommand) Run(j *job) error {
 	}
 	out := j.table()
 	defer out.Flush()
-	options := simdb.MatchOptions{Limit: valueOf(c.Limit), Stereo: c.Stereo, Records: true, Timeout: c.Timeout, Where: c.Where}
+	options := simdb.MatchOptions{Limit: valueOf(c.Limit), Stereo: c.Stereo, Records: true, Timeout: c.Timeout, Partial: c.Partial, Where: c.Where}
 	var tallies []simdb.Tally
 	for row, err := range db.do(simdb.Request{Match: &simdb.MatchRequest{Patterns: patterns, Options: options, Count: c.Count}}) {
 		if row.Match != nil {
@@ -175,6 +176,8 @@ func (c matchCommand) conclude(j *job, out *table.Writer, patterns []simdb.Patte
 	}
 	err := out.Flush()
 	switch {
+	case len(late) > 0 && c.Partial:
+		j.notef("incomplete: a shard was lacking or time ran out, and more graphs may match")
 	case len(late) > 0 && len(late) == len(tallies):
 		j.notef("incomplete: time ran out after %v, and more graphs may match", c.Timeout)
 	case len(late) > 0:

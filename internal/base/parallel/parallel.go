@@ -56,12 +56,16 @@ func ForWorkers(ctx context.Context, workers, n int, do func(worker, i int) erro
 // The inputs are drawn on the caller's goroutine, a few more than Workers()
 // ahead of the results, so each should be a good piece of work.
 func Map[In, Out any](inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
+	return MapWorkers(Workers(), inputs, f)
+}
+
+// MapWorkers is [Map] on so many goroutines, of which there is at least one.
+func MapWorkers[In, Out any](workers int, inputs iter.Seq[In], f func(In) Out) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		type job struct {
 			in  In
 			out chan Out
 		}
-		workers := Workers()
 		jobs := make(chan job, 2*workers)
 		var stopped atomic.Bool
 		var wg sync.WaitGroup

@@ -18,6 +18,7 @@ import "encoding/binary"
 // brackets is a msgpack array.
 //
 //	key                     value
+//	"a" number              in a replica of a cluster, what it has applied of its log: see package replica
 //	"c" 0 page              which rows of the page are in its columns: see column.Header
 //	"c" 1 page field        nothing: says that the page has a chunk of the field
 //	"c" 2 length field page the field's values in the page: see column.Chunk
@@ -52,6 +53,7 @@ import "encoding/binary"
 //
 //	"w" serial              the WL index entry: see index.NewEntry
 const (
+	markFamily      = 'a'
 	columnFamily    = 'c'
 	embeddingFamily = 'e'
 	heldOutFamily   = 'h'

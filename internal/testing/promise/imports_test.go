@@ -10,7 +10,7 @@ import (
 const module = "example.com/simdb"
 
 // public lists the packages that programs can import. The root is "".
-var public = []string{"", "builtin", "db", "encoder", "graph", "graph/graphio", "index", "query", "remote", "similarity", "wl"}
+var public = []string{"", "builtin", "cluster", "db", "encoder", "graph", "graph/graphio", "index", "query", "remote", "similarity", "wl"}
 
 // levels lists the layers from the bottom up. A layer is a folder at the top, or
 // in internal, with all that lies in it; it may import itself and lower levels.
@@ -23,6 +23,7 @@ var levels = [][]string{
 	{"learn"},
 	{""},
 	{"remote", "builtin"},
+	{"cluster"},
 	{"testing"},
 	{"tools"},
 }
@@ -71,6 +72,18 @@ func TestOnlyTheStoreImportsPebble(t *testing.T) {
 	for _, line := range goList(t, `{{.ImportPath}} {{join .Imports ","}}`, module+"/...") {
 		if strings.Contains(line[len(line)-1], "cockroachdb/pebble") && layer(line[0]) != "db" {
 			t.Errorf("%s imports Pebble", line[0])
+		}
+	}
+}
+
+func TestOnlyAClusterLinksNATS(t *testing.T) {
+	linksNATS := func(line []string) bool { return strings.Contains(line[len(line)-1], "nats-io") }
+	for _, line := range goList(t, `{{.ImportPath}} {{join .Deps ","}}`, module+"/...") {
+		path := line[0]
+		if isCluster := layer(path) == "cluster" || path == module+"/tools/simdb-node"; linksNATS(line) && !isCluster {
+			t.Errorf("%s links NATS", path)
+		} else if path == module+"/cluster" && !linksNATS(line) {
+			t.Errorf("%s links no NATS, so this test sees nothing", path)
 		}
 	}
 }

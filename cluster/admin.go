@@ -1,0 +1,182 @@
+package cluster
+
+import (
+	"archive/tar"
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"example.com/simdb"
+	"example.com/simdb/internal/cluster/replica"
+)
+
+// stats sends the replicas first, so that they are seen also if a shard cannot serve.
+func (n *Node) stats(ctx context.Context, send sender) error {
+	if err := send(simdb.Row{Replicas: n.replicas(n.takeCensus(ctx))}); err != nil {
+		return err
+	}
+	groups := upTo(len(n.logs))
+	v, err := n.view(ctx, groups...)
+	if err != nil {
+		return err
+	}
+	parts := make([]simdb.Stats, len(groups))
+	if err := cmp.Or(sideBySide(groups, func(_, group int) error {
+		return v.request(ctx, group, simdb.Request{Stats: true}, func(row simdb.Row) error { parts[group] = *row.Stats; return nil })
+	})...); err != nil {
+		return err
+	}
+	sum := parts[n.catalogue()]
+	if sum.Graphs, sum.Nodes, sum.Edges = 0, 0, 0; sum.Model != nil {
+		sum.Model.Generation = v.state(n.catalogue()).Model.Generation
+	}
+	for _, s := range parts[:n.shards] {
+		sum.Graphs, sum.Nodes, sum.Edges, sum.DiskBytes = sum.Graphs+s.Graphs, sum.Nodes+s.Nodes, sum.Edges+s.Edges, sum.DiskBytes+s.DiskBytes
+	}
+	return send(simdb.Row{Stats: &sum})
+}
+
+// replicas lists those that have answered, and the members that have not.
+func (n *Node) replicas(c census) (list []simdb.ReplicaStats) {
+	for group := range n.logs {
+		roll := c.roll(group)
+		furthest := roll.Furthest()
+		nodes := slices.AppendSeq(slices.Clone(furthest.Config.Members), maps.Keys(roll))
+		if slices.Sort(nodes); len(nodes) == 0 {
+			nodes = []string{""}
+		}
+		for _, node := range slices.Compact(nodes) {
+			s, answered := roll[node]
+			row := simdb.ReplicaStats{Shard: groupName(group, n.shards), Node: node, State: "serving", Graphs: s.Graphs, Lag: int(furthest.Position - s.Position)}
+			switch {
+			case !answered:
+				row.State, row.Lag = "down", 0
+			case !s.Ready:
+				row.State = "catching up"
+			case !furthest.Config.Has(node):
+				row.State = "moving"
+			}
+			list = append(list, row)
+		}
+	}
+	return list
+}
+
+// check has every member check its own database, and compares their digests at one point of each log.
+func (n *Node) check(ctx context.Context, r simdb.Request, send sender) error {
+	groups := upTo(len(n.logs))
+	v, err := n.viewToWrite(ctx, groups...)
+	if err != nil {
+		return err
+	}
+	var report simdb.CheckReport
+	var verdict error
+	problem := func(kind error, format string, args ...any) {
+		if verdict != simdb.ErrCorrupt {
+			verdict = kind
+		}
+		report.Problems = append(report.Problems, fmt.Sprintf(format, args...))
+	}
+	for _, group := range groups {
+		checks, err := n.checkGroup(ctx, group, r)
+		if err != nil {
+			return err
+		}
+		name, sound := groupName(group, n.shards), checks[max(0, slices.IndexFunc(checks, func(c replicaCheck) bool { return c.err == nil }))]
+		for _, c := range checks {
+			switch {
+			case errors.Is(c.err, simdb.ErrCorrupt):
+				problem(simdb.ErrCorrupt, "%s on %s: %v", name, c.node, c.err)
+			case c.err != nil:
+				problem(simdb.ErrUnavailable, "%s on %s was not checked: %v", name, c.node, c.err)
+			case c.digest != sound.digest:
+				problem(simdb.ErrCorrupt, "%s on %s differs from that on %s", name, c.node, sound.node)
+			}
+		}
+		if report.Pairs += sound.report.Pairs; group < n.shards {
+			report.Graphs += sound.report.Graphs
+		}
+		if err := send(simdb.Row{Progress: &simdb.Progress{Stage: "check", Done: group + 1, Total: len(groups)}}); err != nil {
+			return err
+		}
+	}
+	if !v.oneModel(groups) {
+		problem(simdb.ErrCorrupt, "the shards have different models: import one again")
+	}
+	if verdict != nil {
+		verdict = fmt.Errorf("%w: %d problems, of which the first is: %s", verdict, len(report.Problems), report.Problems[0])
+	}
+	return cmp.Or(send(simdb.Row{Check: &report}), verdict)
+}
+
+type replicaCheck struct {
+	node   string
+	digest uint64
+	report simdb.CheckReport
+	err    error
+}
+
+func (n *Node) checkGroup(ctx context.Context, group int, r simdb.Request) ([]replicaCheck, error) {
+	c := n.takeCensus(ctx)
+	members := c.roll(group).Furthest().Config.Members
+	if len(members) == 0 {
+		return nil, n.unavailable(group, errNoReplica)
+	} else if !c.hasAll(members) {
+		c = n.takeCensus(ctx, members...)
+	}
+	audit, err := n.append(ctx, group, &replica.Entry{Audit: true})
+	if err != nil {
+		return nil, err
+	}
+	checks := make([]replicaCheck, len(members))
+	for i, err := range sideBySide(members, func(i int, node string) error {
+		if checks[i].node = node; !c.roll(group).IsReady(node) {
+			return errors.New("it is down, or catching up")
+		}
+		receipt, err := n.askReceipt(ctx, c[node], audit)
+		if err != nil {
+			return err
+		} else if checks[i].digest = receipt.Digest; receipt.Refusal != nil {
+			return receipt.Refusal
+		}
+		return n.callNode(ctx, c[node], call{Group: group}, r, func(row simdb.Row) error { checks[i].report = *row.Check; return nil })
+	}) {
+		checks[i].err = err
+	}
+	return checks, ctx.Err()
+}
+
+// backup sends an archive with a folder for each group. They are copied one after another.
+func (n *Node) backup(ctx context.Context, send sender) error {
+	v, err := n.view(ctx, upTo(len(n.logs))...)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(byteSender(send), 256<<10)
+	archive := tar.NewWriter(out)
+	for group := range n.logs {
+		if err := v.eachFileOf(ctx, group, func(file *tar.Header, content io.Reader) error {
+			file.Name = groupName(group, n.shards) + "/" + file.Name
+			if err := archive.WriteHeader(file); err != nil {
+				return err
+			}
+			_, err := io.Copy(archive, content)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(archive.Close(), out.Flush())
+}
+
+// A byteSender sends what it is given as the Bytes of a row.
+type byteSender sender
+
+func (send byteSender) Write(p []byte) (int, error) {
+	return len(p), send(simdb.Row{Bytes: slices.Clone(p)})
+}

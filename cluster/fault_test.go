@@ -1,0 +1,300 @@
+package cluster
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/internal/cluster/journal"
+	"example.com/simdb/internal/cluster/layout"
+	"example.com/simdb/internal/cluster/replica"
+)
+
+func (r *rig) awaitTrimming(n *Node, beyond uint64) {
+	r.Helper()
+	r.eventually("the logs are trimmed", func() bool {
+		return !slices.ContainsFunc(n.logs[:n.shards], func(l *journal.Log) bool {
+			extent, err := l.Extent(r.Context())
+			return err != nil || extent.First <= beyond || extent.First < extent.Last
+		})
+	})
+}
+
+func TestANodeMayStopOrLoseItsDisk(t *testing.T) {
+	r := newRig(t, 3, 2, 3)
+	r.do(r.nodes[0], loadOf(molecules(1, "a", 40), csv))
+	r.must(r.nodes[0].Close())
+	r.do(r.nodes[1], loadOf(molecules(2, "b", 40), csv))
+	want := r.ids(r.nodes[2])
+	r.equal("the records without a node", len(want), 80)
+	if _, err := try(r.nodes[1], simdb.Request{Check: new(simdb.CheckOptions)}); !errors.Is(err, simdb.ErrUnavailable) {
+		t.Errorf("a check without a node: got %v", err)
+	}
+	states := r.do(r.nodes[1], simdb.Request{Stats: true})[0].Replicas
+	r.equal("the first replicas", []string{states[0].State, states[1].State}, []string{"down", "serving"})
+
+	r.start(0)
+	r.equal("the records at a node that is behind", r.ids(r.nodes[0]), want)
+	r.settle()
+	r.awaitTrimming(r.nodes[0], 1)
+
+	r.must(errors.Join(r.nodes[1].Close(), os.RemoveAll(r.dir(1))))
+	r.start(1)
+	r.settle()
+	r.must(errors.Join(r.nodes[2].Close(), os.WriteFile(filepath.Join(r.dir(2), "shard-0", "HIGHWATER"), nil, 0o666)))
+	r.start(2)
+	r.settle()
+	_, err := os.Stat(filepath.Join(r.dir(2), "shard-0.damaged"))
+	r.must(err)
+	r.check(r.nodes[1], 80)
+}
+
+func TestTheLogIsNotTheOnlyCopy(t *testing.T) {
+	r := newRig(t, 3, 2, 3)
+	r.must(r.nodes[0].Close()) // and so is behind
+	r.do(r.nodes[1], loadOf(molecules(1, "a", 40), csv))
+	r.must(errors.Join(r.nodes[1].Close(), r.nodes[2].Close()))
+	r.startNATS()
+	r.startAll()
+	r.do(r.nodes[0], loadOf(molecules(2, "b", 10), csv))
+	r.check(r.nodes[0], 50)
+}
+
+func TestALostShardIsNamed(t *testing.T) {
+	r := newRig(t, 2, 2, 1)
+	r.do(r.nodes[0], loadOf(molecules(1, "m", 40), csv))
+	gone := slices.IndexFunc(r.nodes, func(n *Node) bool { return n.local(1) != nil })
+	r.must(errors.Join(r.nodes[0].Close(), r.nodes[1].Close()))
+	o := r.options
+	o.Dir = r.dir(1 - gone)
+	n, err := start(o, timing{read: 300 * time.Millisecond, write: 300 * time.Millisecond, census: time.Second, round: testTiming.round, trim: time.Hour})
+	r.must(err)
+	defer n.Close()
+	r.must(n.Ready(t.Context()))
+
+	search := &simdb.SearchRequest{Queries: []graph.Record{r.record("q", "CCO")}, Options: simdb.SearchOptions{K: 100}}
+	match := &simdb.MatchRequest{Patterns: []simdb.Pattern{{SMARTS: "C"}}, Count: true}
+	for what, request := range map[string]simdb.Request{
+		"search": {Search: search}, "match": {Match: match}, "scan": {Scan: new(simdb.ScanOptions)}, "load": loadOf(molecules(2, "x", 20), csv),
+	} {
+		r.eventually(what+" names the shard", func() bool { // on a busy machine it may first name the other
+			rows, err := try(n, request)
+			if !errors.Is(err, simdb.ErrUnavailable) || len(rows) > 0 {
+				t.Fatalf("%s: got %d rows and the error %v", what, len(rows), err)
+			}
+			return strings.Contains(err.Error(), "shard-1")
+		})
+	}
+	match.Options.Partial = true
+	left := n.local(0).State().Graphs
+	r.eventually("a partial match has", func() bool {
+		return *r.do(n, simdb.Request{Match: match})[0].Tally == simdb.Tally{Count: left, Incomplete: true}
+	})
+}
+
+func TestAnAnswerGoesOnFromAnotherReplica(t *testing.T) {
+	r := newRig(t, 3, 1, 3)
+	var records []graph.Record
+	for _, id := range strings.Split("abcdefghijklmnopqrstuvwxyz", "") {
+		records = append(records, r.record(id, "CC"))
+		records[len(records)-1].Props = map[string]string{"text": strings.Repeat(id, 2*smallPayload)} // more in all than a call has on its way
+	}
+	r.do(r.nodes[2], simdb.Request{Put: records})
+	r.check(r.nodes[2], len(records)) // so the first replica is not behind, and is the one to be asked
+	r.nodes[2].takeCensus(t.Context(), nodeName(0))
+	v, err := r.nodes[2].view(t.Context(), 0)
+	r.must(err)
+	var got []graph.Record
+	r.must(v.request(t.Context(), 0, simdb.Request{Scan: new(simdb.ScanOptions)}, func(row simdb.Row) error {
+		got = append(got, *row.Record)
+		return r.nodes[0].Close()
+	}))
+	r.equal("the ids", idsOf(got), idsOf(records))
+}
+
+func TestASilentReplicaIsHedged(t *testing.T) {
+	r := newRig(t, 2, 1, 2)
+	r.do(r.nodes[1], simdb.Request{Put: []graph.Record{r.record("a", "CC")}})
+	n := r.nodes[1]
+	v, err := n.view(t.Context(), 0)
+	r.must(err)
+	c := call{Floor: v.floors[0]}
+	message, err := c.encode(simdb.Request{Get: []string{"a"}})
+	r.must(err)
+	r.eventually("a silent node is asked first", func() bool { // the steward may forget it before that
+		silent := &status{Node: "a", Address: "simdb.node.silent", Replicas: map[int]replica.State{0: {Head: replica.Head{Position: c.Floor}, Ready: true}}}
+		n.peers.change(func(c census) { c[silent.Node] = silent })
+		race := race{Node: n, call: &c, message: message, tried: make(map[string]bool)}
+		winner := race.run(t.Context())
+		defer winner.stream.Close()
+		if winner.row.Record == nil || race.failure != nil {
+			t.Fatalf("got %+v, after the failure %v", winner.row, race.failure)
+		}
+		return race.tried[silent.Node]
+	})
+}
+
+func TestARepeatedEntryChangesNothing(t *testing.T) {
+	r := newRig(t, 1, 1, 1)
+	put := simdb.Request{Put: []graph.Record{r.record("a", "CC")}}
+	id, deletion := journal.NewID(), replica.Encode(&replica.Entry{Delete: []string{"a"}})
+	var receipts []replica.Receipt
+	for range 2 {
+		n := r.nodes[0]
+		r.do(n, put)
+		sequence, err := n.logs[0].Append(t.Context(), id, deletion)
+		r.must(err)
+		receipt, err := n.awaitQuorum(t.Context(), call{Floor: sequence, Receipt: &id})
+		r.must(errors.Join(err, n.Close()))
+		receipts = append(receipts, *receipt)
+		r.startAll()
+	}
+	r.equal("the second receipt", receipts[1], receipts[0])
+	r.equal("the ids", r.ids(r.nodes[0]), []string{"a"})
+}
+
+func TestCheckFindsAReplicaThatDiffers(t *testing.T) {
+	r := newRig(t, 2, 1, 2)
+	r.do(r.nodes[0], loadOf(molecules(1, "m", 5), csv))
+	r.check(r.nodes[0], 5)
+	r.must(r.nodes[1].local(0).DB.Update(t.Context(), simdb.Change{ID: "m001", Set: map[string]string{"size": "0"}}))
+	rows, err := try(r.nodes[0], simdb.Request{Check: new(simdb.CheckOptions)})
+	if !errors.Is(err, simdb.ErrCorrupt) {
+		t.Fatalf("got %v", err)
+	}
+	r.equal("the problems", rows[0].Check.Problems, []string{"shard-0 on node1 differs from that on node0"})
+}
+
+// underWrites runs body while a node stores records, each of which another must then have. It returns their number.
+func (r *rig) underWrites(writer, reader *Node, body func()) (written int) {
+	ctx, stop := context.WithCancel(r.Context())
+	done, g := make(chan struct{}), r.record("", "CCO").Graph
+	go func() {
+		defer close(done)
+		for ; written == 0 || sleep(ctx, 30*time.Millisecond); written++ {
+			id := rand.Text()
+			_, err := try(writer, simdb.Request{Put: []graph.Record{{ID: id, Graph: g}}})
+			if rows, readErr := try(reader, simdb.Request{Get: []string{id}}); err != nil || readErr != nil || rows[0].Record == nil {
+				r.Errorf("a write ended in %v, and its read in %v and %v", err, rows, readErr)
+				return
+			}
+		}
+	}()
+	defer func() { stop(); <-done }()
+	body()
+	return
+}
+
+func TestNodesJoinAndRetireWhileServing(t *testing.T) {
+	r := newRig(t, 2, 3, 2)
+	r.do(r.nodes[0], loadOf(molecules(1, "m", 40), csv))
+	r.awaitTrimming(r.nodes[0], 1)
+	for _, name := range []string{nodeName(0), "nobody"} {
+		if _, err := try(r.nodes[0], simdb.Request{Retire: name}); value(simdb.FailureOf(err)).Option != "Retire" {
+			t.Errorf("retiring %s: got %v", name, err)
+		}
+	}
+	written := r.underWrites(r.nodes[0], r.nodes[1], func() {
+		r.start(2)
+		r.settle()
+		r.do(r.nodes[2], simdb.Request{Retire: nodeName(0)})
+	})
+	r.eventually("the retired node has dropped its replicas", func() bool {
+		left, _ := filepath.Glob(filepath.Join(r.dir(0), "shard-*"))
+		return left == nil
+	})
+	r.must(r.nodes[0].Close())
+	r.start(0)
+	r.settle()
+	l, err := r.nodes[0].layouts.Get(t.Context(), nil)
+	r.must(err)
+	r.equal("the nodes", l.Nodes, []string{nodeName(1), nodeName(2)})
+	r.check(r.nodes[2], 40+written)
+}
+
+func TestANodeThatDoesNotBelongIsRefused(t *testing.T) {
+	r := newRig(t, 1, 2, 1)
+	with := func(change func(*Options)) Options {
+		o := r.options
+		o.Dir, o.Name = t.TempDir(), "other"
+		change(&o)
+		return o
+	}
+	database := t.TempDir()
+	r.must(os.WriteFile(filepath.Join(database, "SIMDB"), nil, 0o666))
+	for want, o := range map[string]Options{
+		"has 2 shards":    with(func(o *Options) { o.Shards = 5 }),
+		"under the name":  with(func(o *Options) { o.Name = nodeName(0) }),
+		"in use":          with(func(o *Options) { o.Dir = r.dir(0) }),
+		"neither empty":   with(func(o *Options) { o.Dir = database }),
+		"needs a token":   with(func(o *Options) { o.NATS, o.Token, o.Address, o.Peers = "", "", "0.0.0.0:1", []string{"127.0.0.1:1"} }),
+		"either an addre": with(func(o *Options) { o.Address = "127.0.0.1:1" }),
+	} {
+		if want == "needs a token" && os.Getenv("SIMDB_TOKEN") != "" {
+			continue
+		}
+		n, err := start(o, testTiming)
+		if err == nil {
+			err = errors.Join(n.Ready(t.Context()), n.Close())
+		}
+		if err == nil || !strings.Contains(err.Error(), want) && !(want == "in use" && errors.Is(err, simdb.ErrLocked)) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+
+	stranger := r.launch(with(func(o *Options) { o.Token = "guess" }))
+	err := stranger.callNode(t.Context(), &status{Address: r.nodes[0].bus.Address}, call{}, simdb.Request{Stats: true}, nil)
+	if !errors.Is(err, errBroken) {
+		t.Errorf("a call with another token: got %v", err)
+	}
+	r.equal("those that answer its poll", stranger.takeCensus(t.Context(), nodeName(0)).has(nodeName(0)), false)
+}
+
+// selfSigned returns a configuration that has a certificate for 127.0.0.1, and trusts only that.
+func (r *rig) selfSigned() *tls.Config {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	r.must(err)
+	template := &x509.Certificate{IPAddresses: []net.IP{{127, 0, 0, 1}}, NotAfter: time.Now().Add(time.Hour)}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	r.must(err)
+	certificate, err := x509.ParseCertificate(der)
+	r.must(err)
+	config := &tls.Config{RootCAs: x509.NewCertPool(), Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}}
+	config.RootCAs.AddCert(certificate)
+	return config
+}
+
+func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
+	t.Parallel()
+	r := &rig{T: t, nodes: make([]*Node, 3)}
+	r.options = Options{Dir: t.TempDir(), Shards: 2, Token: "secret", TLS: r.selfSigned()}
+	var ports []net.Listener
+	for range r.nodes {
+		l, err := net.Listen("tcp", "127.0.0.1:0")
+		r.must(err)
+		ports, r.options.Peers = append(ports, l), append(r.options.Peers, l.Addr().String())
+	}
+	for i, l := range ports {
+		l.Close()
+		r.start(i)
+	}
+	r.settle()
+	big := r.record("big", "CCO")
+	big.Props = map[string]string{"text": strings.Repeat("x", 3<<20)}
+	r.do(r.nodes[0], simdb.Request{Put: []graph.Record{big}})
+	r.must(r.nodes[layout.ShardOf(big.ID, 2)].Close()) // which would be asked for it
+	r.equal("its version", simdb.VersionOf(*r.do(r.nodes[2], simdb.Request{Scan: new(simdb.ScanOptions)})[0].Record), simdb.VersionOf(big))
+}

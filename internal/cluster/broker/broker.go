@@ -1,0 +1,178 @@
+// Package broker runs a NATS server with JetStream inside a node.
+package broker
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+)
+
+// Options describe a server, and how it meets the others.
+type Options struct {
+	Name, Dir string
+	Address   string // on which it listens for the others
+	Advertise string // at which they reach it, if that is another
+	Peers     []string
+	Token     string
+	TLS       *tls.Config // or nil
+	Logger    *slog.Logger
+}
+
+// Founders returns the number of nodes that start a cluster. Three or more peers are taken to
+// include this node, however its address is spelt.
+func (o *Options) Founders() int {
+	if len(o.Peers) >= 3 || slices.Contains(o.Peers, o.Address) || slices.Contains(o.Peers, o.Advertise) {
+		return len(o.Peers)
+	}
+	return len(o.Peers) + 1
+}
+
+// A Broker is a running server. Only its own process can be its client.
+type Broker struct {
+	server   *server.Server
+	password string
+}
+
+const (
+	nodeUser   = "node"
+	systemUser = "system"
+)
+
+// Start returns once the server listens, and does not wait for its peers.
+func Start(o Options) (*Broker, error) {
+	b, system := &Broker{password: rand.Text()}, server.NewAccount("SYS")
+	options := &server.Options{
+		ServerName: o.Name, NoSigs: true,
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, // a server that listens for no clients starts no routes
+		Accounts: []*server.Account{system}, SystemAccount: system.Name,
+		Users:     []*server.User{{Username: nodeUser, Password: b.password}, {Username: systemUser, Password: b.password, Account: system}},
+		JetStream: true, StoreDir: o.Dir,
+		SyncAlways: true, // or else a write is acknowledged up to two minutes before it is on disk
+	}
+	if o.Founders() > 1 {
+		if err := o.route(options); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if b.server, err = server.NewServer(options); err != nil {
+		return nil, err
+	}
+	log := logger{o.Logger, make(chan error, 1)}
+	b.server.SetLogger(log, false, false)
+	b.server.Start()
+	for !b.server.ReadyForConnections(50 * time.Millisecond) {
+		select {
+		case err := <-log.fatal:
+			b.Close()
+			return nil, err
+		default:
+		}
+	}
+	return b, nil
+}
+
+// route has a server listen for its peers, and dial them. The password of a route is made of the token.
+func (o *Options) route(options *server.Options) error {
+	address, err := net.ResolveTCPAddr("tcp", o.Address)
+	switch {
+	case err != nil || address.Port == 0:
+		return fmt.Errorf("cannot listen for nodes on %q: give a host and a port, such as 127.0.0.1:7412", o.Address)
+	case !address.IP.IsLoopback() && o.Token == "":
+		return fmt.Errorf("other machines could reach %q, so it needs a token: set SIMDB_TOKEN, or use 127.0.0.1", o.Address)
+	}
+	password := fmt.Sprintf("%x", sha256.Sum256([]byte("simdb route "+o.Token)))
+	host, _, _ := net.SplitHostPort(o.Address)
+	options.Cluster = server.ClusterOpts{
+		Name: "simdb", Host: cmp.Or(host, "0.0.0.0"), Port: address.Port, Advertise: o.Advertise, NoAdvertise: true,
+		Username: nodeUser, Password: password, AuthTimeout: 10, PingInterval: 3 * time.Second, MaxPingsOut: 4,
+	}
+	if o.TLS != nil { // each end of a route shows its certificate
+		c := o.TLS.Clone()
+		c.ClientAuth, c.ClientCAs = tls.RequireAndVerifyClientCert, cmp.Or(c.ClientCAs, c.RootCAs)
+		options.Cluster.TLSConfig, options.Cluster.TLSTimeout = c, 10
+	}
+	for _, peer := range o.Peers {
+		if _, _, err := net.SplitHostPort(peer); err != nil {
+			return fmt.Errorf("the peer %q is no host and port, such as 127.0.0.1:7412", peer)
+		}
+		options.Routes = append(options.Routes, &url.URL{Scheme: "nats-route", User: url.UserPassword(nodeUser, password), Host: peer})
+	}
+	return nil
+}
+
+// Connect returns a connection of the node's own.
+func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {
+	return b.connect(nodeUser, options...)
+}
+
+func (b *Broker) connect(user string, options ...nats.Option) (*nats.Conn, error) {
+	return nats.Connect(b.server.ClientURL(), append(options, nats.InProcessServer(b.server), nats.UserInfo(user, b.password), nats.Timeout(time.Minute))...)
+}
+
+// Current reports whether the server has caught up with every log of which it holds a copy.
+func (b *Broker) Current() bool { return b.server.Healthz(nil).Error == "" }
+
+// Remove takes a server out of JetStream's votes, and has the others replace its copies of logs.
+// It does nothing if the server is out already.
+func (b *Broker) Remove(ctx context.Context, name string) error {
+	conn, err := b.connect(systemUser)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	request, _ := json.Marshal(server.JSApiMetaServerRemoveRequest{Server: name}) // of strings
+	reply, err := conn.RequestWithContext(ctx, server.JSApiRemoveServer, request)
+	if err != nil {
+		return err
+	}
+	var response server.JSApiMetaServerRemoveResponse
+	if err := json.Unmarshal(reply.Data, &response); err != nil || response.Error == nil || server.IsNatsErr(response.Error, server.JSClusterServerNotMemberErr) {
+		return err
+	}
+	return response.Error
+}
+
+// Close hands over the logs that the server leads, and stops it.
+func (b *Broker) Close() {
+	b.server.Shutdown()
+	b.server.WaitForShutdown()
+}
+
+// A logger passes on what a server says. Its warnings are mostly of peers that come and go.
+type logger struct {
+	log   *slog.Logger
+	fatal chan error
+}
+
+func (l logger) Tracef(string, ...any) {}
+func (l logger) Debugf(string, ...any) {}
+func (l logger) Noticef(format string, v ...any) {
+	l.log.Debug("nats", "says", fmt.Sprintf(format, v...))
+}
+func (l logger) Warnf(format string, v ...any) { l.Noticef(format, v...) }
+func (l logger) Errorf(format string, v ...any) {
+	l.log.Warn("nats", "says", fmt.Sprintf(format, v...))
+}
+
+func (l logger) Fatalf(format string, v ...any) {
+	err := errors.New("nats: " + fmt.Sprintf(format, v...))
+	l.log.Error("nats has failed", "error", err)
+	select {
+	case l.fatal <- err:
+	default:
+	}
+}

@@ -1,0 +1,68 @@
+// Package engine is what package simdb does for a cluster beyond its public API.
+package engine
+
+import (
+	"context"
+	"iter"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/base/hook"
+	"example.com/simdb/internal/query/plan"
+)
+
+// Marks are numbered values that a database commits together with a write.
+type Marks = map[uint64][]byte
+
+// Replica makes a database a replica of a shard. A schema is the read options of the whole
+// cluster, and may be nil where no record is stored.
+var Replica = hook.Cluster.(interface {
+	// Write makes all the plain writes that r holds, and sets the marks, in one commit. If the
+	// marks are nil, it only returns the error that it would have.
+	Write(ctx context.Context, d *simdb.DB, schema *graphio.Options, r simdb.Request, marks Marks) error
+	// Load commits a batch of a load, with marks that depend on its outcome. The load has met the
+	// repeated ids before. Renamed records were stored under a new id, and the aliases give the
+	// id, new or old, of each that is not under its own.
+	Load(ctx context.Context, d *simdb.DB, o simdb.LoadOptions, records []graph.Record, repeated []string,
+		marks func(report simdb.LoadReport, renamed [][2]string, aliases map[string]string) Marks) error
+	// LoadPairs commits records, and those pairs of them that are sound; if it is strict, up to the first that is not.
+	LoadPairs(ctx context.Context, d *simdb.DB, schema *graphio.Options, records []graph.Record, pairs []graph.Pair, strict bool,
+		marks func(stored int, rejected map[int]string) Marks) error
+	// Settle brings the indexes into their best shape, as the end of a load does.
+	Settle(ctx context.Context, d *simdb.DB) error
+
+	// Marks passes those from one number up to another to use, which must not keep them.
+	Marks(ctx context.Context, d *simdb.DB, from, to uint64, use func([]byte) error) error
+	// Digest returns a hash that databases share if they took the same writes.
+	Digest(ctx context.Context, d *simdb.DB) (uint64, error)
+
+	// Search does a shard's share of a search.
+	Search(ctx context.Context, d *simdb.DB, g *graph.Graph, o simdb.SearchOptions, share plan.Share) (*simdb.Result, error)
+	// Keys passes to use the text that each chosen record shares with its exact duplicates, or why it has none.
+	Keys(ctx context.Context, d *simdb.DB, o simdb.DedupeOptions, use func(id, key string, reason error) error) error
+})
+
+// Coordinator checks requests and merges answers by the rules of one database.
+var Coordinator = hook.Cluster.(interface {
+	// Rows makes a sequence of what answer sends, if r is valid.
+	Rows(r simdb.Request, answer func(send func(simdb.Row) error) error) iter.Seq2[simdb.Row, error]
+	// Params returns those with which any part of s takes a filter, or why s would refuse it.
+	Params(ctx context.Context, s simdb.Searcher, where string, p simdb.Params) (simdb.Params, error)
+	// Combine merges at least one result, and says whether there are as many hits as were asked for.
+	Combine(q graph.Record, o simdb.SearchOptions, results []*simdb.Result) (_ *simdb.Result, full bool, _ error)
+	// AsDatabase runs body on a temporary copy of the records of s.
+	AsDatabase(ctx context.Context, s simdb.Searcher, send func(simdb.Row) error, body func(*simdb.DB) error) error
+
+	// Agree returns the options with which to read a load, and the schema that it has if it starts
+	// with a graph. Both that and the schema that is fixed already may be nil.
+	Agree(asked graphio.Options, fixed *graphio.Options, first *graph.Graph) (read, schema graphio.Options, _ error)
+	// Checker returns a function that says why a record cannot be stored.
+	Checker(schema *graphio.Options) func(graph.Record) error
+	// CheckModel says why a file cannot be imported.
+	CheckModel(data []byte, schema *graphio.Options) error
+	// Note adds the notes on one record to a report.
+	Note(report *simdb.LoadReport, notes graphio.Notes)
+	// Weigh returns about how many bytes a record takes in memory.
+	Weigh(r graph.Record) int
+})

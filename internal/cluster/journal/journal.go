@@ -1,0 +1,212 @@
+// Package journal is the log of one group of replicas: a JetStream stream of entries of any size.
+//
+// It uses no consumers. They are made by JetStream's leader, and may be placed on a dead server,
+// so a failure would stall them for longer than it does the stream. In their place the stream
+// republishes each message that it has committed, and a reader that misses one asks for it.
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// An ID names an entry. An entry that was sent again may be in a log more than once.
+type ID [16]byte
+
+// NewID returns a random one.
+func NewID() (id ID) {
+	rand.Read(id[:])
+	return id
+}
+
+// A Piece is a message of a log. Those of one entry follow each other.
+type Piece struct {
+	Sequence     uint64
+	Entry        ID
+	Index, Count int
+	Data         []byte
+}
+
+const (
+	headerSize = len(ID{}) + 2 + 2
+	mostPieces = 1000 // that JetStream commits at once
+
+	attemptTime = time.Second
+)
+
+var (
+	// ErrNoLog says that the stream does not exist.
+	ErrNoLog = jetstream.ErrStreamNotFound
+	// ErrNoPiece says that a sequence number has been trimmed, or is yet to come.
+	ErrNoPiece = jetstream.ErrMsgNotFound
+	// ErrTooLarge says that an entry was not sent.
+	ErrTooLarge = errors.New("too much for one write: write less at a time, or use a load")
+)
+
+// A Log is safe for concurrent use.
+type Log struct {
+	js                       jetstream.JetStream
+	name, subject, committed string
+	stream                   atomic.Pointer[jetstream.Stream]
+}
+
+// New returns the log with a name, which need not exist yet.
+func New(js jetstream.JetStream, name string) *Log {
+	return &Log{js: js, name: "simdb-" + name, subject: "simdb.log." + name, committed: "simdb.committed." + name}
+}
+
+// Create makes the stream, with so many copies, to start after a sequence number.
+func (l *Log) Create(ctx context.Context, copies int, after uint64) error {
+	config := jetstream.StreamConfig{
+		Name: l.name, Subjects: []string{l.subject}, Replicas: copies, Storage: jetstream.FileStorage, AllowAtomicPublish: true,
+		RePublish: &jetstream.RePublish{Source: l.subject, Destination: l.committed},
+	}
+	if after > 0 {
+		config.FirstSeq = after + 1
+	}
+	_, err := l.js.CreateStream(ctx, config)
+	return err
+}
+
+// An Extent says what a log holds. If that is nothing, First is beyond Last.
+type Extent struct{ First, Last, Bytes uint64 }
+
+// Extent asks the log's leader.
+func (l *Log) Extent(ctx context.Context) (Extent, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*attemptTime)
+	defer cancel()
+	s, err := l.js.Stream(ctx, l.name)
+	if err != nil {
+		return Extent{}, err
+	}
+	l.stream.Store(&s)
+	state := s.CachedInfo().State
+	return Extent{max(state.FirstSeq, 1), state.LastSeq, state.Bytes}, nil
+}
+
+// ask makes a request of the log's leader.
+func (l *Log) ask(ctx context.Context, request func(context.Context, jetstream.Stream) error) error {
+	if l.stream.Load() == nil {
+		if _, err := l.Extent(ctx); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*attemptTime)
+	defer cancel()
+	return request(ctx, *l.stream.Load())
+}
+
+// Get returns the piece with a sequence number.
+func (l *Log) Get(ctx context.Context, sequence uint64) (p Piece, err error) {
+	err = l.ask(ctx, func(ctx context.Context, s jetstream.Stream) error {
+		m, err := s.GetMsg(ctx, sequence)
+		if err == nil {
+			p = pieceOf(sequence, m.Data)
+		}
+		return err
+	})
+	return p, err
+}
+
+// Trim drops the pieces before a sequence number.
+func (l *Log) Trim(ctx context.Context, before uint64) error {
+	if before <= 1 { // to JetStream, 0 is all
+		return nil
+	}
+	return l.ask(ctx, func(ctx context.Context, s jetstream.Stream) error {
+		return s.Purge(ctx, jetstream.WithPurgeSequence(before))
+	})
+}
+
+// Watch sends pieces as they are committed, until stop is called. It drops those that find no room.
+func (l *Log) Watch(pieces chan<- Piece) (stop func(), _ error) {
+	sub, err := l.js.Conn().Subscribe(l.committed, func(m *nats.Msg) {
+		if sequence, err := strconv.ParseUint(m.Header.Get(jetstream.SequenceHeader), 10, 64); err == nil {
+			select {
+			case pieces <- pieceOf(sequence, m.Data):
+			default:
+			}
+		}
+	})
+	return func() { _ = sub.Unsubscribe() }, err // it fails if the connection is closed
+}
+
+// pieceOf takes a message that is too short for an empty entry.
+func pieceOf(sequence uint64, data []byte) Piece {
+	if len(data) < headerSize {
+		return Piece{Sequence: sequence, Count: 1}
+	}
+	return Piece{sequence, ID(data), int(binary.BigEndian.Uint16(data[16:])), int(binary.BigEndian.Uint16(data[18:])), data[headerSize:]}
+}
+
+// Append returns the sequence number of an entry's last piece, once most copies of the log have it
+// on disk. It tries until ctx ends, so the entry may be there several times, and also if it fails.
+func (l *Log) Append(ctx context.Context, id ID, entry []byte) (uint64, error) {
+	const room = 1024 // for headers
+	pieces := slices.Collect(slices.Chunk(entry, max(int(l.js.Conn().MaxPayload())-room, room)))
+	if len(pieces) > mostPieces {
+		return 0, ErrTooLarge
+	} else if len(pieces) == 0 {
+		pieces = [][]byte{nil}
+	}
+	for patience := attemptTime + attemptTime*time.Duration(len(entry))/(1<<19); ; patience += patience / 10 {
+		attempt, cancel := context.WithTimeout(ctx, patience)
+		sequence, err := l.publish(attempt, id, pieces)
+		if cancel(); err == nil {
+			return sequence, nil
+		}
+		select {
+		case <-ctx.Done():
+			return 0, fmt.Errorf("its log does not answer: %v", err)
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// publish sends several pieces as an atomic batch, which needs NATS 2.12.
+func (l *Log) publish(ctx context.Context, id ID, pieces [][]byte) (uint64, error) {
+	conn, batch := l.js.Conn(), rand.Text()
+	var ack struct {
+		Sequence uint64 `json:"seq"`
+		Error    *jetstream.APIError
+	}
+	for i, piece := range pieces {
+		m := nats.NewMsg(l.subject)
+		m.Data = append(make([]byte, 0, headerSize+len(piece)), id[:]...)
+		m.Data = append(binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(m.Data, uint16(i)), uint16(len(pieces))), piece...)
+		if len(pieces) > 1 {
+			m.Header.Set("Nats-Batch-Id", batch)
+			if m.Header.Set("Nats-Batch-Sequence", strconv.Itoa(i+1)); i == len(pieces)-1 {
+				m.Header.Set("Nats-Batch-Commit", "1")
+			}
+		}
+		reply, err := conn.RequestMsgWithContext(ctx, m)
+		if err == nil && len(reply.Data) > 0 { // as it is for the last piece, and for a refusal
+			err = json.Unmarshal(reply.Data, &ack)
+		}
+		if err != nil {
+			return 0, err
+		} else if ack.Error != nil {
+			return 0, ack.Error
+		}
+	}
+	if ack.Sequence == 0 {
+		return 0, jetstream.ErrInvalidJSAck
+	}
+	return ack.Sequence, nil
+}
+
+// Barrier appends an empty entry. A replica that has applied it has every write that was
+// acknowledged before the call. Extent could not promise that: it may be a deposed leader's.
+func (l *Log) Barrier(ctx context.Context) (uint64, error) { return l.Append(ctx, NewID(), nil) }

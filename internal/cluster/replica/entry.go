@@ -1,0 +1,117 @@
+package replica
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"example.com/simdb"
+	"example.com/simdb/graph"
+	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/cluster/journal"
+)
+
+// An Entry is a write in the log of a group. Its outcome depends on nothing but the entries
+// before it, so it is the same on every replica.
+type Entry struct {
+	// After is a sequence number that the log had reached before the entry was first sent.
+	After uint64
+	// Schema is the cluster's, and goes with any records. The first that a group is sent stands.
+	Schema *graphio.Options
+
+	// These are made together, or not at all.
+	Records    Records
+	Update     []simdb.Change
+	Delete     []string
+	Pairs      []graph.Pair
+	ClearPairs bool
+
+	// With a Load, the Records or else the Pairs are a batch of one, and each has its own fate.
+	Load *Load
+
+	// Model is a file to import, as a Generation of the cluster.
+	Model      []byte
+	Generation int
+	// Config replaces the one whose epoch is one less. With any other epoch it does nothing.
+	Config *Config
+	// Audit asks each replica for its digest at this point of the log.
+	Audit bool
+}
+
+// A Load holds the options of a batch.
+type Load struct {
+	Replace, Strict bool
+	Repeated        []string // ids that an earlier batch had too, and whose records are so not replaced
+}
+
+// A Receipt is the outcome of an entry.
+type Receipt struct {
+	Entry    journal.ID
+	Sequence uint64
+	Config   Config         // after it
+	Refusal  *simdb.Failure // if it changed nothing
+
+	Report   *simdb.LoadReport
+	Renamed  [][2]string
+	Aliases  map[string]string
+	Rejected map[int]string // pairs, by their place in the entry
+	Digest   uint64         // of an audit
+}
+
+// Records are encoded as arrays, which take less time and room than maps.
+type Records []graph.Record
+
+type record struct {
+	_msgpack struct{} `msgpack:",as_array"` //lint:ignore U1000 the encoder reads its tag
+	ID       string
+	Graph    *graph.Graph
+	Props    map[string]string
+	Source   []byte
+}
+
+// EncodeMsgpack makes Records a [msgpack.CustomEncoder].
+func (list Records) EncodeMsgpack(e *msgpack.Encoder) error {
+	packed := make([]record, len(list))
+	for i, r := range list {
+		packed[i] = record{ID: r.ID, Graph: r.Graph, Props: r.Props, Source: r.Source}
+	}
+	return e.Encode(packed)
+}
+
+// DecodeMsgpack undoes EncodeMsgpack.
+func (list *Records) DecodeMsgpack(d *msgpack.Decoder) error {
+	var packed []record
+	err := d.Decode(&packed)
+	*list = make(Records, len(packed))
+	for i, r := range packed {
+		(*list)[i] = graph.Record{ID: r.ID, Graph: r.Graph, Props: r.Props, Source: r.Source}
+	}
+	return err
+}
+
+// Encode returns a struct in msgpack, without its empty fields. Nodes store and send all that is
+// no request or row in this form.
+func Encode[T any](value *T) []byte {
+	var b bytes.Buffer
+	e := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(e)
+	e.Reset(&b)
+	e.SetOmitEmpty(true)
+	e.UseCompactInts(true)
+	_ = e.Encode(value) // these types have nothing that it refuses
+	return b.Bytes()
+}
+
+// Decode undoes Encode. It refuses a field that this version does not know, since to pass over
+// one in an entry would be to make another write than the other replicas.
+func Decode[T any](data []byte) (*T, error) {
+	d, value := msgpack.GetDecoder(), new(T)
+	defer msgpack.PutDecoder(d)
+	d.Reset(bytes.NewReader(data))
+	d.DisallowUnknownFields(true)
+	if err := d.Decode(value); err != nil {
+		return nil, fmt.Errorf("%w: a node has written what this one cannot read: %v", simdb.ErrNewerFormat, err)
+	}
+	return value, nil
+}
