@@ -126,6 +126,6 @@ func decodeModel(data []byte) (*encoder.Model, error) {
 }
 
 var (
-	errUntrained = fmt.Errorf("%w: run train first", ErrNoModel)
+	errUntrained = fmt.Errorf("%w: run train first, or for molecules `model builtin`", ErrNoModel)
 	errNilGraph  = errors.New("the graph is nil")
 )

@@ -93,6 +93,8 @@ type Request struct {
 	Train *TrainOptions `effect:"job"`
 	// ImportModel reads the Upload.
 	ImportModel bool `effect:"job"`
+	// RemoveModel has no rows.
+	RemoveModel bool `effect:"job"`
 	// Retire, which only a cluster answers, moves all replicas off the node with this name.
 	Retire string `effect:"job"`
 

@@ -97,6 +97,7 @@ func TestEveryRequestSurvivesJSON(t *testing.T) {
 		{simdb.Request{Put: records[:2]}, 0},
 		{simdb.Request{Update: []simdb.Change{{ID: "g1", Set: map[string]string{"n": "1"}}}}, 0},
 		{simdb.Request{Delete: []string{}}, 0},
+		{simdb.Request{RemoveModel: true}, 0},
 	} {
 		text, err := wire.AppendRequest(nil, &wire.Request{Request: c.Request})
 		must(t, err)

@@ -60,6 +60,8 @@ func (d *DB) answerWrite(ctx context.Context, r Request, send sender) error {
 		return send.unless(err, Row{Train: report})
 	case r.ImportModel:
 		return d.ImportModel(ctx, r.Upload, &ImportOptions{Progress: send.progress})
+	case r.RemoveModel:
+		return d.RemoveModel(ctx, &RemoveModelOptions{Progress: send.progress})
 	}
 	return errors.ErrUnsupported
 }

@@ -48,7 +48,10 @@ func (t *transaction) fitSchema(p *prepared, model *encoder.Model) error {
 	case !s.Fits(p.graph):
 		return checkShape(s, p.graph, fmt.Sprintf("record %q", p.id))
 	}
-	return checkModel(model, m.Settings.Shape())
+	if err := checkModel(model, m.Settings.Shape()); err != nil {
+		return fmt.Errorf("%w; to store them, first run `model remove`", err)
+	}
+	return nil
 }
 
 // inherit gives the options that are unset the values of the stored graphs.

@@ -24,6 +24,7 @@ type ModelStats struct {
 	EmbeddingBytes int
 	Costs          string // that it was trained for, as similarity.ParseCosts reads them
 	FastOnly       bool   // training did not show that it helps a refined search, which so goes without it
+	Checksum       string // of its file, in hexadecimal: the same in all databases that have this model
 }
 
 // ReplicaStats describe one copy of a shard of a cluster.
@@ -45,7 +46,11 @@ func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 		m := s.Meta()
 		stats = &Stats{Graphs: m.Graphs, Nodes: m.Nodes, Edges: m.Edges, Pairs: m.Pairs, DiskBytes: d.store.DiskBytes()}
 		if model != nil {
-			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs(), (*network.Handle)(model).Model().Unhelpful}
+			file, err := s.Model()
+			if err != nil {
+				return err
+			}
+			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs(), (*network.Handle)(model).Model().Unhelpful, network.Checksum(file)}
 		}
 		return nil
 	})

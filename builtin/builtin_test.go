@@ -143,8 +143,12 @@ func checkDropped(t *testing.T, oneIn int) {
 	db, with := stored(t, records[10:])
 	must(t, db.ImportModel(t.Context(), builtin.Model(), nil))
 	for _, q := range records[:10] {
-		if got := with(q, simdb.Refined); got.MissChance != nil || !reflect.DeepEqual(got.Hits, without(q, simdb.Refined).Hits) {
+		got, want := with(q, simdb.Refined), without(q, simdb.Refined)
+		if got.MissChance != nil || !reflect.DeepEqual(got.Hits, want.Hits) {
 			t.Errorf("the model had a say in the search for %s", q.ID)
+		}
+		if a, b := got.Stages[0], want.Stages[0]; a.In != b.In || a.Out != b.Out {
+			t.Errorf("the first stage is %+v, and without the model %+v", a, b)
 		}
 	}
 }

@@ -55,6 +55,8 @@ func (n *Node) answer(ctx context.Context, r simdb.Request, send sender) error {
 		return n.train(ctx, r, send)
 	case r.ImportModel:
 		return n.importModel(ctx, r.Upload)
+	case r.RemoveModel:
+		return fmt.Errorf("%w: a cluster does not remove its model; train or import another in its place", errors.ErrUnsupported)
 	case r.Retire != "":
 		return n.retire(ctx, r.Retire)
 	case r.Check != nil:

@@ -256,6 +256,9 @@ func TestOneModelServesAllShards(t *testing.T) {
 	if _, err := try(r.nodes[0], simdb.Request{ImportModel: true, Upload: strings.NewReader("no model")}); !errors.Is(err, simdb.ErrCorrupt) {
 		t.Errorf("a bad model: got %v", err)
 	}
+	if _, err := try(r.nodes[0], simdb.Request{RemoveModel: true}); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "its model") {
+		t.Errorf("a removal: got %v", err)
+	}
 	r.do(r.nodes[0], simdb.Request{Train: &simdb.TrainOptions{Budget: time.Second}})
 	r.equal("the generation", r.do(r.nodes[1], simdb.Request{Stats: true})[1].Stats.Model.Generation, 1)
 

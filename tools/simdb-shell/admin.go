@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"example.com/simdb"
+	"example.com/simdb/graph"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
 
@@ -35,18 +36,25 @@ func (statsCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	model, described := simdb.ModelStats{}, "none; train makes one"
+	model, described := simdb.ModelStats{}, "none; train makes one, and `model builtin` installs one for molecules"
 	architecture, kind, costs := table.Absent("architecture"), table.Absent("kind"), table.Absent("costs").In(table.JSON)
 	if s.Model != nil {
 		model = *s.Model
 		name := cmp.Or(string(model.Architecture), "default")
 		architecture, kind = table.Text("architecture", name), table.Text("kind", model.Kind.String())
 		described = fmt.Sprintf("generation %d, %s architecture, learned from %v pairs", model.Generation, name, model.Kind)
+		if isBuiltin(s.Model) {
+			described = fmt.Sprintf("generation %d, the built-in one for molecules", model.Generation)
+		}
 		if model.Costs != "unit" {
 			costs, described = table.Text("costs", model.Costs).In(table.JSON), described+" under the costs "+model.Costs
 		}
 		if model.FastOnly {
 			described += "; only --mode fast uses it"
+		} else if model.Kind == graph.Distance {
+			described += "; refined and fast searches use it"
+		} else {
+			described += "; searches rank by it, in --mode fast"
 		}
 	}
 	cells := []table.Cell{
@@ -56,6 +64,7 @@ func (statsCommand) Run(j *job) error {
 		table.Int("disk_bytes", int(s.DiskBytes)),
 		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops),
 		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector), costs,
+		table.Bool("builtin", isBuiltin(s.Model)).In(table.JSON), table.Bool("refined_uses_model", s.Model != nil && model.Kind == graph.Distance && !model.FastOnly).In(table.JSON),
 	}
 	return j.table().Record(append(cells, shards.cells()...)...)
 }

@@ -32,7 +32,7 @@ type commands struct {
 	Label    labelCommand    `cmd:"" help:"Store labelled pairs to train on." example:"label --file pairs.csv"`
 	Train    trainCommand    `cmd:"" help:"Train the teacher and the student." example:"train --budget 2m --plot loss.svg"`
 	Eval     evalCommand     `cmd:"" help:"Measure the model's accuracy, or the recall of searches." example:"eval --queries test --truth ged.csv"`
-	Model    modelCommand    `cmd:"" help:"Export or import the model, or install the one for molecules." example:"model export drugs.model"`
+	Model    modelCommand    `cmd:"" help:"Export, import or remove the model, or install the one for molecules." example:"model export drugs.model"`
 	Gram     gramCommand     `cmd:"" help:"Print the WL kernel of every pair of graphs." example:"gram --rounds 3 --normalize"`
 	Patterns patternsCommand `cmd:"" help:"List the subtree patterns that two graphs share or not." example:"patterns aspirin paracetamol --rounds 1"`
 	Export   exportCommand   `cmd:"" help:"Write graphs or embeddings to a file." example:"export all.jsonl.gz"`

@@ -52,6 +52,10 @@ func (c evalCommand) Run(j *job) error {
 	if c.Recall {
 		return c.recall(j, db, costs)
 	}
+	if c.Queries == "" && db.hasBuiltin() {
+		return errors.New("the built-in model was not trained here, so no stored pair was set aside to judge it on; " +
+			"eval --recall measures how well it searches this database, or give --queries and --truth")
+	}
 	var options simdb.EvalOptions
 	if c.Costs != nil {
 		options.Costs = &costs

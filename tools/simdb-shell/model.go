@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 
 	"example.com/simdb"
 	"example.com/simdb/builtin"
 	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/graph/source"
 	"example.com/simdb/tools/simdb-shell/internal/table"
 )
@@ -18,6 +20,7 @@ type modelCommand struct {
 	Export  modelExportCommand  `cmd:""`
 	Import  modelImportCommand  `cmd:""`
 	Builtin modelBuiltinCommand `cmd:""`
+	Remove  modelRemoveCommand  `cmd:""`
 }
 
 type modelExportCommand struct {
@@ -71,6 +74,34 @@ func (modelBuiltinCommand) Run(j *job) error {
 		j.notef("warning: the built-in model knows molecules with their elements and bonds, and may rank these graphs poorly; train makes one for them")
 	}
 	return j.report("Switched to the built-in model for molecules.", table.Text("model", "builtin"))
+}
+
+type modelRemoveCommand struct{}
+
+func (modelRemoveCommand) Run(j *job) error {
+	db, err := j.connect(writing)
+	if err != nil {
+		return err
+	}
+	if err := db.write(simdb.Request{RemoveModel: true}); err != nil {
+		return err
+	}
+	return j.report("The database now has no model; its graphs and labelled pairs are kept.", table.Bool("model", false))
+}
+
+// isBuiltin reports whether a model, which may be nil, is the built-in one.
+func isBuiltin(model *simdb.ModelStats) bool {
+	if model == nil {
+		return false
+	}
+	file, _ := io.ReadAll(builtin.Model()) // which is in memory
+	return model.Checksum == network.Checksum(file)
+}
+
+// hasBuiltin reports whether the live model is known to be the built-in one.
+func (c *client) hasBuiltin() bool {
+	stats, err := c.stats()
+	return err == nil && isBuiltin(stats.Model)
 }
 
 // suitsBuiltin reports whether a database reads a record as the built-in model's molecules were read.

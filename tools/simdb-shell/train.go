@@ -157,7 +157,7 @@ func (c trainCommand) Run(j *job) error {
 	if err := cmp.Or(j.checkOutputs(c.Exclude, c.Plot), db.mindLabels(options.Costs)); err != nil {
 		return err
 	}
-	start := time.Now()
+	hadBuiltin, start := db.hasBuiltin(), time.Now()
 	r, err := last(column(db.do(simdb.Request{Train: options}), func(row simdb.Row) *simdb.TrainReport { return row.Train }))
 	if err != nil {
 		return err
@@ -166,6 +166,9 @@ func (c trainCommand) Run(j *job) error {
 		j.notef("%s names %s that the database does not have", c.Exclude, count(unknown, "id"))
 	}
 	err = printTraining(j, &r, time.Since(start))
+	if hadBuiltin {
+		j.notef("the new model has replaced the built-in one, which `model builtin` brings back")
+	}
 	if shortfall := shortfallText(&r); shortfall != "" {
 		j.notef("warning: %s; %s", shortfall, c.remedy(db, options.Costs))
 	}

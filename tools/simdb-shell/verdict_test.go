@@ -48,3 +48,18 @@ func TestLearningWarnsOfLabelsThatNoGraphHas(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShellKnowsTheBuiltInModel(t *testing.T) {
+	inScratchFolder(t)
+	succeed(t, "db load drugs.tsv")
+	succeed(t, "db model builtin")
+	if stats := succeed(t, "db stats"); !strings.Contains(stats, "the built-in one for molecules; refined and fast searches use it") {
+		t.Errorf("the stats are\n%s", stats)
+	}
+	if _, stderr, _ := invoke(t, "db train --budget 1ms", ""); !strings.Contains(stderr, "replaced the built-in one") {
+		t.Errorf("train says %q", stderr)
+	}
+	if stats := succeed(t, "--format json db stats"); !strings.Contains(stats, `"builtin":false`) {
+		t.Errorf("after train the stats are %s", stats)
+	}
+}

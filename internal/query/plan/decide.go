@@ -18,6 +18,7 @@ func (s *search) refined(ctx context.Context, r *Result) (err error) {
 			return err
 		}
 		s.distrusted = true
+		s.stages[wlStage].In, s.stages[wlStage].Out = 0, 0 // the same graphs are scanned again
 	}
 	if s.Measure.Hidden() == measure.Contexts {
 		s.Effort *= 2

@@ -70,7 +70,7 @@ func (o *Options) Complete(model *encoder.Model) error {
 	case o.Within != nil && !(*o.Within >= 0):
 		return &OptionError{"Within", fmt.Errorf("the distance %g is negative", *o.Within)}
 	case o.Mode == Fast && model == nil:
-		return &OptionError{"Mode", fmt.Errorf("%w: run train before a fast search, or use another mode", ErrNoModel)}
+		return &OptionError{"Mode", fmt.Errorf("%w: run train before a fast search, or for molecules `model builtin`, or use another mode", ErrNoModel)}
 	case o.Within != nil && (o.Mode == WL || o.Mode == Fast && !estimatesDistance(model)):
 		return &OptionError{"Within", fmt.Errorf("a %s search has no distances to limit here: use refined or exact", o.Mode)}
 	}
