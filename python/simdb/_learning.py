@@ -111,6 +111,10 @@ class Learning(Writing):
         """Puts the model of a file to use, and embeds every graph with it."""
         self._all({"import_model": True}, _files.parts_of(source), write=True)
 
+    def remove_model(self) -> None:
+        """Deletes the model and its embeddings. The graphs and the labelled pairs stay."""
+        self._all({"remove_model": True}, write=True)
+
     def use_builtin_model(self) -> None:
         """Puts to use the model for molecules that comes with simdb. It makes searches quicker, and adds the mode `fast`."""
         self.import_model(Path(__file__).with_name("molecules.model"))

@@ -87,6 +87,8 @@ class ModelStats:
     embedding_bytes: int
     fast_only: bool = False
     """Training did not show that it helps a `refined` search, which so goes without it."""
+    checksum: str = ""
+    """Of its file: the same in all databases that have this model."""
 
 
 @dataclass(kw_only=True)
