@@ -101,6 +101,7 @@ class Searching(Reading):
         smarts: str | Iterable[str] = (),
         limit: int | None = None,
         stereo: bool = False,
+        partial: bool = False,
         timeout: float | None = None,
         where: str | None = None,
         params: Params | None = None,
@@ -113,9 +114,10 @@ class Searching(Reading):
             smarts: One SMARTS pattern or many.
             limit: The most graphs for each pattern.
             stereo: Makes the configurations that a pattern states count.
+            partial: Lets a cluster answer without a shard that is down, marked as incomplete.
             timeout: The seconds after which the matches so far are returned, marked as incomplete.
         """
-        options = given(**filter_of(where, params), limit=limit, stereo=stereo, timeout=timeout, records=True)
+        options = given(**filter_of(where, params), limit=limit, stereo=stereo, partial=partial, timeout=timeout, records=True)
         return self._match(patterns, smarts, options, fields)[0]
 
     def count(
@@ -125,12 +127,13 @@ class Searching(Reading):
         smarts: str | Iterable[str] = (),
         limit: int | None = None,
         stereo: bool = False,
+        partial: bool = False,
         timeout: float | None = None,
         where: str | None = None,
         params: Params | None = None,
     ) -> Rows[Tally]:
         """Returns, for each pattern, how many graphs `match` would find."""
-        options = given(**filter_of(where, params), limit=limit, stereo=stereo, timeout=timeout, count=True)
+        options = given(**filter_of(where, params), limit=limit, stereo=stereo, partial=partial, timeout=timeout, count=True)
         return self._match(patterns, smarts, options, ())[1]
 
     def diff(self, a: Structure, b: Structure, *, costs: Costs | None = None, timeout: float | None = 10) -> Diff:

@@ -38,6 +38,10 @@ class Database(Searching, Surveying, Learning):
             errors.notify(str(error))
         return decode(CheckReport, members["check"])
 
+    def retire(self, node: str) -> None:
+        """Moves all the replicas of a cluster off the node with this name."""
+        self._all({"retire": node}, write=True)
+
     def backup(self, folder: FilePath) -> None:
         """Copies the database, as it is at one moment, to a new folder."""
         if os.path.lexists(os.path.expanduser(folder)):

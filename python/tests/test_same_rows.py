@@ -263,3 +263,12 @@ def test_a_tu_set(writable: Database, tmp_path: Path) -> None:
     writable.load(tmp_path / "T_A.txt")
     run(tmp_path / "theirs.db", "load", tmp_path / "T_A.txt")
     assert_same(writable, run(tmp_path / "theirs.db", "list"), "id props")
+
+
+def test_a_model_can_be_removed_and_only_a_cluster_retires(writable: Database) -> None:
+    writable.use_builtin_model()
+    assert writable.stats().model
+    writable.remove_model()
+    assert writable.stats().model is None
+    with pytest.raises(simdb.Error, match="cluster"):
+        writable.retire("a")

@@ -47,7 +47,7 @@ job(
     await sees(page, "The model knows edit distance");
     const curve = await page.getByRole("img", { name: "The loss of the student" }).locator("polyline.training").getAttribute("points");
     assert.match(curve ?? "", /^[\d.]+,[\d.]+( [\d.]+,[\d.]+)*$/);
-    await sees(page, /^The model (helps|was not)/);
+    await sees(page, /^(The model (helps|was not)|Only the fast mode)/);
     await press(page, "Use the built-in model");
     await sees(page, "Every graph is now embedded");
     const [{ stats } = {}] = await server.ask({ stats: true });
@@ -58,6 +58,9 @@ job(
     await sees(page, /the model puts the chance at (under )?\d+%/);
     await page.getByLabel("Mode").selectOption("fast");
     await sees(page, "distance ≈");
+    await follow(page, "Train");
+    await press(page, "Remove it");
+    await sees(page, "There is no model yet");
   },
   { commands: [["load", drugs]] },
 );

@@ -18,9 +18,18 @@ const latest = h("div");
 /** @type {JobPanel | undefined} */
 let panel;
 
-/** Says whether the default search gains by the model. @param {Wire.Verdict | undefined} verdict */
-function judgement(verdict) {
-  if (!verdict) return notice("info", "The model was not compared with no model, so only the fast mode and the map use it.");
+const whyUnjudged = new Map([
+  ["similarity", "it learned a similarity of your own"],
+  ["time", "there was no time left; allow more seconds"],
+  ["graphs", "there are too few graphs"],
+]);
+
+/** Says whether the default search gains by the model. @param {Wire.TrainReport} report */
+function judgement({ verdict, unjudged }) {
+  if (unjudged || !verdict) {
+    const why = whyUnjudged.get(unjudged ?? "") ?? "that failed";
+    return notice("info", `Only the fast mode and the map use the model. It was not judged, since ${why}.`);
+  }
   const percent = (/** @type {number} */ share) => `${rough(100 * share)}%`;
   const figures =
     `On ${count(verdict.queries, "held-out query", "held-out queries")} the default search finds ${percent(verdict.with)} of the ten nearest ` +
@@ -31,8 +40,17 @@ function judgement(verdict) {
   );
 }
 
+/** Warns if the fast mode now ranks worse than another way did. @param {Wire.TrainReport} report */
+function setback({ recall, previous_recall = 0 }) {
+  const [wl = 0, fast = 1] = recall?.rows?.map((row) => row.recall) ?? [];
+  const rival = previous_recall > wl ? "the model that was replaced" : "the mode wl";
+  const worse = fast < Math.max(wl, previous_recall) - 0.01;
+  return worse && notice("warning", `The fast mode now ranks worse than ${rival}. Train for longer, or import a model.`);
+}
+
 /** @param {Wire.TrainReport} report */
-function outcome({ train_pairs, validation_pairs, teacher, student, recall, verdict }) {
+function outcome(report) {
+  const { train_pairs, validation_pairs, teacher, student, recall } = report;
   const metrics = Object.entries({ Teacher: teacher, Student: student }).map(([name, m]) => [
     name,
     ...[m.mse, m.spearman, m.kendall, m.precision_at10].map(rough),
@@ -44,7 +62,7 @@ function outcome({ train_pairs, validation_pairs, teacher, student, recall, verd
       { role: "status" },
       h("strong", {}, `Trained on ${count(train_pairs, "pair")}, and judged on ${count(validation_pairs, "other")}.`),
     ),
-    judgement(verdict),
+    h("div", {}, judgement(report), setback(report)),
     h(
       "div",
       { class: "halves" },
@@ -108,6 +126,7 @@ addEventListener("collection", () => {
     state,
     h("h2", {}, model ? `The model knows ${learned}${model.fast_only ? ", for the fast mode" : ""}` : "There is no model yet"),
     model && button("Download the model", () => download({ export_model: true, export: "file" })),
+    model && button("Remove it", () => open(new JobPanel("Removing the model", kept, () => {})).start({ remove_model: true })),
   );
 });
 
