@@ -28,6 +28,9 @@ func (n *neighbours) search(ctx context.Context, c Collection, engine *plan.Engi
 
 // ask is the first half of search.
 func (n *neighbours) ask(ctx context.Context, c Collection, engine *plan.Engine, o plan.Options) (result plan.Result, err error) {
+	if err := ctx.Err(); err != nil { // since a fast search of a few graphs ends without a look at it
+		return result, err
+	}
 	if n.graph == nil {
 		if n.graph, err = c.Graph(n.serial); err != nil {
 			return result, err

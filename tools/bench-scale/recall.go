@@ -96,7 +96,11 @@ func takeTurns(ctx context.Context, byStudent map[bool]*simdb.DB, points []point
 
 // searchStored returns the results of stored graphs, and their CPU time on one core.
 func searchStored(ctx context.Context, db *simdb.DB, ids []string, opts *simdb.SearchOptions) (results []*simdb.Result, cpu time.Duration, err error) {
-	if _, err := db.Search(ctx, new(graph.Graph), &simdb.SearchOptions{Within: new(0)}); err != nil { // reads the indexes
+	r, err := db.Get(ctx, ids[0])
+	if err == nil {
+		_, err = db.Search(ctx, r.Graph, &simdb.SearchOptions{Within: new(0)}) // which reads the indexes
+	}
+	if err != nil {
 		return nil, 0, err
 	}
 	queries := make([]graph.Record, len(ids))
