@@ -41,7 +41,7 @@ type MatchOptions struct {
 	// Timeout, if not 0, ends the whole search that long after its start. It is no
 	// error: the tallies say that they are incomplete.
 	Timeout time.Duration
-	// Partial lets a cluster answer without a shard that cannot serve, and makes the tallies incomplete.
+	// Partial is as in [SearchOptions], and makes the tallies incomplete.
 	Partial bool
 
 	// Where, Filter and Params choose the graphs to look in, as in [SearchOptions].

@@ -136,12 +136,13 @@ func (clusterHooks) Settle(ctx context.Context, d *DB) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error { d.maintain(ctx, true); return nil })
 }
 
-func (clusterHooks) Search(ctx context.Context, d *DB, g *graph.Graph, o SearchOptions, _ plan.Share) (result *Result, err error) {
+func (clusterHooks) Search(ctx context.Context, d *DB, g *graph.Graph, o SearchOptions, share plan.Share) (result *Result, err error) {
 	err = d.searching(ctx, o, func(ctx context.Context, s *searcher) (err error) {
 		cores := 1 // the other shards have use for the rest
 		if o.Mode == Exact || o.within() != nil {
 			cores = parallel.Workers()
 		}
+		s.options.Share = share
 		result, err = s.search(ctx, graph.Record{Graph: g}, cores)
 		return err
 	})

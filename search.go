@@ -50,6 +50,9 @@ type SearchOptions struct {
 	// which then has the best hits so far. A filter's time counts, and if it takes
 	// all there are no hits. Reading the indexes comes first; the context limits that.
 	Timeout time.Duration
+	// Partial lets a cluster answer without a shard that cannot serve, in place of
+	// [ErrUnavailable]. The result is then Incomplete.
+	Partial bool
 
 	// Where is a condition on the fields (see [Field]) that hits must meet, such
 	// as "SOL < -7 and name contains 'chloro'". Like Filter, it is applied before
@@ -87,7 +90,7 @@ type Result struct {
 
 	HasDistance bool // false in WL, and in Fast with a similarity of the user's own
 	HasBounds   bool // true in Refined and Exact
-	Incomplete  bool // graphs may have been missed: time ran out, or Refined could not decide all that may lie Within
+	Incomplete  bool // graphs may have been missed: time ran out, a shard was lacking, or Refined could not decide all that may lie Within
 
 	// UnusedModel, if not empty, names the costs that the model was trained for. They
 	// are not those of this search, which so went without the student.

@@ -84,7 +84,7 @@ func (n *Node) answer(ctx context.Context, r simdb.Request, send sender) error {
 	case r.Recall != nil:
 		return fmt.Errorf("%w: a cluster does not measure its recall; compare its searches with exact ones", errors.ErrUnsupported)
 	}
-	v, err := n.viewShards(ctx, r.Match != nil && r.Match.Options.Partial)
+	v, err := n.viewShards(ctx, r.Search != nil && r.Search.Options.Partial || r.Match != nil && r.Match.Options.Partial)
 	if err != nil {
 		return err
 	}

@@ -98,8 +98,15 @@ func TestALostShardIsNamed(t *testing.T) {
 			return strings.Contains(err.Error(), "shard-1")
 		})
 	}
-	match.Options.Partial = true
+	search.Options.Partial, match.Options.Partial = true, true
 	left := n.local(0).State().Graphs
+	r.eventually("a partial search has the other shard", func() bool {
+		rows, err := try(n, simdb.Request{Search: search})
+		if err == nil && !rows[0].Result.Incomplete {
+			t.Fatal("it is not marked")
+		}
+		return err == nil && len(rows[0].Result.Hits) == left
+	})
 	r.eventually("a partial match has", func() bool {
 		return *r.do(n, simdb.Request{Match: match})[0].Tally == simdb.Tally{Count: left, Incomplete: true}
 	})

@@ -32,6 +32,7 @@ type searchCommand struct {
 	Mode     *simdb.Mode   `enum:"wl,fast,refined,exact" placeholder:"MODE" help:"wl, fast, refined (the default) or exact."`
 	Effort   *float64      `placeholder:"X" help:"Spend X times the usual work, for more recall or more speed."`
 	Timeout  time.Duration `placeholder:"T" help:"End each query after T, such as 500ms, with the best hits so far."`
+	Partial  bool          `help:"In a cluster, do without a shard that is down, and say so."`
 	Page     *string       `placeholder:"first|CURSOR" help:"Show a page of hits, and the cursor of the next."`
 	With     []string      `placeholder:"DB" sep:"none" complete:"path" help:"Search this database too, and merge the hits. May be repeated."`
 	Contains *string       `placeholder:"P" help:"Only hits that match this SMARTS pattern."`
@@ -139,7 +140,7 @@ func (c searchCommand) Run(j *job) error {
 }
 
 func (c searchCommand) options() (o simdb.SearchOptions, err error) {
-	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Where: c.Where, Contains: valueOf(c.Contains)}
+	o = simdb.SearchOptions{Mode: valueOf(c.Mode), K: valueOf(c.K), WithinCost: (*float64)(c.Within), Effort: valueOf(c.Effort), Timeout: c.Timeout, Partial: c.Partial, Where: c.Where, Contains: valueOf(c.Contains)}
 	if page := valueOf(c.Page); page != "first" {
 		o.After = page
 	}
@@ -176,7 +177,9 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 	doubt := source.Doubt(r.Query.Source)
 	err := out.Pace(remarks || doubt != "")
 	j.doubt(r.Query.ID, doubt)
-	if r.Incomplete {
+	if r.Incomplete && c.Partial {
+		j.notef("incomplete: the search for %s lacked a shard or was stopped early, and may have missed nearer graphs", r.Query.ID)
+	} else if r.Incomplete {
 		j.notef("incomplete: the search for %s was stopped early, and may have missed nearer graphs%s", r.Query.ID, c.remedy(j))
 	} else if len(r.Hits) == 0 && *j.Format == table.Aligned {
 		j.notef("no hits for %s", r.Query.ID)

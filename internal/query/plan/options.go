@@ -35,6 +35,7 @@ type Options struct {
 
 	scan.Selection     // of the rows that may be hits
 	Workers        int // the goroutines that the search may use; the hits do not depend on it
+	Share
 
 	// Study has a student with a calibration, if only a prior one, try all that the limits
 	// of a refined search allow, and report the cases to fit a better one to.

@@ -67,7 +67,7 @@ func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Resu
 		return Result{}, errors.New("the query graph is nil")
 	}
 	s := &search{Engine: e, Options: opts, graph: g, radius: measure.Unknown - 1, lap: time.Now()}
-	if s.K = min(s.K, max(e.Index.Len(), 1)); opts.Within != nil {
+	if s.K = min(s.K, max(e.Index.Len()+len(s.Rivals), 1)); opts.Within != nil {
 		s.radius = e.Measure.Cost(*opts.Within)
 	}
 	s.probe = scan.NewProbe(g, e.Measure, opts.Selection)

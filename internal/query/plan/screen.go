@@ -65,6 +65,7 @@ func (s *search) screeningLimits() (most, open int) {
 	if s.sparse() && selected < typicalRows {
 		scale = max(sparseShare, float64(selected)/typicalRows)
 	}
+	scale *= s.part(farPower)
 	most = max(s.scaled(int(scale*float64(min(mostCandidates, mostNodes/max(s.probe.Nodes, 1))))), 4*s.K)
 	return most, s.scaled(int(scale*mostOpen)) + 2*s.K
 }
@@ -75,11 +76,11 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 	cursor := t.Index.Nearest(t.probe)
 	defer cursor.Close()
 	ranker := t.newRanker(t.helpful())
-	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
+	end, depth := t.few(patience)+2*t.K, cursor.Depth(t.K, t.Effort*t.part(farPower))
 	deepest := depth * mostDepth
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
 	for t.charge(wlStage, t.Index.Len(), 0); going(); t.charge(solverStage, 0, 0) {
-		size := max(min(t.entered, end-t.entered), t.scaled(firstWindow), 4*t.K)
+		size := max(min(t.entered, end-t.entered), t.few(firstWindow), 4*t.K)
 		window, err := cursor.Take(min(size, most-t.entered), depth)
 		if t.charge(wlStage, 0, len(window)); t.fail(err) || len(window) == 0 {
 			return
@@ -92,8 +93,8 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 				done++
 			}
 			t.screen(ctx)
-			for _, c := range t.best {
-				end = max(end, t.scaled(patience+patienceFactor*(c.place+1)))
+			for _, c := range t.lasting() {
+				end = max(end, t.few(patience)+t.scaled(patienceFactor*(c.place+1)))
 				depth = max(depth, min(int(depthFactor*float64(c.depth)), deepest))
 			}
 		}
@@ -121,7 +122,7 @@ func (t *topK) entrance(ctx context.Context, ranker *ranker, window []scan.Near)
 // expand is query expansion (Chum and others, 2007). A true neighbour whose sketch is far
 // from the query's is often near that of another, so it searches around each of the best.
 func (t *topK) expand(ctx context.Context, most, open int) {
-	rows, expanded := t.scaled(expansionRows)+int(expansionShare*float64(t.entered)), make(map[uint64]bool)
+	rows, expanded := t.scaled(int(expansionRows*t.part(farPower)))+int(expansionShare*float64(t.entered)), make(map[uint64]bool)
 	going := func() bool {
 		return !t.fail(ctx.Err()) && t.entered < min(most, t.Index.Selected(t.probe)) && len(t.open) < open
 	}
