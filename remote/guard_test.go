@@ -107,6 +107,8 @@ func TestReadOnlyRefusesEveryWrite(t *testing.T) {
 			continue
 		case reflect.Bool:
 			v.SetBool(true)
+		case reflect.String:
+			v.SetString("a")
 		case reflect.Slice:
 			v.Set(reflect.MakeSlice(field.Type, 0, 0))
 		default:

@@ -40,6 +40,7 @@ class Searching(Reading):
         params: Params | None = None,
         contains: str | None = None,
         exclude: Iterable[str] = (),
+        partial: bool = False,
         after: str | None = None,
         fields: Sequence[str] = (),
     ) -> Result:
@@ -58,6 +59,7 @@ class Searching(Reading):
             params: The values of its placeholders.
             contains: A SMARTS pattern that hits must match.
             exclude: Ids that may not be hits.
+            partial: Lets a cluster answer without a shard that is down, marked as incomplete.
             after: The `next` of the previous page.
             fields: The computed fields that each hit is to come with. Without `smiles`, that is fetched when it is used.
         """
@@ -66,7 +68,7 @@ class Searching(Reading):
         if query is not None and id is not None:
             raise errors.InputError("give a query, or the id= of a stored one, and not both")
         options = given(k=k, mode=mode, within=within, costs=costs_of(costs), effort=effort, timeout=timeout, contains=contains)
-        options |= given(**filter_of(where, params), exclude=names(exclude) or None, after=after)
+        options |= given(**filter_of(where, params), exclude=names(exclude) or None, partial=partial or None, after=after)
         return self._search([self._one(query if id is None else Id(id))], options, fields, None)[0]
 
     def search_many(
@@ -83,6 +85,7 @@ class Searching(Reading):
         params: Params | None = None,
         contains: str | None = None,
         exclude: Iterable[str] = (),
+        partial: bool = False,
         fields: Sequence[str] = (),
     ) -> Rows[Result]:
         """Returns the result of `search` for each query, in order. They run on all cores, and `timeout` is for each.
@@ -90,7 +93,7 @@ class Searching(Reading):
         A bad query, or an id that is not stored, gives a Notice. Its result has no hits, and says why in `skipped`.
         """
         options = given(k=k, mode=mode, within=within, costs=costs_of(costs), effort=effort, timeout=timeout, contains=contains)
-        options |= given(**filter_of(where, params), exclude=names(exclude) or None)
+        options |= given(**filter_of(where, params), exclude=names(exclude) or None, partial=partial or None)
         total = len(queries) if isinstance(queries, Sized) and not isinstance(queries, str) else 0
         return self._search(self._lenient_queries(queries), options, fields, total)
 
