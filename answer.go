@@ -84,7 +84,11 @@ func (d *DB) answer(ctx context.Context, r Request, send sender) error {
 }
 
 func (d *DB) answerSearch(ctx context.Context, r *SearchRequest, send sender) error {
-	for result, err := range d.SearchAll(ctx, slices.Values(r.Queries), &r.Options) {
+	results := d.SearchAll(ctx, slices.Values(r.Queries), &r.Options)
+	if len(r.Queries) == 1 { // for which handing over to other goroutines would only add delay
+		results = func(yield func(*Result, error) bool) { yield(d.searchOne(ctx, r.Queries[0], r.Options)) }
+	}
+	for result, err := range results {
 		if missing, ok := errors.AsType[*NotFoundError](err); ok {
 			err = send(skipped(missing.ID, err))
 		} else if result != nil { // also the incomplete one that comes with the context's error

@@ -62,6 +62,8 @@ func (d *DB) answerWrite(ctx context.Context, r Request, send sender) error {
 		return d.ImportModel(ctx, r.Upload, &ImportOptions{Progress: send.progress})
 	case r.RemoveModel:
 		return d.RemoveModel(ctx, &RemoveModelOptions{Progress: send.progress})
+	case r.Retire != "":
+		return fmt.Errorf("%w: only a cluster has nodes to retire", errors.ErrUnsupported)
 	}
 	return errors.ErrUnsupported
 }

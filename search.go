@@ -132,9 +132,13 @@ func (d *DB) Search(ctx context.Context, g *graph.Graph, opts *SearchOptions) (*
 	if g == nil {
 		return nil, errNilGraph
 	}
-	var result *Result
-	err := d.paging(ctx, orZero(opts), func(search pageSearch) (err error) {
-		result, err = search(sizedQuery{graph.Record{Graph: g}, parallel.Workers()})
+	return d.searchOne(ctx, graph.Record{Graph: g}, orZero(opts))
+}
+
+// searchOne searches on the caller's goroutine, with the help of all cores.
+func (d *DB) searchOne(ctx context.Context, query graph.Record, o SearchOptions) (result *Result, _ error) {
+	err := d.paging(ctx, o, func(search pageSearch) (err error) {
+		result, err = search(sizedQuery{query, parallel.Workers()})
 		return err
 	})
 	return result, err
