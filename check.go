@@ -62,6 +62,9 @@ func (s *state) checkIndexes(ctx context.Context, problem func(string), progress
 	if err != nil {
 		return err
 	}
+	if s.Meta().Unembedded {
+		model = nil
+	}
 	c := lsm.Checker{
 		Embed: embedder(model), Same: func(stored, computed []byte) bool { return sameEmbedding(model, stored, computed) },
 		Problem: problem, Progress: func(done int) { progress.step("check", done, s.Meta().Graphs) },

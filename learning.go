@@ -63,6 +63,10 @@ func (d learnDB) Install(ctx context.Context, model *encoder.Model, heldOut []ui
 	return d.install(ctx, model, heldOut, func(p Progress) { progress(learn.Progress(p)) })
 }
 
+func (d learnDB) InstallUnembedded(ctx context.Context, model *encoder.Model, heldOut []uint64) error {
+	return d.installUnembedded(ctx, model, heldOut)
+}
+
 func (d learnDB) Amend(ctx context.Context, model *encoder.Model) error {
 	data, err := model.MarshalBinary()
 	if err != nil {

@@ -101,9 +101,31 @@ func (s *state) trainedModel() (*encoder.Model, error) {
 // install makes the indexes anew with the embeddings of a model, while the old ones
 // serve, and switches to both in one commit. The caller holds d.trainer.
 func (d *DB) install(ctx context.Context, model *encoder.Model, heldOut []uint64, progress reporter) error {
-	data, err := model.MarshalBinary()
+	switchModel, err := d.switchTo(model, heldOut)
 	if err != nil {
 		return err
+	}
+	return d.reindex(ctx, model, progress, switchModel)
+}
+
+// installUnembedded switches to a model at once, and leaves the indexes as they are.
+func (d *DB) installUnembedded(ctx context.Context, model *encoder.Model, heldOut []uint64) error {
+	switchModel, err := d.switchTo(model, heldOut)
+	if err != nil {
+		return err
+	}
+	return d.write(ctx, func(t *transaction) error {
+		err := switchModel(t)
+		t.SetUnembedded(true)
+		return err
+	})
+}
+
+// switchTo returns the write that makes a model live, if it suits the stored graphs.
+func (d *DB) switchTo(model *encoder.Model, heldOut []uint64) (func(*transaction) error, error) {
+	data, err := model.MarshalBinary()
+	if err != nil {
+		return nil, err
 	}
 	fits := func(m store.Meta) error {
 		if m.Graphs == 0 {
@@ -112,13 +134,13 @@ func (d *DB) install(ctx context.Context, model *encoder.Model, heldOut []uint64
 		return checkModel(model, m.Settings.Shape())
 	}
 	if err := d.view(func(s *state) error { return fits(s.Meta()) }); err != nil {
-		return err
+		return nil, err
 	}
-	return d.reindex(ctx, model, progress, func(t *transaction) error {
+	return func(t *transaction) error {
 		t.SwitchModel(data, heldOut)
 		t.model = func() (*encoder.Model, error) { return model, nil }
 		return fits(t.Meta()) // the first graphs may have come since
-	})
+	}, nil
 }
 
 // reindex makes the indexes anew from the records. The commit that switches to them starts with a call of finish.

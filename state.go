@@ -130,7 +130,7 @@ func (d *DB) viewIndexed(ctx context.Context, costs similarity.Costs, body func(
 			return err
 		}
 		model, _ := s.modelFor(costs)
-		engine := &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure}
+		engine := &plan.Engine{Index: s.index.Load().Index, Model: model, Measure: measure, Unembedded: s.Meta().Unembedded}
 		if engine.ScansEmbeddings() {
 			d.cache.Grow(d.cacheWithModel)
 		}

@@ -25,6 +25,10 @@ type ModelStats struct {
 	Costs          string // that it was trained for, as similarity.ParseCosts reads them
 	FastOnly       bool   // training did not show that it helps a refined search, which so goes without it
 	Checksum       string // of its file, in hexadecimal: the same in all databases that have this model
+
+	// Unembedded says that the budget of its training was too short to embed every graph. A Fast
+	// search then embeds its own candidates, which is slower, until [CheckOptions.Rebuild] has stored them all.
+	Unembedded bool
 }
 
 // ReplicaStats describe one copy of a shard of a cluster.
@@ -50,7 +54,7 @@ func (d *DB) Stats(ctx context.Context) (*Stats, error) {
 			if err != nil {
 				return err
 			}
-			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs(), (*network.Handle)(model).Model().Unhelpful, network.Checksum(file)}
+			stats.Model = &ModelStats{int(m.Generation), model.Architecture(), model.Kind(), model.EmbeddingSize(), model.Costs(), (*network.Handle)(model).Model().Unhelpful, network.Checksum(file), m.Unembedded}
 		}
 		return nil
 	})

@@ -25,7 +25,7 @@ type TrainOptions struct {
 	// Seed repeats a run on the same machine, unless Budget is set.
 	Seed uint64
 	// Budget, if not 0, is the time for all of it: Train ends within 1.2 times that and 5
-	// seconds. It is an [OptionError] if embedding the graphs alone would take longer.
+	// seconds. If that is too short to embed every graph, see [ModelStats.Unembedded].
 	// The default schedule takes from seconds to about five minutes on two cores.
 	Budget   time.Duration
 	Progress func(Progress)
@@ -51,6 +51,8 @@ type TrainReport struct {
 	// Unjudged says why there is no Verdict, or one on too few queries to count: the model learned a
 	// "similarity", the budget left no "time", too few "graphs" were held out, or an "error" was logged.
 	Unjudged string
+	// Unembedded says that the budget was too short to embed every graph: see [ModelStats.Unembedded].
+	Unembedded bool
 }
 
 // A Verdict compares the default search with a new model and with none, on stored graphs
@@ -95,7 +97,7 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 			if r.Failure != nil { // the model is live by now, so that is no error
 				d.log.Warn("the new model was not judged, so refined searches do without it", "error", r.Failure)
 			}
-			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, r.PreviousRecall, (*Verdict)(r.Verdict), r.Unjudged}
+			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, r.PreviousRecall, (*Verdict)(r.Verdict), r.Unjudged, r.Unembedded}
 			if t := r.Rankers; t != nil {
 				report.Recall = &RecallReport{r.Verdict.Queries, learn.JudgedK, []RecallRow{{WL, 1, t[0].Recall, t[0].Time}, {Fast, 1, t[1].Recall, t[1].Time}}}
 			}

@@ -1,7 +1,11 @@
 package simdb_test
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -197,5 +201,51 @@ func TestTrainComparesWithTheModelThatItReplaces(t *testing.T) {
 	must(t, err)
 	if first.PreviousRecall != nil || second.PreviousRecall == nil || *second.PreviousRecall != first.Recall.Rows[1].Recall {
 		t.Errorf("the reports are %+v and %+v", first, second)
+	}
+}
+
+func TestAnUnembeddedModelScoresAsAnEmbeddedOne(t *testing.T) {
+	ctx, path, records := t.Context(), t.TempDir(), randomRecords(700)
+	var files [2]bytes.Buffer
+	for seed := range files {
+		other, opts := openWith(t, records[:30]...), briefly
+		opts.Seed = uint64(seed)
+		_, err := other.Train(ctx, &opts)
+		must(t, cmp.Or(err, other.ExportModel(ctx, &files[seed])))
+	}
+	db, err := simdb.Open(path, nil)
+	must(t, err)
+	defer func() { must(t, db.Close()) }()
+	must(t, db.Put(ctx, records[:300]...))
+	must(t, db.ImportModel(ctx, &files[0], nil)) // whose embeddings stay in the segment
+	must(t, db.Put(ctx, records[300:350]...))
+	must(t, db.InstallUnembedded(ctx, files[1].Bytes()))
+	must(t, db.Put(ctx, records[350:]...))
+	must(t, db.Close()) // which seals them
+	db, err = simdb.Open(path, nil)
+	must(t, err)
+
+	scores := func(unembedded bool) map[string]float64 {
+		stats, err := db.Stats(ctx)
+		if must(t, err); stats.Model.Unembedded != unembedded {
+			t.Errorf("the model is %+v", stats.Model)
+		}
+		_, err = db.Check(ctx, nil)
+		must(t, err)
+		_, err = db.Search(ctx, records[0].Graph, nil)
+		must(t, err)
+		result, err := db.Search(ctx, records[0].Graph, &simdb.SearchOptions{Mode: simdb.Fast, K: len(records)})
+		must(t, err)
+		byID := map[string]float64{}
+		for _, hit := range result.Hits {
+			byID[hit.ID] = hit.Similarity
+		}
+		return byID
+	}
+	before := scores(true)
+	_, err = db.Check(ctx, &simdb.CheckOptions{Rebuild: true})
+	must(t, err)
+	if after := scores(false); len(before) != len(records) || !maps.EqualFunc(before, after, func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+		t.Errorf("the scores were %v, and are %v", before, after)
 	}
 }

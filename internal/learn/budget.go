@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"time"
 
 	"example.com/simdb/internal/base/parallel"
@@ -10,34 +11,42 @@ import (
 // A timetable divides the budget of a training. The zero value sets no limits.
 type timetable struct {
 	labelled, fitted, judged time.Time // when each stage is to end
+	embedded                 time.Time // when embedding the graphs is given up
 	cutOff                   time.Time // when judging is cut short, however little it has done
+	unembedded               bool      // embedding them is not worth a try
 
 	reading time.Duration // what making the pairs ready may take, by [readingCost]
 }
 
-// promised returns the time within which a training with a budget ends.
-func promised(budget time.Duration) time.Duration { return budget + budget/5 + 5*time.Second }
-
-// newTimetable first sets aside the time to embed every graph, which cannot be cut short.
-func newTimetable(start time.Time, budget time.Duration, meta store.Meta) (timetable, error) {
+// newTimetable first sets aside the time to embed every graph, if that has a chance to fit.
+// A training is to end within 1.2 times its budget and five seconds.
+func newTimetable(start time.Time, budget time.Duration, meta store.Meta) (t timetable) {
 	const (
 		longest = 10_000 * time.Hour // so that no sum overflows
-		rough   = 10 * time.Second   // an estimate below this is no ground to refuse
+		trifle  = time.Second / 4    // less than this is never given up
 	)
 	if budget == 0 {
-		return timetable{}, nil
+		return t
 	}
 	budget = min(budget, longest)
-	embedding := embeddingCost(meta)
-	if embedding/3*2 > max(promised(budget), rough) { // a fast machine takes so much less
-		return timetable{}, badOption("Budget", "the budget %v is too short: embedding the %d graphs takes about %v, so give at least %v",
-			budget, meta.Graphs, embedding.Round(time.Second), (2 * embedding).Round(time.Second))
+	embedding, limit := embeddingCost(meta), budget+budget/6+3*time.Second
+	free := max(budget-embedding, budget/3)
+	if t.unembedded = embedding/2 > limit-free; t.unembedded { // a fast machine takes half
+		free = budget
+	} else if embedding > trifle {
+		t.embedded = start.Add(limit)
 	}
-	free := max(budget-embedding, budget/8)
-	return timetable{
-		labelled: start.Add(free / 5), fitted: start.Add(free / 20 * 17), judged: start.Add(budget),
-		cutOff: start.Add(budget + budget/10 + 2*time.Second), reading: free/4 + time.Second/2,
-	}, nil
+	t.labelled, t.fitted, t.judged = start.Add(free/5), start.Add(free/20*17), start.Add(budget)
+	t.cutOff, t.reading = start.Add(budget+budget/10+2*time.Second), free/4+time.Second/2
+	return t
+}
+
+// until returns a context that ends at a time, unless that is zero.
+func until(ctx context.Context, end time.Time) (context.Context, context.CancelFunc) {
+	if end.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, end)
 }
 
 // embeddingCost returns about how long a new model takes to install on a slow machine. Part of that runs on one core.

@@ -31,6 +31,8 @@ type Database interface {
 	PutLabels(ctx context.Context, labels []labelling.Label) ([]labelling.Label, error)
 	// Install embeds every graph with a model, and switches to it.
 	Install(ctx context.Context, model *encoder.Model, heldOut []uint64, progress Reporter) error
+	// InstallUnembedded switches to a model at once, and stores no embeddings.
+	InstallUnembedded(ctx context.Context, model *encoder.Model, heldOut []uint64) error
 	// Amend replaces the model by one that makes the same embeddings.
 	Amend(ctx context.Context, model *encoder.Model) error
 }

@@ -49,6 +49,7 @@ type TrainReport struct {
 
 	PreviousRecall *float64 // as in simdb.TrainReport
 	Unjudged       string   // likewise
+	Unembedded     bool     // likewise
 	Failure        error    // why judging failed, if it did; the model is live all the same
 }
 
@@ -79,20 +80,35 @@ func Train(ctx context.Context, db Database, o TrainOptions) (*TrainReport, erro
 		}
 	}
 	j := &judge{model: onProbation(model), progress: o.Progress}
-	if model.Kind() == graph.Distance {
+	if model.Kind() == graph.Distance && !t.times.unembedded {
 		if err := db.View(ctx, func(c Collection) error { return t.chooseQueries(ctx, c, j, seen) }); err != nil {
 			return nil, err
 		}
 	}
-	if err := db.Install(ctx, j.amended(), slices.Collect(heldOut.All()), o.Progress); err != nil {
+	if err := t.install(ctx, j.amended(), slices.Collect(heldOut.All())); err != nil {
 		return nil, err
 	}
 	if model.Kind() != graph.Distance {
 		t.report.Unjudged = "similarity"
+	} else if t.report.Unembedded {
+		t.report.Unjudged = "time"
 	} else if t.report.Failure = t.judge(ctx, j); t.report.Failure != nil {
 		t.report.Unjudged = "error"
 	}
 	return &t.report, nil
+}
+
+// install switches to a model, with the embeddings of all graphs if there is time for those.
+func (t *training) install(ctx context.Context, model *encoder.Model, heldOut []uint64) error {
+	if !t.times.unembedded {
+		limited, cancel := until(ctx, t.times.embedded)
+		defer cancel()
+		if err := t.db.Install(limited, model, heldOut, t.Progress); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
+	t.report.Unembedded = true
+	return t.db.InstallUnembedded(ctx, model, heldOut)
 }
 
 // chooseQueries gives the judge graphs that the new model has not seen, and what the live one finds for them.
@@ -129,10 +145,7 @@ func (t *training) judge(ctx context.Context, j *judge) error {
 		j.Collection = c
 		j.keepOnly(all)
 		available = len(j.queries)
-		limited, cancel := context.WithCancel(ctx)
-		if t.Budget > 0 {
-			limited, cancel = context.WithDeadline(ctx, t.times.cutOff)
-		}
+		limited, cancel := until(ctx, t.times.cutOff)
 		defer cancel()
 		verdict, err = j.judge(limited, t.times.judged)
 		return err
@@ -180,9 +193,7 @@ func (t *training) prepare(ctx context.Context, c Collection) (err error) {
 	if graphs := meta.Graphs - t.report.Excluded; graphs < 2 {
 		return fmt.Errorf("%w: a pair takes two graphs, and the database has %d to learn from; load some first", encoder.ErrTooFewPairs, graphs)
 	}
-	if t.times, err = newTimetable(t.start, t.Budget, meta); err != nil {
-		return err
-	}
+	t.times = newTimetable(t.start, t.Budget, meta)
 	if meta.Pairs > 0 && !meta.OwnPairs || t.Kind != nil && *t.Kind != graph.Distance {
 		return nil
 	}

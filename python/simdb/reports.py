@@ -89,6 +89,8 @@ class ModelStats:
     """Training did not show that it helps a `refined` search, which so goes without it."""
     checksum: str = ""
     """Of its file: the same in all databases that have this model."""
+    unembedded: bool = False
+    """Its training had no time to embed every graph, so `fast` is slower until `check(rebuild=True)`."""
 
 
 @dataclass(kw_only=True)
@@ -212,6 +214,8 @@ class TrainReport:
     verdict: Verdict | None = None
     unjudged: str = ""
     """Why there is no verdict, or one on too few queries to count: similarity, time, graphs or error."""
+    unembedded: bool = False
+    """The budget was too short to embed every graph: see `ModelStats.unembedded`."""
     curve: list[CurvePoint] = field(default_factory=list, repr=False)
 
 

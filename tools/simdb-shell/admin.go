@@ -56,6 +56,9 @@ func (statsCommand) Run(j *job) error {
 		} else {
 			described += "; searches rank by it, in --mode fast"
 		}
+		if model.Unembedded {
+			described += "; " + unembeddedText
+		}
 	}
 	cells := []table.Cell{
 		table.Int("graphs", s.Graphs), table.Int("nodes", s.Nodes), table.Int("edges", s.Edges), table.Int("pairs", s.Pairs),
@@ -65,6 +68,7 @@ func (statsCommand) Run(j *job) error {
 		table.Bool("parent", labels.Parent), table.Bool("standardize", labels.Standardize), table.Bool("self_loops", labels.SelfLoops),
 		table.Bool("directed", labels.Directed), table.Text("node_vector", labels.NodeVector), costs,
 		table.Bool("builtin", isBuiltin(s.Model)).In(table.JSON), table.Bool("refined_uses_model", s.Model != nil && model.Kind == graph.Distance && !model.FastOnly).In(table.JSON),
+		table.Bool("unembedded", model.Unembedded).In(table.JSON),
 	}
 	return j.table().Record(append(cells, shards.cells()...)...)
 }

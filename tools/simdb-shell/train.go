@@ -166,6 +166,9 @@ func (c trainCommand) Run(j *job) error {
 		j.notef("%s names %s that the database does not have", c.Exclude, count(unknown, "id"))
 	}
 	err = printTraining(j, &r, time.Since(start))
+	if r.Unembedded {
+		j.notef("the budget was too short for so much data: %s", unembeddedText)
+	}
 	if hadBuiltin {
 		j.notef("the new model has replaced the built-in one, which `model builtin` brings back")
 	}
@@ -200,7 +203,8 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 			table.Float("teacher_mse", r.Teacher.MSE*mseScale, 3), table.Float("student_mse", r.Student.MSE*mseScale, 3),
 			table.Float("teacher_rho", r.Teacher.Spearman, 3), table.Float("student_rho", r.Student.Spearman, 3),
 			wl, fast, table.Float("seconds", took.Seconds(), 1),
-			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work, previous, unjudged)
+			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work, previous, unjudged,
+			table.Bool("unembedded", r.Unembedded).In(table.JSON))
 	}
 	lines := []string{fmt.Sprintf("Trained on %s in %v.", count(r.TrainPairs, "pair"), roughly(took))}
 	if r.Labelled > 0 {

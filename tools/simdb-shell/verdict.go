@@ -16,6 +16,8 @@ var unjudgedReasons = map[string]string{
 	"error":  "that failed",
 }
 
+const unembeddedText = "the graphs are not embedded, so --mode fast is slower until `check --rebuild`"
+
 // verdictText says whether a new model helps the default search.
 func verdictText(r *simdb.TrainReport) string {
 	switch v := r.Verdict; {

@@ -150,7 +150,7 @@ func (b *Batch) count(ref Ref, sign int) {
 // SwitchModel makes the next generation live, with the model that embedded it
 // and the graphs that the model did not learn from.
 func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
-	b.meta.Generation++
+	b.meta.Generation, b.meta.Unembedded = b.meta.Generation+1, false
 	b.clear(key(embeddingFamily), key(embeddingFamily, b.meta.Generation))
 	b.SetModel(model)
 	b.clear(key(heldOutFamily), key(heldOutFamily+1))
@@ -159,9 +159,12 @@ func (b *Batch) SwitchModel(model []byte, heldOut []uint64) {
 	}
 }
 
+// SetUnembedded sets [Meta.Unembedded].
+func (b *Batch) SetUnembedded(unembedded bool) { b.meta.Unembedded = unembedded }
+
 // RemoveModel leaves the store as one that never had a model, with no embeddings outside its segments.
 func (b *Batch) RemoveModel() {
-	b.meta.Generation = 0
+	b.meta.Generation, b.meta.Unembedded = 0, false
 	for _, family := range []byte{embeddingFamily, modelFamily, heldOutFamily} {
 		b.clear(key(family), key(family+1))
 	}

@@ -16,7 +16,14 @@ type Meta struct {
 	Generation                  uint64 // of the model, or 0 if there is none
 	OwnPairs                    bool   // only training has labelled pairs, and so it may label more
 	Settings                    Settings
+
+	// Unembedded says that the model went live before there was time to embed the graphs.
+	// Until the indexes are made anew, any embedding that is stored means nothing.
+	Unembedded bool
 }
+
+// HasEmbeddings reports whether every graph has a stored embedding by the live model.
+func (m Meta) HasEmbeddings() bool { return m.Generation > 0 && !m.Unembedded }
 
 // Settings say how the stored graphs were read and indexed.
 type Settings struct {
@@ -53,8 +60,10 @@ func (s *Settings) SetShape(to shape.Shape) {
 // fields lists the settings under their stored names. Only those that are not
 // zero are stored, so a new one takes a line here and no new format: versions
 // that do not know it refuse just the databases that use it.
-func (s *Settings) fields() []field {
+func (m *Meta) fields() []field {
+	s := &m.Settings
 	return []field{
+		newField("unembedded", &m.Unembedded, (*packer).bool, (*unpacker).bool),
 		newField("normal form", &s.NormalForm, (*packer).int, (*unpacker).int),
 		newField("wl format", &s.WLFormat, (*packer).int, (*unpacker).int),
 		newField("node label", &s.NodeLabel, (*packer).string, (*unpacker).string),
@@ -98,7 +107,7 @@ func (m *Meta) encode() []byte {
 		p.int(m.Pairs)
 		p.uint(m.Generation)
 		p.bool(m.OwnPairs)
-		set := slices.DeleteFunc(m.Settings.fields(), func(f field) bool { return f.zero })
+		set := slices.DeleteFunc(m.fields(), func(f field) bool { return f.zero })
 		p.entries(len(set))
 		for _, f := range set {
 			p.string(f.name)
@@ -110,12 +119,12 @@ func (m *Meta) encode() []byte {
 func (m *Meta) decode(data []byte) error {
 	var newer error
 	err := unpackArray("header", data, func(u *unpacker, length int) {
-		*m = Meta{u.uint(), u.int(), u.int(), u.int(), u.int(), u.uint(), u.bool(), Settings{}}
+		*m = Meta{NextSerial: u.uint(), Graphs: u.int(), Nodes: u.int(), Edges: u.int(), Pairs: u.int(), Generation: u.uint(), OwnPairs: u.bool()}
 		switch length {
 		case headerFields1:
 			m.Settings = Settings{NormalForm: u.int(), WLFormat: u.int(), NodeLabel: u.string(), EdgeLabel: u.string(), AsDrawn: u.bool()}
 		case headerFields2:
-			newer = m.Settings.read(u)
+			newer = m.readFields(u)
 		default:
 			u.keep(errLength)
 		}
@@ -126,9 +135,9 @@ func (m *Meta) decode(data []byte) error {
 	return newer
 }
 
-// read stops with an error at a setting that this version does not know.
-func (s *Settings) read(u *unpacker) error {
-	fields := s.fields()
+// readFields stops with an error at a setting that this version does not know.
+func (m *Meta) readFields(u *unpacker) error {
+	fields := m.fields()
 	for range u.entries() {
 		name := u.string()
 		i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })

@@ -22,7 +22,7 @@ func TestEverySettingIsStored(t *testing.T) {
 func TestHeaderOfFormat1(t *testing.T) {
 	var got Meta
 	err := got.decode([]byte("\x9c\x01\x02\x03\x04\x05\x06\xc3\x07\x08\xa1n\xa1e\xc3"))
-	want := Meta{1, 2, 3, 4, 5, 6, true, Settings{NormalForm: 7, WLFormat: 8, NodeLabel: "n", EdgeLabel: "e", AsDrawn: true}}
+	want := Meta{1, 2, 3, 4, 5, 6, true, Settings{NormalForm: 7, WLFormat: 8, NodeLabel: "n", EdgeLabel: "e", AsDrawn: true}, false}
 	if err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}

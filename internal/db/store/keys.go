@@ -45,7 +45,8 @@ import "encoding/binary"
 //
 // The digest is the 64-bit XXH3 hash of the graph and the properties, as they
 // stand in the record, followed by the source. Embeddings of any generation but
-// the one in "m" are leftovers of an interrupted training, and are ignored.
+// the one in "m" are leftovers of an interrupted training, and are ignored. So are
+// all embeddings, those of the segments too, while "m" has the setting "unembedded".
 //
 // Version 1 has no HIGHWATER, numbered commits, columns or segments. In place of the map,
 // its header ends in: normal form, WL format, node label, edge label, as drawn. Like any

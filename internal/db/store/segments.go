@@ -134,9 +134,9 @@ func (b *Batch) writeTombstones() {
 	}
 }
 
-// PutEmbedding sets that of a record which is in no segment, if the store has a model.
+// PutEmbedding sets that of a record which is in no segment, if the store has embeddings.
 func (b *Batch) PutEmbedding(serial uint64, embedding []byte) {
-	if b.meta.Generation > 0 {
+	if b.meta.HasEmbeddings() {
 		b.set(key(embeddingFamily, b.meta.Generation, serial), embedding)
 	}
 }

@@ -74,7 +74,7 @@ func (c *Checker) segment(ctx context.Context, s *store.Snapshot, from uint64, e
 			}
 			c.digests[row.Serial] = digest(row, run.Sketches.At(i))
 		}
-		if s.Meta().Generation == 0 {
+		if !s.Meta().HasEmbeddings() {
 			return ctx.Err()
 		}
 		right := make([]bool, len(graphs))

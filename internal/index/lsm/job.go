@@ -225,6 +225,7 @@ func (j *job) switchOver(b *store.Batch, s *store.Snapshot) error {
 	j.meta, j.sealed = s.Meta(), j.manifest.Sealed
 	j.spend(tombstones, j.sealed, math.MaxUint64)
 	j.apply(b)
+	b.SetUnembedded(false)
 	b.DropEmbeddings(0, math.MaxUint64)
 	b.DropEntries(0, math.MaxUint64) // any are strays
 	for from := j.sealed; from < j.meta.NextSerial && err == nil; {

@@ -21,6 +21,7 @@ const (
 	runBytes      = 16 << 20 // a run takes no more records once it has so many
 	pieceSerials  = 512      // the work of one core
 	graphsAtATime = 64       // that are embedded
+	nodesAtATime  = 4096     // or fewer graphs, so that the work can be stopped soon
 )
 
 // read sets a run to the rows of the records whose serial numbers are at least from, and
@@ -41,7 +42,7 @@ func read(ctx context.Context, s *store.Snapshot, run *segment.Run, from, to uin
 		p := &piece{rows: newRows(s, embed), end: min(start+pieceSerials, to)}
 		p.run.Reset(int(p.end - start))
 		p.err = s.Encoded(start, p.end, func(r store.Encoded) error {
-			if embed == nil && s.Meta().Generation > 0 && r.Embedding == nil {
+			if embed == nil && s.Meta().HasEmbeddings() && r.Embedding == nil {
 				return ErrDisagree
 			}
 			return cmp.Or(p.add(r), ctx.Err())
@@ -65,6 +66,7 @@ type rows struct {
 	indexer segment.Indexer
 	embed   Embedder
 	waiting []*graph.Graph // the last of the run, which have yet to be embedded
+	nodes   int            // of those
 }
 
 func newRows(s *store.Snapshot, embed Embedder) (r rows) {
@@ -81,9 +83,9 @@ func (r *rows) add(record store.Encoded) error {
 		row.Embedding = bytes.Clone(record.Embedding)
 	} else {
 		g, _ := graph.Decode(record.Graph) // as it was just now
-		r.waiting = append(r.waiting, g)
+		r.waiting, r.nodes = append(r.waiting, g), r.nodes+g.NumNodes()
 	}
-	if r.run.Add(row, &sketch); len(r.waiting) == graphsAtATime {
+	if r.run.Add(row, &sketch); len(r.waiting) == graphsAtATime || r.nodes >= nodesAtATime {
 		r.flush()
 	}
 	return nil
@@ -97,7 +99,7 @@ func (r *rows) flush() {
 	for i, embedding := range r.embed(r.waiting) {
 		last[i].Embedding, r.run.Bytes = embedding, r.run.Bytes+len(embedding)
 	}
-	r.waiting = r.waiting[:0]
+	r.waiting, r.nodes = r.waiting[:0], 0
 }
 
 // Subset returns an index of just some records. For a few, that is less work than

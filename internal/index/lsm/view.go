@@ -105,7 +105,7 @@ func runs(ctx context.Context, s *store.Snapshot, from uint64) iter.Seq2[*segmen
 // Embeddings returns those that the segments have of the serial numbers from one up to another.
 func Embeddings(s *store.Snapshot, from, to uint64) (map[uint64][]byte, error) {
 	manifest, _, err := s.Manifest()
-	if err != nil || s.Meta().Generation == 0 {
+	if err != nil || !s.Meta().HasEmbeddings() {
 		return nil, err
 	}
 	embeddings := make(map[uint64][]byte)

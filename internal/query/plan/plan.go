@@ -20,6 +20,10 @@ type Engine struct {
 	Index   *scan.Index
 	Model   *encoder.Model // that made the index's embeddings, or nil
 	Measure measure.Measure
+
+	// Unembedded says that the index lacks the model's embeddings. Only a fast search then
+	// uses the model, and embeds its candidates itself.
+	Unembedded bool
 }
 
 // weighted reports whether costs or direction count.

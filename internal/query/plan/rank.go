@@ -9,7 +9,6 @@ import (
 
 	"example.com/simdb/encoder"
 	"example.com/simdb/internal/index/scan"
-	"example.com/simdb/internal/index/segment"
 )
 
 // wl is the whole of a search in mode WL.
@@ -101,14 +100,12 @@ func (r *ranker) score(ctx context.Context, candidates []scan.Candidate) (list [
 	all := make([]ranked, len(candidates))
 	list = make([]*ranked, len(candidates))
 	for i, c := range candidates {
-		if i >= scan.LeastScored && ctx.Err() != nil {
+		if (i >= scan.LeastScored || r.Unembedded && i >= r.K) && ctx.Err() != nil {
 			return list[:i], ctx.Err()
 		}
 		list[i], all[i].at = &all[i], i
 		if all[i].Scored, err = r.scorer.Score(c); err == nil && r.student != nil {
-			if all[i].Embedding, err = r.Index.Embedding(c); err == nil && len(all[i].Embedding) != r.Model.EmbeddingSize() {
-				err = segment.ErrMalformed
-			}
+			all[i].Embedding, err = r.embedding(&all[i].Scored)
 		}
 		if err != nil {
 			return nil, err

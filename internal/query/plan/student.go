@@ -6,17 +6,20 @@ import (
 	"example.com/simdb/internal/encoder/calibration"
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/index/scan"
+	"example.com/simdb/internal/index/segment"
 )
 
 // parts returns those of the model, which must not be nil.
 func (e *Engine) parts() *network.Model { return (*network.Handle)(e.Model).Model() }
 
 // ScansEmbeddings reports whether there is a student whose embeddings can take the place of sketches.
-func (e *Engine) ScansEmbeddings() bool { return e.Model != nil && e.parts().Student.Quantiser != nil }
+func (e *Engine) ScansEmbeddings() bool {
+	return e.Model != nil && !e.Unembedded && e.parts().Student.Quantiser != nil
+}
 
 // helpful reports whether the student is to have a part in the solver's stage.
 func (s *search) helpful() bool {
-	return estimatesDistance(s.Model) && !s.parts().Unhelpful && !s.distrusted
+	return estimatesDistance(s.Model) && !s.Unembedded && !s.parts().Unhelpful && !s.distrusted
 }
 
 // calibration returns that of a student that can guide a search, or nil.
@@ -40,6 +43,22 @@ func (r *ranker) shortlist(least int) ([]scan.Candidate, error) {
 		return r.Index.Shortlist(r.probeOfEmbedding(), max(r.scaled(byEmbedding), 2*least), fastDepth*crowding(r.Index.Len())*r.Effort)
 	}
 	return r.Index.Shortlist(r.probe, max(r.scaled(bySketch), least), r.Effort)
+}
+
+// embedding returns that of a row.
+func (r *ranker) embedding(row *scan.Scored) ([]byte, error) {
+	if r.Unembedded {
+		g, err := row.Graph()
+		if err != nil {
+			return nil, err
+		}
+		return r.Model.Embed(nil, []*graph.Graph{g}), nil
+	}
+	embedding, err := r.Index.Embedding(row.Candidate)
+	if err == nil && len(embedding) != r.Model.EmbeddingSize() {
+		err = segment.ErrMalformed
+	}
+	return embedding, err
 }
 
 // probeOfEmbedding returns the probe that scans the embeddings of a binned student.
