@@ -2,6 +2,7 @@ package simdb
 
 import (
 	"context"
+	"time"
 
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/similarity"
@@ -15,7 +16,10 @@ type LabelOptions struct {
 	// Exclude lists ids that take part in no new pair.
 	Exclude []string
 	// Seed chooses among equally useful sets of pairs.
-	Seed     uint64
+	Seed uint64
+	// Timeout, if it is not 0, ends the labelling. The pairs so far are kept, and their
+	// report comes with [context.DeadlineExceeded].
+	Timeout  time.Duration
 	Progress func(Progress)
 }
 
@@ -33,7 +37,12 @@ type LabelReport struct {
 func (d *DB) Label(ctx context.Context, n int, opts *LabelOptions) (*LabelReport, error) {
 	o := orZero(opts)
 	var report learn.LabelReport
-	err := d.callToWrite(ctx, func(ctx context.Context) (err error) {
+	ctx, cancel, err := limitTo(ctx, o.Timeout)
+	if err != nil {
+		return (*LabelReport)(&report), err
+	}
+	defer cancel()
+	err = d.callToWrite(ctx, func(ctx context.Context) (err error) {
 		db := learnDB{d, o.Costs}
 		if n > 0 {
 			if err := db.prepareToLabel(ctx); err != nil {

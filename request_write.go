@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/graph/bundle"
@@ -30,9 +29,6 @@ type LoadPairsRequest struct {
 type LabelRequest struct {
 	N       int
 	Options LabelOptions
-	// Timeout, if it is not 0, ends the labelling. The pairs so far are kept, and their
-	// report is followed by [context.DeadlineExceeded].
-	Timeout time.Duration
 }
 
 func (d *DB) answerWrite(ctx context.Context, r Request, send sender) error {
@@ -115,11 +111,6 @@ func (d *DB) answerLoadPairs(ctx context.Context, r LoadPairsRequest, upload io.
 }
 
 func (d *DB) answerLabel(ctx context.Context, r LabelRequest, send sender) error {
-	ctx, cancel, err := limitTo(ctx, r.Timeout)
-	if err != nil {
-		return err
-	}
-	defer cancel()
 	r.Options.Progress = send.progress
 	report, err := d.Label(ctx, r.N, &r.Options)
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {

@@ -68,7 +68,7 @@ func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) err
 			}
 			err = cmp.Or(err, send(simdb.Row{Progress: &simdb.Progress{Stage: "label", Done: report.Total, Total: r.N}}))
 		}
-		if r.Timeout > 0 {
+		if r.Options.Timeout > 0 {
 			break
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/tu"
+	"example.com/simdb/internal/graph/unpack"
 )
 
 // A task is a job and the file that it is a part of.
@@ -64,8 +65,8 @@ func (p planner) file(f *file) bool {
 }
 
 func (p planner) stream(f *file, r io.Reader) bool {
-	raw := bufio.NewReader(&sticky{r: cancellable{p.ctx, r}})
-	if magic, _ := raw.Peek(len(zipMagic)); string(magic) == zipMagic {
+	raw := bufio.NewReader(&sticky{r: unpack.Cancellable(p.ctx, r)})
+	if unpack.IsZip(raw) {
 		return p.zip(f, r, raw)
 	}
 	in, err := openText(raw)
@@ -112,21 +113,7 @@ func (p planner) set(f *file, path string) bool {
 			return nil, err
 		}
 		opened = append(opened, r)
-		return openText(cancellable{p.ctx, r})
+		return openText(unpack.Cancellable(p.ctx, r))
 	}
 	return p.all(f, tu.Read(path, open, p.forReader()))
-}
-
-// A cancellable stream fails once its context has ended, which stops a reader in
-// the middle of a large record.
-type cancellable struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/simdb/internal/graph/unpack"
 )
 
 // headSize is how much of a file is looked at to tell its format.
@@ -23,7 +25,7 @@ type input struct {
 
 // openText undoes compression and a byte order mark.
 func openText(r io.Reader) (*input, error) {
-	r, err := decompress(bufio.NewReaderSize(&sticky{r: r}, headSize))
+	r, err := unpack.Decompress(bufio.NewReaderSize(&sticky{r: r}, headSize))
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ var notText = []struct {
 	at          int
 	magic, name string
 }{
-	{0, zipMagic, "a zip archive or a workbook"},
+	{0, unpack.ZipMagic, "a zip archive or a workbook"},
 	{0, "\xd0\xcf\x11\xe0", "a workbook"},
 	{0, "\xfd7zXZ\x00", "an xz file"},
 	{0, "7z\xbc\xaf", "a 7z archive"},

@@ -2,25 +2,15 @@ package graphio
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"example.com/simdb/graph/graphio/internal/format"
-)
-
-const zipMagic = "PK\x03\x04"
-
-// A zip has its index at its end, so one that is not a file of its own is held in
-// memory.
-const (
-	maxHeldZip  = 256 << 20
-	maxZipDepth = 2 // a zip, and those in it
+	"example.com/simdb/internal/graph/unpack"
 )
 
 // workbookParts tell the documents of Excel, OpenDocument and Numbers, which are zips.
@@ -39,8 +29,8 @@ func (p planner) zip(f *file, origin, stream io.Reader) bool {
 	if p.archive != nil {
 		depth += p.archive.depth
 	}
-	if depth > maxZipDepth {
-		return p.fail(f, fmt.Errorf("zips are nested above the limit of %d: unpack the outer one first", maxZipDepth))
+	if depth > unpack.MaxZipDepth {
+		return p.fail(f, fmt.Errorf("zips are nested above the limit of %d: unpack the outer one first", unpack.MaxZipDepth))
 	}
 	z, err := openZip(origin, stream)
 	if err != nil {
@@ -50,14 +40,11 @@ func (p planner) zip(f *file, origin, stream io.Reader) bool {
 	return p.folder(f.name)
 }
 
+// openZip opens a zip that is a folder of text, and so neither encrypted nor a document.
 func openZip(origin, stream io.Reader) (*zip.Reader, error) {
-	data, size, err := randomAccess(origin, stream)
+	z, err := unpack.OpenZip(origin, stream)
 	if err != nil {
 		return nil, err
-	}
-	z, err := zip.NewReader(data, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written to the paths
-		return nil, fmt.Errorf("the zip is truncated or damaged: %w", err)
 	}
 	for _, member := range z.File {
 		const encrypted = 1
@@ -70,19 +57,6 @@ func openZip(origin, stream io.Reader) (*zip.Reader, error) {
 		member.Name = format.Text([]byte(member.Name))
 	}
 	return z, nil
-}
-
-func randomAccess(origin, stream io.Reader) (io.ReaderAt, int64, error) {
-	if file, ok := origin.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return file, info.Size(), nil
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(stream, maxHeldZip+1))
-	if len(data) > maxHeldZip {
-		err = fmt.Errorf("a zip in a pipe or in another zip is above the limit of %d MiB: load it from a file of its own", maxHeldZip>>20)
-	}
-	return bytes.NewReader(data), int64(len(data)), err
 }
 
 // member returns the name that a path has in the zip.
@@ -101,7 +75,7 @@ func (a *archive) open(path string) (io.ReadCloser, error) {
 	return struct {
 		io.Reader
 		io.Closer
-	}{unpacked{"zip", f}, f}, nil
+	}{unpack.Member(f), f}, nil
 }
 
 func (a *archive) readDir(path string) ([]fs.DirEntry, error) { return fs.ReadDir(a, a.member(path)) }

@@ -102,7 +102,7 @@ func (c labelCommand) auto(j *job, db *client) error {
 	if err := cmp.Or(err, db.mindLabels(costs)); err != nil {
 		return err
 	}
-	request := &simdb.LabelRequest{N: int(*c.Auto), Timeout: c.Timeout, Options: simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed}}
+	request := &simdb.LabelRequest{N: int(*c.Auto), Options: simdb.LabelOptions{Costs: costs, Exclude: exclude, Seed: c.Seed, Timeout: c.Timeout}}
 	r, err := last(column(db.do(simdb.Request{Label: request}), func(row simdb.Row) *simdb.LabelReport { return row.Label }))
 	switch {
 	case c.Timeout > 0 && errors.Is(err, context.DeadlineExceeded):

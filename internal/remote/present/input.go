@@ -13,6 +13,7 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/graph/unpack"
 	"example.com/simdb/internal/remote/wire"
 )
 
@@ -128,7 +129,7 @@ const mostRejected = 10_000
 // CheckUnpacked returns the size of a file once it is unpacked, or an [wire.ErrLimit] as soon as that is above most.
 // The error names the limit.
 func CheckUnpacked(ctx context.Context, file io.Reader, most int64, limit string) (int64, error) {
-	size := graphio.UnpackedSize(ctx, file, most)
+	size := unpack.Size(ctx, file, most)
 	if size > most {
 		return size, wire.Limitf("the file unpacks to more than %d bytes; send it in parts, or raise %s", most, limit)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,8 +70,8 @@ func describe(t *testing.T, object types.Object) []string {
 	}
 	name := object.Pkg().Name() + "." + object.Name()
 	switch object := object.(type) {
-	case *types.Const: // a number, such as that of a format, may change
-		if object.Val().Kind() == constant.String {
+	case *types.Const: // a plain number, such as that of a format, may change
+		if _, isNamed := object.Type().(*types.Named); isNamed || object.Val().Kind() == constant.String {
 			return []string{fmt.Sprint(name, " const ", spell(object.Type()), " = ", object.Val())}
 		}
 		return []string{name + " const " + spell(object.Type())}
@@ -84,6 +85,9 @@ func describe(t *testing.T, object types.Object) []string {
 	var lines []string
 	if structure, ok := named.Underlying().(*types.Struct); ok {
 		lines = append(lines, name+" struct")
+		if isValue(structure) {
+			lines = append(lines, name+" comparable")
+		}
 		for field := range structure.Fields() {
 			if field.Exported() {
 				lines = append(lines, name+"."+field.Name()+" "+spell(field.Type()))
@@ -98,6 +102,11 @@ func describe(t *testing.T, object types.Object) []string {
 		}
 	}
 	return lines
+}
+
+// isValue reports whether a program can fill in a struct, and compare it with == or use it as a key.
+func isValue(structure *types.Struct) bool {
+	return types.Comparable(structure) && slices.ContainsFunc(slices.Collect(structure.Fields()), (*types.Var).Exported)
 }
 
 // anonymous drops the names of a function's parameters, which may change freely.

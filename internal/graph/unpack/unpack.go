@@ -1,8 +1,11 @@
-package graphio
+// Package unpack undoes the compression of a stream and opens zips, within limits, and
+// measures what they hold. It imports no other package of simdb.
+package unpack
 
 import (
 	"bufio"
 	"compress/bzip2"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +18,8 @@ import (
 // maxWindow bounds the memory that a Zstandard frame may ask for.
 const maxWindow = 512 << 20
 
-// decompress returns the content of a stream, to the end of its last part.
-func decompress(raw *bufio.Reader) (io.Reader, error) {
+// Decompress returns the content of a stream, to the end of its last part.
+func Decompress(raw *bufio.Reader) (io.Reader, error) {
 	head, _ := raw.Peek(5)
 	var u unpacked
 	var err error
@@ -60,4 +63,20 @@ func (u unpacked) explain(err error) error {
 		return fmt.Errorf("the %s window is above the limit of %d MiB: unpack the file first", u.method, maxWindow>>20)
 	}
 	return fmt.Errorf("the %s data is damaged: %w", u.method, err)
+}
+
+// Cancellable returns a stream that fails once ctx has ended, which stops a reader in
+// the middle of a large record.
+func Cancellable(ctx context.Context, r io.Reader) io.Reader { return cancellable{ctx, r} }
+
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
 }
