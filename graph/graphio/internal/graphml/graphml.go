@@ -16,7 +16,9 @@ import (
 // Read is the format.Reader of GraphML. Each graph below the root is a record,
 // and the graphs nested in its nodes are part of it.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
-	return xmlwalk.Graphs(in, "graphml", func(yield func(format.Job) bool) xmlwalk.Visitor { return &visitor{options: o, yield: yield} })
+	return xmlwalk.Graphs(in, "graphml", func(yield func(format.Job) bool) xmlwalk.Visitor {
+		return &visitor{Document: network.Document{Options: o, Yield: yield}}
+	})
 }
 
 // maxKeys bounds the work of declaring the keys again for each graph.
@@ -28,15 +30,9 @@ type key struct{ id, name, class, fallback string }
 func (k key) covers(class string) bool { return k.class == class || k.class == "all" }
 
 type visitor struct {
-	options  format.Options
-	yield    func(format.Job) bool
-	keys     []key
-	graph    *network.Builder
-	id       string            // of the graph
-	props    map[string]string // of the graph
-	yEd      yEdLabels
-	failure  format.Result // of the graph, whose rest is then passed over
-	directed []bool        // of each open graph: its edges are directed by default
+	network.Document
+	keys []key
+	yEd  yEdLabels
 }
 
 func (v *visitor) Open(e xmlwalk.Element) error {
@@ -47,35 +43,34 @@ func (v *visitor) Open(e xmlwalk.Element) error {
 			return errors.New("there are more keys than the limit of 10000")
 		}
 	case e.Name == "graph":
-		if len(v.directed) == 0 {
-			v.begin(e.Attr("id"))
+		if v.OpenGraph(e, v.Options.IsDirected(e.Attr("edgedefault"))) {
+			v.applyKeys()
 		}
-		v.directed = append(v.directed, v.options.IsDirected(e.Attr("edgedefault")))
-	case len(v.directed) == 0 || v.failure.Err != nil:
+	case !v.Reading():
 	case e.Name == "node":
-		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenNode(e)
-		if types, ok := e.Lookup("labels"); ok && v.failure.Err == nil { // of Neo4j
-			v.graph.Set(network.Own+"labels", types)
+		v.Check(e, v.Graph.OpenNode(e))
+		if types, ok := e.Lookup("labels"); ok && v.Reading() { // of Neo4j
+			v.Graph.Set(network.Own+"labels", types)
 		}
 	case e.Name == "edge":
-		directed := v.directed[len(v.directed)-1]
+		directed := v.Directed()
 		if text := e.Attr("directed"); text != "" {
 			directed = text == "true" || text == "1"
 		}
-		v.failure.Line, v.failure.Err = e.Line, v.graph.OpenEdge(e, "source", "target", directed)
+		v.Check(e, v.Graph.OpenEdge(e, "source", "target", directed))
 	default:
 		v.yEd.open(e)
 	}
 	return nil
 }
 
-func (v *visitor) begin(id string) {
-	v.graph, v.id, v.props, v.failure = new(network.Builder), id, make(map[string]string), format.Result{}
-	v.declare("node", &v.graph.Nodes)
-	v.declare("edge", &v.graph.Edges)
+// applyKeys gives a new record the attributes and the defaults of the keys so far.
+func (v *visitor) applyKeys() {
+	v.declare("node", &v.Graph.Nodes)
+	v.declare("edge", &v.Graph.Edges)
 	for _, k := range v.keys {
 		if k.covers("graph") && k.fallback != "" {
-			v.props[cmp.Or(k.name, k.id)] = k.fallback
+			v.Props[cmp.Or(k.name, k.id)] = k.fallback
 		}
 	}
 }
@@ -105,30 +100,20 @@ func (v *visitor) Close(e xmlwalk.Element, text string) error {
 	switch {
 	case e.Name == "default" && e.Parent == "key" && len(v.keys) > 0:
 		v.keys[len(v.keys)-1].fallback = text
-	case len(v.directed) == 0:
+	case v.Depth() == 0:
 	case e.Name == "graph":
-		if v.directed = v.directed[:len(v.directed)-1]; len(v.directed) == 0 && !v.yield(v.job()) {
-			return xmlwalk.ErrStopped
-		}
-	case v.failure.Err != nil:
+		return v.CloseGraph()
+	case !v.Reading():
 	case e.Name == "node" || e.Name == "edge":
-		v.graph.Close()
+		v.Graph.Close()
 	case e.Name == "data" && (e.Parent == "node" || e.Parent == "edge"):
-		v.graph.Set(e.Attr("key"), text)
-	case e.Name == "data" && e.Parent == "graph" && len(v.directed) == 1:
-		v.props[v.nameOf(e.Attr("key"))] = text
+		v.Graph.Set(e.Attr("key"), text)
+	case e.Name == "data" && e.Parent == "graph" && v.Depth() == 1:
+		v.Props[v.nameOf(e.Attr("key"))] = text
 	case v.yEd.close(e, text):
-		v.graph.Set(network.OwnLabel, text)
+		v.Graph.Set(network.OwnLabel, text)
 	}
 	return nil
-}
-
-// job finishes the graph that has just been read.
-func (v *visitor) job() format.Job {
-	if v.failure.Err != nil {
-		return format.Done(v.failure)
-	}
-	return v.graph.Job(v.id, v.props, v.options)
 }
 
 // nameOf returns the name of a graph's property. Nodes may have a key of the same id.
