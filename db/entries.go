@@ -1,8 +1,10 @@
 package db
 
 import (
+	"fmt"
 	"math"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/index"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/index/lsm"
@@ -18,11 +20,15 @@ func computeEntries(s *store.Snapshot, from, to uint64, use func(serial uint64, 
 	if err != nil {
 		return err
 	}
-	return s.Graphs(from, to, func(r store.Stored, embedding []byte) error {
-		if sealed, ok := embeddings[r.Serial]; ok {
-			embedding = sealed
+	return s.Encoded(from, to, func(r store.Encoded) error {
+		g, err := graph.Decode(r.Graph)
+		if err != nil {
+			return fmt.Errorf("%w: the graph of %q: %w", ErrCorrupt, r.ID, err)
 		}
-		return use(r.Serial, index.NewEntry(r.ID, r.Graph), embedding)
+		if sealed, ok := embeddings[r.Serial]; ok {
+			r.Embedding = sealed
+		}
+		return use(r.Serial, index.NewEntry(r.ID, g), r.Embedding)
 	})
 }
 

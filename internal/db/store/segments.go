@@ -148,30 +148,6 @@ func (b *Batch) DropEmbeddings(from, to uint64) {
 	}
 }
 
-// Graphs calls use with the id and the graph of each record whose serial number is at
-// least from and below to, and with any embedding that it has outside the segments,
-// which lasts only for the call.
-func (s *Snapshot) Graphs(from, to uint64, use func(r Stored, embedding []byte) error) error {
-	embeddings, err := newCursor(s.pebble, key(embeddingFamily, s.meta.Generation, from), key(embeddingFamily, s.meta.Generation, to))
-	if err != nil {
-		return err
-	}
-	defer embeddings.Close()
-	for r, err := range s.RecordsBetween(from, to, GraphField) {
-		var embedding []byte
-		if err == nil {
-			embedding, err = embeddings.at(r.Serial)
-		}
-		if err == nil {
-			err = use(r, embedding)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // CompactIndexes frees the space of the embeddings and entries that were dropped, and
 // of the segments from one up to another that were, unless a snapshot holds them.
 func (s *Store) CompactIndexes(ctx context.Context, from, to uint64) error {

@@ -108,8 +108,8 @@ func (c *Checker) records(ctx context.Context, s *store.Snapshot, tombstones bit
 		to, embed, stored := min(from+math.MaxUint16, sealed), Embedder(none), map[uint64][]byte{}
 		if from >= sealed {
 			to, embed = min(from+math.MaxUint16, s.Meta().NextSerial), c.Embed
-			err = s.Graphs(from, to, func(r store.Stored, embedding []byte) error {
-				stored[r.Serial] = append([]byte(nil), embedding...)
+			err = s.Encoded(from, to, func(r store.Encoded) error {
+				stored[r.Serial] = append([]byte(nil), r.Embedding...)
 				return nil
 			})
 		}
