@@ -44,7 +44,7 @@ func (j *job) openOther(path string) (other connection, err error) {
 	case isURL(path):
 		other, err = remote.NewClient(path, nil)
 	default:
-		other, err = openFolder(path, &simdb.Options{ReadOnly: true, CacheSize: int64(j.Cache) << 20})
+		other, err = j.openFolder(path, &simdb.Options{ReadOnly: true, CacheSize: int64(j.Cache) << 20})
 	}
 	if err != nil {
 		return nil, err

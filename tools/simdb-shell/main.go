@@ -38,7 +38,7 @@ type invocation struct {
 	settings
 	Help    bool     `short:"h" help:"Show this help."`
 	Version bool     `help:"Show the version."`
-	Demo    bool     `help:"Load a sample of drugs, train, and search for aspirin."`
+	Demo    bool     `help:"Load a sample of drugs, and search for aspirin."`
 	Command []string `arg:"" optional:"" passthrough:"partial"`
 }
 

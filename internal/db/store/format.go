@@ -27,6 +27,16 @@ var upgrades = [...][]func(*Store) error{
 	formatNumbered: {(*Store).addColumns, (*Store).numberCommits},
 }
 
+// IsOutdated reports whether the folder at path holds a database that its next writer will upgrade.
+func IsOutdated(path string) bool {
+	f, err := locate(path)
+	if err != nil {
+		return false
+	}
+	version, _ := f.inspect()
+	return version >= formatFirst && version < formatNewest
+}
+
 // upgrade brings a store that is open for writing to the newest format.
 func (s *Store) upgrade() error {
 	for s.format < formatNewest {
