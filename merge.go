@@ -23,9 +23,9 @@ import (
 // The parts must have read their graphs with the same options, or a search gets
 // [ErrLabelOptions]. Estimates in Fast are comparable only if they share a model.
 //
-// Match, Scan and Pairs go through the parts in turn, and Stats are sums. The model is that
-// of the first part. Dedupe, Join, Cluster, Pick, Eval, Recall, Check, Backup, a Sample and writes are
-// [errors.ErrUnsupported]. A part that is itself a Merge counts as its own parts.
+// Match, Scan and Pairs go through the parts in turn, unless a Scan is sorted, and Stats are sums.
+// The model is that of the first part. Dedupe, Join, Cluster, Pick, Contrast, Eval, Recall, Check, Backup,
+// a Sample and writes are [errors.ErrUnsupported]. A part that is itself a Merge counts as its own parts.
 func Merge(parts ...Searcher) Searcher {
 	var m merged
 	for _, part := range parts {

@@ -19,7 +19,8 @@ type LoadRequest struct {
 	Options LoadOptions
 }
 
-// A LoadPairsRequest holds those of [DB.LoadPairs]. Name is what errors call the upload.
+// A LoadPairsRequest holds the arguments of [DB.LoadPairs]. Name is what errors call the
+// [Request.Upload].
 type LoadPairsRequest struct {
 	Name    string
 	Options PairOptions
@@ -117,4 +118,13 @@ func (d *DB) answerLabel(ctx context.Context, r LabelRequest, send sender) error
 		return err
 	}
 	return cmp.Or(send(Row{Label: report}), err)
+}
+
+func inTemporaryFolder(body func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "simdb-")
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrIO, err)
+	}
+	defer os.RemoveAll(dir)
+	return body(dir)
 }

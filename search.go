@@ -46,9 +46,9 @@ type SearchOptions struct {
 	// Effort trades time for recall in Fast and Refined. It defaults to 1, and
 	// [DB.Recall] measures what other values give.
 	Effort float64
-	// Timeout, if not 0, stops the solver that long after the start of each query,
-	// which then has the best hits so far. A filter's time counts, and if it takes
-	// all there are no hits. Reading the indexes comes first; the context limits that.
+	// Timeout, if not 0, ends each query that long after its start, with the best hits so far.
+	// The time of a filter and of the shortlist counts, and if they take all there may be none.
+	// Indexing the newest records in memory comes first; the context limits that.
 	Timeout time.Duration
 	// Partial lets a cluster answer without a shard that cannot serve, in place of
 	// [ErrUnavailable]. The result is then Incomplete.

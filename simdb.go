@@ -72,8 +72,9 @@ type DB struct {
 // is absent or empty. That costs the same at any size: searches read what they need.
 //
 // Opening for writing upgrades a database of an earlier format, after which
-// earlier versions refuse it. A database that has lost acknowledged writes gets
-// [ErrCorrupt], and is left as it is for [Salvage].
+// earlier versions refuse it. Until then, a reader's first search must index it all.
+// A database that has lost acknowledged writes gets [ErrCorrupt], and is left as it is
+// for [Salvage].
 func Open(path string, opts *Options) (*DB, error) {
 	o := orZero(opts)
 	if path == "" {
@@ -195,8 +196,10 @@ func (t turn) with(ctx context.Context, body func() error) error {
 
 // Progress reports how far a long call has come.
 type Progress struct {
-	Stage       string // "load", "label", "teacher", "student", "embed", "recall", "check", "dedupe", "match", "join", "cluster", "pick" or "salvage"
-	Done, Total int    // Total is 0 if it is not known
+	// Stage names the work, as "load", "label", "teacher", "student", "embed", "recall", "check"
+	// and "dedupe" do. Other calls have stages of their own, and there may come to be more.
+	Stage       string
+	Done, Total int // Total is 0 if it is not known
 
 	// These are set while a network trains.
 	Loss, ValidationLoss float64
@@ -218,4 +221,16 @@ func orZero[Options any](opts *Options) (o Options) {
 		o = *opts
 	}
 	return o
+}
+
+// limitTo returns a context that ends after a timeout, unless that is 0.
+func limitTo(ctx context.Context, timeout time.Duration) (_ context.Context, cancel context.CancelFunc, _ error) {
+	switch {
+	case timeout < 0:
+		return nil, nil, badOption("Timeout", "the timeout %v is negative", timeout)
+	case timeout == 0:
+		return ctx, func() {}, nil
+	}
+	ctx, cancel = context.WithTimeout(ctx, timeout)
+	return ctx, cancel, nil
 }

@@ -23,8 +23,8 @@ func (m *Model) Kind() graph.PairKind { return m.parts().Kind }
 // Architecture returns the design of m.
 func (m *Model) Architecture() Architecture { return Architecture(m.parts().Architecture) }
 
-// Costs returns the text of those that m was trained for, as
-// similarity.Costs.String gives it.
+// Costs returns the edit costs that m was trained for, as
+// similarity.Costs.String spells them.
 func (m *Model) Costs() string { return cmp.Or(m.parts().Costs.Text, "unit") }
 
 // Directed reports whether m was trained for directed graphs.
