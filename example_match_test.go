@@ -22,3 +22,19 @@ func ExampleDB_Match() {
 	// acetic acid contains [CX3]=O at [1 2]
 	// 2 0
 }
+
+func ExampleDB_Search_contains() {
+	db, done := openSolvents()
+	defer done()
+	ethanol, err := db.Get(ctx, "ethanol")
+	check(err)
+
+	result, err := db.Search(ctx, ethanol.Graph, &simdb.SearchOptions{Contains: "C=O"})
+	check(err)
+	for _, hit := range result.Hits {
+		fmt.Println(hit.ID, hit.Distance)
+	}
+	// Output:
+	// acetic acid 2
+	// acetone 3
+}

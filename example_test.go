@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"gonum.org/v1/gonum/graph/simple"
 
@@ -208,6 +209,41 @@ func ExampleDB_Scan() {
 	// Output:
 	// acetone
 	// ether
+}
+
+func ExampleDB_Scan_sorted() {
+	db, done := openSolvents()
+	defer done()
+
+	for r, err := range db.Scan(ctx, &simdb.ScanOptions{Sort: "bp", Descending: true, Limit: 2}) {
+		check(err)
+		fmt.Println(r.ID, r.Props["bp"])
+	}
+	// Output:
+	// acetic acid 118
+	// pyridine 115
+}
+
+func ExampleDB_Check() {
+	db, done := openSolvents()
+	defer done()
+
+	report, err := db.Check(ctx, &simdb.CheckOptions{Rebuild: true})
+	check(err)
+	fmt.Println(report.Graphs, "graphs,", len(report.Problems), "problems")
+	// Output: 12 graphs, 0 problems
+}
+
+func ExampleDB_Shutdown() {
+	db, done := openSolvents()
+	defer done()
+
+	patience, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	check(db.Shutdown(patience))
+	_, err := db.Stats(ctx)
+	fmt.Println(err)
+	// Output: the database is closed
 }
 
 func ExampleDB_Dedupe() {

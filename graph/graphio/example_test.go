@@ -96,3 +96,8 @@ func ExampleWriter() {
 	// {"id":"methoxide","nodes":["C","O"],"edges":[[0,1,"single"]],"atoms":["C",{"element":"O","charge":-1,"hydrogens":0}],"bonds":[[0,1]],"stereo":{}}
 	// {"a":"methoxide","b":"ethanol","ged":2}
 }
+
+func ExampleReadSMARTS() {
+	fmt.Println(graphio.ReadSMARTS("testdata/alerts.smarts"))
+	// Output: [{2 cN=Nc azo} {3 [CX3H1]=O aldehyde}] <nil>
+}
