@@ -17,7 +17,7 @@ import (
 	"example.com/simdb/wl"
 )
 
-// ContrastOptions say which classes of graphs are to be told apart.
+// ContrastOptions say which classes of graphs are to be told apart. By must be set.
 type ContrastOptions struct {
 	// By names the [Field] that has the classes, up to 100. If most of its values are numbers,
 	// the classes are "low" and "high", on either side of the median; but two numbers, or up

@@ -22,10 +22,10 @@
 // A [Request] is a question as a plain value, for code that should work on any
 // [Searcher]: a database, a [Merge] of several, or one that is reached over a wire.
 //
-// Every options argument may be nil, and its zero value is the default. Every
-// method is safe for concurrent use, and every write that returns nil survives
-// a power cut. The package never prints. Progress callbacks run on the
-// goroutine of the call, unless their documentation says otherwise.
+// Options may be nil, and their zero value is the default, except where they say
+// that a field must be set. Every method is safe for concurrent use, and every write
+// that returns nil survives a power cut. The package never prints. Progress callbacks
+// run on the goroutine of the call, unless their documentation says otherwise.
 //
 // Graphs and records are in package graph, file formats in graph/graphio, and
 // edit paths in package similarity.

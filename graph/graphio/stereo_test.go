@@ -282,7 +282,6 @@ func TestWhatCannotBeKeptIsNamed(t *testing.T) {
 	}
 	expectWarnings(t, stream(t, "f.smi", "C[C@H](N)O.[Na+] |f:0.1,lp:2:1,3:2,&1:1| m\n", nil))
 	expectWarnings(t, stream(t, "f.smi", "C/C=C/C=C=C/C=C/C=C=C=C m\n", nil))
-	expect(t, describe(stream(t, "f.smi", "CO |^1:2| m\n", nil)), `bad 0:1: SMILES "CO |^1:2|": its extension "^1:2" names an atom or a bond that it does not have`)
 }
 
 const haptic = `m

@@ -1,14 +1,12 @@
 package smiles
 
 import (
-	"fmt"
 	"html"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/internal/graph/molecule"
 )
 
@@ -17,14 +15,17 @@ import (
 var feature = regexp.MustCompile(`\$[^$]*\$|\([^)]*\)|(&\d+|o\d+|\^[1-7]|a|c|t|ctu|w|C|H|Z):([\d.]+(?:,[\d.]+)*)|[^,]+`)
 
 // extend applies the features that say which molecule is meant. They number atoms
-// and bonds from 0, in the order of the text.
-func (p *parser) extend(extension string) error {
+// and bonds from 0, in the order of the text. A list that names one which is not there was
+// written for another text, so none of it counts.
+func (p *parser) extend(extension string) {
 	relative := false
 	for _, match := range feature.FindAllStringSubmatch(extension, -1) {
 		switch text, tag := match[0], match[1]; {
 		case tag != "":
-			if !p.applyList(tag, strings.Split(match[2], ",")) {
-				return fmt.Errorf("its extension %s names an atom or a bond that it does not have", format.Excerpt(text))
+			if places, ok := p.locate(tag, match[2]); ok {
+				p.applyList(tag, places)
+			} else {
+				p.misnumbered = true
 			}
 		case text == "r":
 			relative = true
@@ -44,7 +45,6 @@ func (p *parser) extend(extension string) error {
 		p.mol.Groups = append(p.mol.Groups, racemate)
 	}
 	p.mol.Changed()
-	return nil
 }
 
 // applyLabels names the wildcards. The labels of real atoms are remarks.
@@ -67,10 +67,16 @@ func (p *parser) applyLabels(text string) {
 
 var labelEnd = regexp.MustCompile(`&#\d+;|;`)
 
-// applyList applies a feature to each of its items, and reports whether all exist.
-func (p *parser) applyList(tag string, items []string) bool {
-	var group []int32
-	for _, item := range items {
+// A place is what an item of a list names: an atom or a bond, or as "atom.bond" a bond and one of its ends.
+type place struct {
+	atom, bond int32
+	paired     bool
+}
+
+// locate returns the places in the list of a feature, and whether all exist.
+func (p *parser) locate(tag, list string) (places []place, ok bool) {
+	ofBonds := slices.Contains([]string{"C", "H", "Z", "c", "t", "ctu"}, tag)
+	for item := range strings.SplitSeq(list, ",") {
 		first, second, paired := strings.Cut(item, ".")
 		atom, okAtom := below(first, len(p.mol.Atoms))
 		bond, okBond := below(first, len(p.mol.Bonds))
@@ -78,32 +84,41 @@ func (p *parser) applyList(tag string, items []string) bool {
 			bond, okBond = below(second, len(p.mol.Bonds))
 			okBond = okBond && okAtom && (p.mol.Bonds[bond].U == atom || p.mol.Bonds[bond].V == atom)
 		}
+		if ofBonds && !okBond || !ofBonds && !okAtom {
+			return nil, false
+		}
+		places = append(places, place{atom, bond, paired})
+	}
+	return places, true
+}
+
+// applyList applies a feature at each of its places.
+func (p *parser) applyList(tag string, places []place) {
+	var group []int32
+	for _, at := range places {
 		switch {
-		case tag == "w" && okAtom:
-			p.unsettle(atom)
-		case (tag == "C" || tag == "H" || tag == "Z") && okBond:
-			b := &p.mol.Bonds[bond]
+		case tag == "w":
+			p.unsettle(at.atom)
+		case tag == "C" || tag == "H" || tag == "Z":
+			b := &p.mol.Bonds[at.bond]
 			if b.Order = molecule.Zero; tag == "C" {
 				b.Order = molecule.Dative
 			}
-			if paired && b.V == atom {
+			if at.paired && b.V == at.atom {
 				b.U, b.V = b.V, b.U
 			}
-		case (tag == "c" || tag == "t" || tag == "ctu") && okBond:
-			p.setMark(bond, map[string]molecule.Mark{"c": molecule.Cis, "t": molecule.Trans, "ctu": molecule.Either}[tag])
-		case tag[0] == '^' && okAtom:
-			p.setRadical(atom, tag[1])
-		case strings.ContainsRune("&oa", rune(tag[0])) && okAtom:
-			group = append(group, atom)
+		case tag == "c" || tag == "t" || tag == "ctu":
+			p.setMark(at.bond, map[string]molecule.Mark{"c": molecule.Cis, "t": molecule.Trans, "ctu": molecule.Either}[tag])
+		case tag[0] == '^':
+			p.setRadical(at.atom, tag[1])
 		default:
-			return false
+			group = append(group, at.atom)
 		}
 	}
 	if group != nil {
 		kind := map[byte]molecule.GroupKind{'a': molecule.Abs, '&': molecule.And, 'o': molecule.Or}[tag[0]]
 		p.mol.Groups = append(p.mol.Groups, molecule.Group{Kind: kind, Atoms: group})
 	}
-	return true
 }
 
 func below(digits string, limit int) (int32, bool) {

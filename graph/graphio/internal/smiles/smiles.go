@@ -24,11 +24,16 @@ func Parse(text string, o format.Options) (r graph.Record, warnings []string, er
 	if p.ignored {
 		warnings = []string{ignoredWarning}
 	}
+	if p.misnumbered {
+		warnings = append(warnings, misnumberedWarning)
+	}
 	r, err = format.MoleculeRecord(&p.mol, o)
 	return r, warnings, err
 }
 
 const ignoredWarning = "some SMILES have what simdb does not store: atom maps, stereo other than that of tetrahedral centres and lone double bonds, or in an extension coordinates, remarks or S-groups"
+
+const misnumberedWarning = "the extensions of some SMILES name an atom or a bond that is not there, so those stereo groups, radicals or bonds are left out; write the file again with the program that made it"
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
@@ -50,6 +55,8 @@ type parser struct {
 	runs    []run
 	wild    []int32 // the unwritten bonds of wildcards
 	ignored bool    // the text says something that a molecule cannot hold
+
+	misnumbered bool // a list in its extension was left out
 }
 
 // An atom is how one was written.
@@ -78,7 +85,7 @@ type openRing struct {
 func (p *parser) parse(text string) error {
 	text, extension := cutExtension(text)
 	p.mol.Reset()
-	p.centres, p.slashes, p.wild, p.ignored = p.centres[:0], p.slashes[:0], p.wild[:0], false
+	p.centres, p.slashes, p.wild, p.ignored, p.misnumbered = p.centres[:0], p.slashes[:0], p.wild[:0], false, false
 	p.text, p.at, p.last, p.bond = text, 0, noAtom, bond{}
 	p.atoms, p.implied, p.branches, p.rings = p.atoms[:0], p.implied[:0], p.branches[:0], p.rings[:0]
 	for p.at < len(text) {
@@ -103,7 +110,8 @@ func (p *parser) parse(text string) error {
 	if err := p.settleAromatic(); err != nil || extension == "" {
 		return err
 	}
-	return p.extend(extension)
+	p.extend(extension)
+	return nil
 }
 
 // bare holds the elements of one letter that need no brackets.
