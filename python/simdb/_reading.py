@@ -63,8 +63,9 @@ class Reading(Handle):
     """The methods that read records."""
 
     def stats(self) -> Stats:
-        """Returns the size of the database, and its model."""
-        return decode(Stats, self._all({"stats": True})["stats"])
+        """Returns the size of the database, its model, and in a cluster its replicas."""
+        members = self._all({"stats": True})
+        return decode(Stats, {**members["stats"], "replicas": members.get("replicas", [])})
 
     def read_options(self) -> ReadOptions:
         """Returns the options that the first load fixed."""

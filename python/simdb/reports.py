@@ -94,6 +94,19 @@ class ModelStats:
 
 
 @dataclass(kw_only=True)
+class ReplicaStats:
+    """One copy of a shard of a cluster, or of its catalogue."""
+
+    shard: str
+    node: str
+    state: str
+    """`serving`, `catching up`, `moving`, `diverged` or `down`."""
+    graphs: int
+    lag: int
+    """In entries of the shard's log, behind the furthest replica."""
+
+
+@dataclass(kw_only=True)
 class Stats:
     """The size of a database."""
 
@@ -103,6 +116,8 @@ class Stats:
     pairs: int
     disk_bytes: int
     model: ModelStats | None = None
+    replicas: list[ReplicaStats] = field(default_factory=list)
+    """Those of a cluster. One database has none."""
 
 
 @dataclass(kw_only=True)

@@ -97,7 +97,7 @@ def test_variants_of_a_method_have_its_options() -> None:
 def test_every_row_has_a_class_with_all_its_members(description: Schema) -> None:
     schemas = description["components"]["schemas"]
     for member, schema in schemas["Row"]["properties"].items():
-        if (name := name_of(schema)) and member not in NO_ATTRIBUTE["Row"]:
+        if (name := name_of(schema.get("items", schema))) and member not in NO_ATTRIBUTE["Row"]:
             assert_covers(name, schemas)
     assert_covers("Graph", schemas)
 
