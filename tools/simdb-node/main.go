@@ -9,11 +9,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -22,7 +24,12 @@ import (
 	"example.com/simdb/remote"
 )
 
+// version is set by the linker in a release.
+var version string
+
 type commands struct {
+	Version kong.VersionFlag `help:"Show the version."`
+
 	Run    runCommand    `cmd:"" default:"withargs" help:"Run a node. This is the default; run --help lists its flags."`
 	Import importCommand `cmd:"" help:"Bring databases, or the backup of a cluster, into a cluster."`
 	Retire retireCommand `cmd:"" help:"Move all replicas off a node, which may be dead."`
@@ -43,7 +50,9 @@ func main() {
 
 // run returns 2 for a mistake in the arguments, and 1 for any other failure.
 func (p *process) run(args []string) (status int) {
+	info, _ := debug.ReadBuildInfo() // which a module has
 	parser := kong.Must(new(commands), kong.Name("simdb-node"), kong.Writers(p.stdout, p.stderr),
+		kong.Vars{"version": "simdb-node " + cmp.Or(version, info.Main.Version)},
 		kong.Description("A node of a simdb cluster. Nodes and clients take their token from SIMDB_TOKEN."))
 	command, err := parser.Parse(args)
 	if status = 2; err == nil {
