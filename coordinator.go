@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"iter"
 
+	"example.com/simdb/encoder"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/graph/shape"
+	"example.com/simdb/internal/learn"
+	"example.com/simdb/similarity"
 )
 
 // These are the clusterHooks with which a node checks a request, and merges the answers of shards.
@@ -64,6 +67,18 @@ func (clusterHooks) CheckModel(data []byte, schema *graphio.Options) error {
 		return err
 	}
 	return checkModel(model, metaOf(schema).Settings.Shape())
+}
+
+func (clusterHooks) CostsName(costs similarity.Costs) string { return costsName(costs.String()) }
+
+func (clusterHooks) RecallOptions(o RecallOptions, file []byte) (_ learn.RecallOptions, err error) {
+	var model *encoder.Model
+	if file != nil {
+		if model, err = decodeModel(file); err != nil {
+			return learn.RecallOptions{}, err
+		}
+	}
+	return o.complete(model)
 }
 
 func (clusterHooks) Note(report *LoadReport, notes graphio.Notes) { report.note(notes) }

@@ -61,20 +61,10 @@ func (d *DB) Recall(ctx context.Context, opts *RecallOptions) (report *RecallRep
 }
 
 func (d *DB) recall(ctx context.Context, o RecallOptions) (report *RecallReport, err error) {
-	const negative = "the numbers of queries and of neighbours cannot be negative"
-	if o.K < 0 {
-		return nil, badOption("K", negative)
-	} else if o.Queries < 0 {
-		return nil, badOption("Queries", negative)
-	}
-	options := learn.RecallOptions{
-		IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress),
-	}
-	err = d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) (err error) {
-		if _, other := s.modelFor(o.Costs); other != "" && slices.Contains(o.Modes, Fast) {
-			return errOtherCosts(other, o.Costs)
-		}
-		if options.Settings, err = o.settings(engine.Model); err != nil {
+	err = d.viewIndexed(ctx, o.Costs, func(s *state, engine *plan.Engine) error {
+		model, _ := s.model() // a damaged one is none
+		options, err := o.complete(model)
+		if err != nil {
 			return err
 		}
 		trials, queries, err := learn.Recall(ctx, collection{state: s, engine: engine}, options)
@@ -88,6 +78,25 @@ func (d *DB) recall(ctx context.Context, o RecallOptions) (report *RecallReport,
 		return nil
 	})
 	return report, err
+}
+
+// complete checks o and gives it its defaults, for a model that may be nil.
+func (o *RecallOptions) complete(model *encoder.Model) (options learn.RecallOptions, err error) {
+	const negative = "the numbers of queries and of neighbours cannot be negative"
+	switch {
+	case o.K < 0:
+		return options, badOption("K", negative)
+	case o.Queries < 0:
+		return options, badOption("Queries", negative)
+	case model == nil || model.Costs() == o.Costs.String():
+	case slices.Contains(o.Modes, Fast):
+		return options, errOtherCosts(costsName(model.Costs()), o.Costs)
+	default:
+		model = nil
+	}
+	options = learn.RecallOptions{IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress)}
+	options.Settings, err = o.settings(model)
+	return options, err
 }
 
 // settings lists each mode at each of its efforts, for a model that may be nil.

@@ -31,6 +31,18 @@ func (clusterHooks) Digest(ctx context.Context, d *DB) (digest uint64, err error
 var errRehearsed = errors.New("the write was only rehearsed")
 
 func (clusterHooks) Write(ctx context.Context, d *DB, schema *graphio.Options, r Request, marks map[uint64][]byte) error {
+	return d.writeWithMarks(ctx, schema, r, marks, (*transaction).putPairs)
+}
+
+func (clusterHooks) WriteOwnPairs(ctx context.Context, d *DB, schema *graphio.Options, r Request, marks map[uint64][]byte) error {
+	return d.writeWithMarks(ctx, schema, r, marks, func(t *transaction, pairs []graph.Pair) error {
+		m := t.Meta()
+		defer t.SetOwnPairs(m.OwnPairs || m.Pairs == 0)
+		return t.putPairs(pairs)
+	})
+}
+
+func (d *DB) writeWithMarks(ctx context.Context, schema *graphio.Options, r Request, marks map[uint64][]byte, putPairs func(*transaction, []graph.Pair) error) error {
 	err := d.callToWrite(ctx, func(ctx context.Context) error {
 		ready, err := d.prepareAll(ctx, r.Put)
 		if err != nil {
@@ -43,7 +55,7 @@ func (clusterHooks) Write(ctx context.Context, d *DB, schema *graphio.Options, r
 			for _, step := range []func() error{
 				func() error { return t.adoptSchema(schema) }, func() error { return t.replaceAll(r.Put, ready) },
 				func() error { return t.update(ctx, r.Update) }, func() error { return t.deleteAll(r.Delete) },
-				func() error { return t.putPairs(r.PutPairs) }, func() error { return t.setMarks(marks) },
+				func() error { return putPairs(t, r.PutPairs) }, func() error { return t.setMarks(marks) },
 			} {
 				if err := step(); err != nil {
 					return err
@@ -130,6 +142,52 @@ func (clusterHooks) LoadPairs(ctx context.Context, d *DB, schema *graphio.Option
 			return t.setMarks(marks(stored, rejected))
 		})
 	})
+}
+
+func (clusterHooks) Install(ctx context.Context, d *DB, file []byte, heldOut []string) error {
+	model, err := decodeModel(file)
+	if err != nil {
+		return err
+	}
+	return d.callToWrite(ctx, func(ctx context.Context) error {
+		var serials []uint64
+		if err := d.view(func(s *state) error {
+			for _, id := range heldOut {
+				if ref, err := s.Find(id); err == nil {
+					serials = append(serials, ref.Serial)
+				} else if !errors.Is(err, ErrNotFound) {
+					return err
+				}
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		return d.trainer.with(ctx, func() error { return d.installUnembedded(ctx, model, serials) })
+	})
+}
+
+func (clusterHooks) Embed(ctx context.Context, d *DB) error {
+	return d.callToWrite(ctx, func(ctx context.Context) error {
+		lacking := false
+		if err := d.view(func(s *state) error { lacking = s.Meta().Unembedded; return nil }); err != nil || !lacking {
+			return err
+		}
+		return d.rebuild(ctx, nil)
+	})
+}
+
+func (clusterHooks) HeldOut(ctx context.Context, d *DB) (ids []string, err error) {
+	err = d.read(ctx, func(_ context.Context, s *state) error {
+		serials, err := s.HeldOut()
+		for i := 0; i < len(serials) && err == nil; i++ {
+			var r graph.Record
+			r, err = s.Record(serials[i], 0)
+			ids = append(ids, r.ID)
+		}
+		return err
+	})
+	return ids, err
 }
 
 func (clusterHooks) Settle(ctx context.Context, d *DB) error {

@@ -31,14 +31,17 @@ func (n *Node) stats(ctx context.Context, send sender) error {
 	})...); err != nil {
 		return err
 	}
-	sum := parts[n.catalogue()]
-	if sum.Graphs, sum.Nodes, sum.Edges = 0, 0, 0; sum.Model != nil {
-		sum.Model.Generation = v.state(n.catalogue()).Model.Generation
+	all := parts[n.catalogue()]
+	if all.Graphs, all.Nodes, all.Edges = 0, 0, 0; all.Model != nil {
+		all.Model.Generation = v.state(n.catalogue()).Model.Generation
 	}
 	for _, s := range parts[:n.shards] {
-		sum.Graphs, sum.Nodes, sum.Edges, sum.DiskBytes = sum.Graphs+s.Graphs, sum.Nodes+s.Nodes, sum.Edges+s.Edges, sum.DiskBytes+s.DiskBytes
+		if all.Model != nil && s.Model != nil && s.Model.Unembedded {
+			all.Model.Unembedded = true
+		}
+		all.Graphs, all.Nodes, all.Edges, all.DiskBytes = all.Graphs+s.Graphs, all.Nodes+s.Nodes, all.Edges+s.Edges, all.DiskBytes+s.DiskBytes
 	}
-	return send(simdb.Row{Stats: &sum})
+	return send(simdb.Row{Stats: &all})
 }
 
 // replicas lists those that have answered, and the members that have not.
@@ -56,6 +59,8 @@ func (n *Node) replicas(c census) (list []simdb.ReplicaStats) {
 			switch {
 			case !answered:
 				row.State, row.Lag = "down", 0
+			case s.Diverged:
+				row.State, row.Lag = "diverged", 0
 			case !s.Ready:
 				row.State = "catching up"
 			case !furthest.Config.Has(node):
@@ -82,6 +87,11 @@ func (n *Node) check(ctx context.Context, r simdb.Request, send sender) error {
 		}
 		report.Problems = append(report.Problems, fmt.Sprintf(format, args...))
 	}
+	var members []string
+	for _, group := range groups {
+		members = append(members, v.state(group).Config.Members...)
+	}
+	n.takeCensus(ctx, members...) // so that one which is down is waited for only once
 	for _, group := range groups {
 		checks, err := n.checkGroup(ctx, group, r)
 		if err != nil {
@@ -126,8 +136,6 @@ func (n *Node) checkGroup(ctx context.Context, group int, r simdb.Request) ([]re
 	members := c.roll(group).Furthest().Config.Members
 	if len(members) == 0 {
 		return nil, n.unavailable(group, errNoReplica)
-	} else if !c.hasAll(members) {
-		c = n.takeCensus(ctx, members...)
 	}
 	audit, err := n.append(ctx, group, &replica.Entry{Audit: true})
 	if err != nil {

@@ -2,8 +2,6 @@ package cluster
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"iter"
 
 	"example.com/simdb"
@@ -54,9 +52,9 @@ func (n *Node) answer(ctx context.Context, r simdb.Request, send sender) error {
 	case r.Train != nil:
 		return n.train(ctx, r, send)
 	case r.ImportModel:
-		return n.importModel(ctx, r.Upload)
+		return n.importModel(ctx, r.Upload, send)
 	case r.RemoveModel:
-		return fmt.Errorf("%w: a cluster does not remove its model; train or import another in its place", errors.ErrUnsupported)
+		return n.switchModel(ctx, nil, nil)
 	case r.Retire != "":
 		return n.retire(ctx, r.Retire)
 	case r.Check != nil:
@@ -75,14 +73,12 @@ func (n *Node) answer(ctx context.Context, r simdb.Request, send sender) error {
 		return n.get(ctx, r.Get, send)
 	case r.Diff != nil, r.Common != nil:
 		return relay(ctx, simdb.Merge(n), r, send)
-	case r.Pairs, r.Eval != nil, r.Embed != nil, r.ExportModel:
-		v, err := n.view(ctx, n.catalogue())
-		if err != nil {
-			return err
-		}
-		return v.request(ctx, n.catalogue(), r, send)
 	case r.Recall != nil:
-		return fmt.Errorf("%w: a cluster does not measure its recall; compare its searches with exact ones", errors.ErrUnsupported)
+		return n.recall(ctx, *r.Recall, send)
+	case r.Eval != nil && len(r.Eval.Truth) > 0:
+		return n.evalTruth(ctx, r, send)
+	case r.Pairs, r.Eval != nil, r.Embed != nil, r.ExportModel:
+		return n.askCatalogue(ctx, r, send)
 	}
 	v, err := n.viewShards(ctx, r.Search != nil && r.Search.Options.Partial || r.Match != nil && r.Match.Options.Partial)
 	if err != nil {

@@ -2,17 +2,20 @@ package cluster
 
 import (
 	"archive/tar"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"example.com/simdb"
+	"example.com/simdb/builtin"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/testing/graphtest"
@@ -53,6 +56,8 @@ func lines(rows []simdb.Row) (list []string) {
 			list = append(list, fmt.Sprint(row.Match.Pattern, row.Match.ID))
 		case row.Stats != nil:
 			list = append(list, fmt.Sprint(row.Stats.Graphs, row.Stats.Nodes, row.Stats.Edges, row.Stats.Pairs))
+		case row.Contrast != nil:
+			list = append(list, fmt.Sprint(row.Contrast.Sizes, *row.Contrast.Split, row.Contrast.Tests, row.Contrast.Patterns[0].P))
 		case row.Comparison != nil:
 			list = append(list, fmt.Sprint(row.Comparison.Upper))
 		case row.Replicas == nil:
@@ -141,6 +146,7 @@ func TestReadsAreThoseOfOneDatabase(t *testing.T) {
 		"a sorted page": {Scan: &simdb.ScanOptions{Sort: "size", Descending: true, Offset: 30, Limit: 20}},
 		"counts":        {Match: &simdb.MatchRequest{Patterns: patterns, Count: true}},
 		"limited":       {Match: &simdb.MatchRequest{Patterns: patterns, Count: true, Options: simdb.MatchOptions{Limit: 7}}},
+		"patterns":      {Contrast: &simdb.ContrastOptions{By: "size", Alpha: 1, Where: "nodes < 12", Timeout: time.Hour}},
 		"diff":          {Diff: &simdb.CompareRequest{A: queries[0], B: queries[3]}},
 	} {
 		w.answers(what, true, r)
@@ -246,34 +252,59 @@ func TestOneSchemaWinsARace(t *testing.T) {
 	r.equal("the records", r.ids(r.nodes[1-winner]), []string{nodeName(winner) + "000"})
 }
 
-func TestOneModelServesAllShards(t *testing.T) {
-	r := newRig(t, 2, 2, 1)
-	r.do(r.nodes[0], loadOf(molecules(1, "m", 60), csv))
-	for _, n := range []int{100, 150} {
-		report := r.do(r.nodes[1], simdb.Request{Label: &simdb.LabelRequest{N: n}})[0].Label
-		r.equal("the pairs", []int{report.Total, len(r.do(r.nodes[0], simdb.Request{Pairs: true}))}, []int{n, n})
+// kindsOfRow returns the fields that any of the rows has.
+func kindsOfRow(rows []simdb.Row) map[string]bool {
+	kinds := make(map[string]bool)
+	for _, row := range rows {
+		for field, value := range reflect.ValueOf(row).Fields() {
+			if !value.IsZero() && field.Name != "Replicas" {
+				kinds[field.Name] = true
+			}
+		}
 	}
-	if _, err := try(r.nodes[0], simdb.Request{ImportModel: true, Upload: strings.NewReader("no model")}); !errors.Is(err, simdb.ErrCorrupt) {
-		t.Errorf("a bad model: got %v", err)
-	}
-	if _, err := try(r.nodes[0], simdb.Request{RemoveModel: true}); !errors.Is(err, errors.ErrUnsupported) || !strings.Contains(err.Error(), "its model") {
-		t.Errorf("a removal: got %v", err)
-	}
-	r.do(r.nodes[0], simdb.Request{Train: &simdb.TrainOptions{Budget: time.Second}})
-	r.equal("the generation", r.do(r.nodes[1], simdb.Request{Stats: true})[1].Stats.Model.Generation, 1)
+	return kinds
+}
 
-	db, err := simdb.Open(t.TempDir(), nil)
-	r.must(err)
-	defer db.Close()
-	var model strings.Builder
-	for _, row := range r.do(r.nodes[1], simdb.Request{ExportModel: true}) {
-		model.Write(row.Bytes)
+func TestEveryKindOfRequestIsServed(t *testing.T) {
+	w := newTwin(t, 1, 2, 1)
+	a, b := graph.Record{ID: "m001"}, graph.Record{ID: "m002"}
+	model, err := io.ReadAll(builtin.Model())
+	w.must(err)
+	requests := []simdb.Request{
+		loadOf(molecules(1, "m", 20), csv), {ImportModel: true, Upload: bytes.NewReader(model)}, {ExportModel: true},
+		{Put: []graph.Record{w.record("new", "CC")}}, {Update: []simdb.Change{{ID: "new", Set: map[string]string{"x": "1"}}}}, {Delete: []string{"new"}},
+		{PutPairs: []graph.Pair{{A: a.ID, B: b.ID}}}, {LoadPairs: new(simdb.LoadPairsRequest), Upload: strings.NewReader("a,b,ged\nm003,m004,2\n")},
+		{Label: &simdb.LabelRequest{N: 4}}, {Pairs: true}, {ClearPairs: true},
+		{Search: &simdb.SearchRequest{Queries: []graph.Record{a}}}, {Match: &simdb.MatchRequest{Patterns: []simdb.Pattern{{SMARTS: "C"}}}},
+		{Get: []string{a.ID}}, {Scan: &simdb.ScanOptions{Limit: 1}}, {IDs: new("m")}, {Fields: true}, {Embed: []*graph.Graph{w.record("", "CO").Graph}},
+		{Dedupe: &simdb.DedupeOptions{Within: 3}}, {Join: &simdb.JoinOptions{K: 1}}, {Cluster: &simdb.ClusterOptions{Within: 1}}, {Pick: &simdb.PickOptions{N: 2}},
+		{Contrast: &simdb.ContrastOptions{By: "size"}}, {Stats: true}, {ReadOptions: true}, {Check: new(simdb.CheckOptions)}, {Backup: true},
+		{Eval: &simdb.EvalOptions{Queries: []graph.Record{w.record("q", "CO")}, Truth: []graph.Pair{{A: "q", B: a.ID}, {A: "q", B: b.ID, Upper: 1}}}},
+		{Recall: &simdb.RecallOptions{Queries: 1}}, {Diff: &simdb.CompareRequest{A: a, B: b}}, {Common: &simdb.CompareRequest{A: a, B: b}}, {RemoveModel: true},
 	}
-	r.do(db, loadOf(molecules(1, "m", 60), csv))
-	r.do(db, simdb.Request{ImportModel: true, Upload: strings.NewReader(model.String())})
-	w := twin{rig: r, db: db}
-	w.answers("a fast search", true, simdb.Request{Search: &simdb.SearchRequest{Queries: []graph.Record{{ID: "m001"}}, Options: simdb.SearchOptions{Mode: simdb.Fast}}})
-	r.check(r.nodes[0], 60)
+	served := map[string]bool{"Upload": true, "Other": true, "Train": true, "Retire": true} // the last two have tests of their own
+	for _, r := range requests {
+		var kind string
+		for field, value := range reflect.ValueOf(r).Fields() {
+			if !value.IsZero() && field.Name != "Upload" {
+				kind, served[field.Name] = field.Name, true
+			}
+		}
+		want := w.do(w.db, r)
+		if r.Upload != nil {
+			r.Upload.(io.Seeker).Seek(0, io.SeekStart)
+		}
+		if got, err := try(w.nodes[0], r); err != nil {
+			t.Errorf("%s: %v", kind, err)
+		} else {
+			w.equal("the rows of "+kind, kindsOfRow(got), kindsOfRow(want))
+		}
+	}
+	for field := range reflect.TypeFor[simdb.Request]().Fields() {
+		if !served[field.Name] {
+			t.Errorf("a cluster must answer %s too: add it to Node.answer, and to this test", field.Name)
+		}
+	}
 }
 
 func TestABackupIsOrdinaryDatabases(t *testing.T) {

@@ -21,6 +21,7 @@ type call struct {
 	Group   int
 	Floor   uint64 // the position that the replica must first reach
 	Request []byte // as package wire has it
+	Task    bool   // the node is not idle while it answers
 
 	// At most one of these is set. Without any, the replica's database answers the request,
 	// but for a Label, whose pairs are sent and not stored.
@@ -78,6 +79,9 @@ func (n *Node) serve(ctx context.Context, message []byte, send sender) error {
 	}
 	if _, effect := r.Kind(); effect != "" && r.Check == nil && r.Label == nil {
 		return errors.New("a replica takes writes only from its log")
+	}
+	if c.Task {
+		return n.worker.Run(func() error { return n.dispatch(ctx, local, c, r.Request, send) })
 	}
 	return n.dispatch(ctx, local, c, r.Request, send)
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -23,10 +24,7 @@ func (v *view) dedupe(ctx context.Context, o simdb.DedupeOptions, send sender) e
 	if err != nil {
 		return err
 	}
-	judged, duplicates := 0, make(forest)
-	for _, n := range counts {
-		judged += n
-	}
+	judged, duplicates := sum(counts), make(forest)
 	if within := cmp.Or(o.WithinCost, float64(o.Within)); within == 0 && isUnit(o.Costs) {
 		err = v.joinByKeys(ctx, o, judged, duplicates, func(row simdb.Row) error {
 			if row.Skipped != nil {
@@ -37,13 +35,16 @@ func (v *view) dedupe(ctx context.Context, o simdb.DedupeOptions, send sender) e
 	} else {
 		err = v.joinByPairs(ctx, o, within, duplicates, send)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	for _, group := range duplicates.groups() {
+	for _, group := range duplicates.groups() { // after a timeout, those so far
 		if err := send(simdb.Row{Group: group}); err != nil {
 			return err
 		}
+	}
+	if err != nil {
+		return err
 	}
 	return send(simdb.Row{Count: &judged})
 }
@@ -64,11 +65,11 @@ func (v *view) joinByPairs(ctx context.Context, o simdb.DedupeOptions, within fl
 			return send(row)
 		}
 		return nil
-	}, func(ctx context.Context, a, b int, send sender) error {
+	}, func(a, b int) (call, simdb.Request) {
 		if a == b {
-			return v.request(ctx, a, simdb.Request{Dedupe: &o}, send)
+			return call{}, simdb.Request{Dedupe: &o}
 		}
-		return v.joinShards(ctx, a, b, simdb.JoinOptions{Within: &within, Costs: o.Costs, Where: o.Where, Params: o.Params}, send)
+		return v.joinTask(a, b, simdb.JoinOptions{Within: &within, Costs: o.Costs, Where: o.Where, Params: o.Params})
 	})
 }
 
@@ -85,9 +86,10 @@ func (v *view) joinByKeys(ctx context.Context, o simdb.DedupeOptions, total int,
 	for pass := range passes {
 		first := make(map[[16]byte]string)
 		if err := funnel(ctx, func(ctx context.Context, send sender) error {
-			return cmp.Or(sideBySide(upTo(v.shards), func(_, shard int) error {
-				return v.ask(ctx, shard, call{Keys: &keyRange{pass, passes}}, simdb.Request{Dedupe: &o}, send)
-			})...)
+			t := tasks{view: v}
+			return untilFailure(ctx, len(v.peers.known()), v.shards, func(ctx context.Context, shard int) error {
+				return t.run(ctx, shard, call{Keys: &keyRange{pass, passes}}, simdb.Request{Dedupe: &o}, send)
+			})
 		}, func(row simdb.Row) error {
 			if row.Skipped != nil {
 				return send(row)

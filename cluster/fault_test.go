@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -71,6 +72,61 @@ func TestTheLogIsNotTheOnlyCopy(t *testing.T) {
 	r.startAll()
 	r.do(r.nodes[0], loadOf(molecules(2, "b", 10), csv))
 	r.check(r.nodes[0], 50)
+}
+
+func TestALostLogIsNotMadeAgainWithoutItsReplicas(t *testing.T) {
+	r := newRig(t, 2, 2, 1)
+	r.do(r.nodes[0], loadOf(molecules(1, "m", 40), csv))
+	r.must(errors.Join(r.nodes[0].Close(), r.nodes[1].Close()))
+	r.startNATS()
+	r.options.Shards, r.options.Replicas = 0, 0 // which the folders know
+	r.start(0)
+	r.eventually("the first node has made a log", func() bool {
+		return slices.ContainsFunc(upTo(2), func(shard int) bool {
+			_, err := journal.New(r.nodes[0].js, groupName(shard, 2)).Extent(t.Context())
+			return err == nil
+		})
+	})
+	r.start(1)
+	r.settle()
+	r.check(r.nodes[0], 40)
+	r.equal("the replicas", len(r.do(r.nodes[0], simdb.Request{Stats: true})[0].Replicas), 3)
+}
+
+// A NATS that does not sync each write loses the end of its logs in a power cut.
+func TestALogThatLosesItsEndStopsItsShard(t *testing.T) {
+	r, older := newRig(t, 3, 1, 3), t.TempDir()
+	port, dir := r.nats.Addr().(*net.TCPAddr).Port, filepath.Dir(r.nats.StoreDir())
+	stopNATS := func() { r.nats.Shutdown(); r.nats.WaitForShutdown() }
+	r.do(r.nodes[0], loadOf(molecules(1, "a", 5), csv))
+	r.must(r.nodes[2].Close())
+	stopNATS()
+	r.must(os.CopyFS(older, os.DirFS(dir)))
+	r.startNATSOn(port, dir)
+	for i := range 8 {
+		r.do(r.nodes[0], loadOf(molecules(1, fmt.Sprint("b", i), 1), csv))
+	}
+	stopNATS()
+	r.startNATSOn(port, older)
+	r.eventually("both are back", func() bool {
+		return r.nats.NumClients() == 2 && r.nodes[0].conn.Flush() == nil && r.nodes[1].conn.Flush() == nil
+	})
+	r.start(2)
+	r.eventually("they have noticed", func() bool { return r.nodes[0].local(0).State().Diverged && r.nodes[1].local(0).State().Diverged })
+	r.eventually("the third has all that the log has", func() bool { return r.nodes[2].local(0).State().Ready })
+	r.nodes[2].takeCensus(t.Context(), nodeName(0), nodeName(1))
+	v := &view{Node: r.nodes[2]}
+	if err := v.findFloors(t.Context(), time.Second, []int{0}); !errors.Is(err, replica.ErrDiverged) {
+		t.Errorf("a read there: got %v", err)
+	}
+
+	for _, n := range r.nodes {
+		r.must(n.Close())
+	}
+	r.must(os.RemoveAll(filepath.Join(r.dir(2), "shard-0")))
+	r.startNATS()
+	r.startAll()
+	r.check(r.nodes[2], 5+8)
 }
 
 func TestALostShardIsNamed(t *testing.T) {
@@ -232,8 +288,30 @@ func TestNodesJoinAndRetireWhileServing(t *testing.T) {
 	r.check(r.nodes[2], 40+written)
 }
 
+func TestRetiringDoesNotWaitForANodeThatIsDown(t *testing.T) {
+	r := newRig(t, 3, 1, 2)
+	l, err := r.nodes[0].layouts.Get(t.Context(), nil)
+	r.must(err)
+	spare := slices.IndexFunc(r.nodes, func(n *Node) bool { return !slices.Contains(l.Groups[0], n.name) })
+	r.must(r.nodes[spare].Close())
+	hasty := r.nodes[(spare+1)%3]
+	r.must(hasty.Close())
+	hasty, err = start(hasty.options, timing{read: time.Minute, write: 0, census: time.Second, round: testTiming.round, trim: time.Hour})
+	r.must(err)
+	defer hasty.Close()
+	r.must(hasty.Ready(t.Context()))
+	if _, err := try(hasty, simdb.Request{Retire: hasty.name}); !errors.Is(err, simdb.ErrUnavailable) || !strings.Contains(err.Error(), nodeName(spare)+"] is down") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestANodeThatDoesNotBelongIsRefused(t *testing.T) {
 	r := newRig(t, 1, 2, 1)
+	foreign := &rig{T: t, options: r.options, nodes: make([]*Node, 2)}
+	foreign.options.Dir = t.TempDir()
+	foreign.startNATS()
+	foreign.start(1)
+	r.must(errors.Join(foreign.nodes[1].Ready(t.Context()), foreign.nodes[1].Close()))
 	with := func(change func(*Options)) Options {
 		o := r.options
 		o.Dir, o.Name = t.TempDir(), "other"
@@ -245,6 +323,7 @@ func TestANodeThatDoesNotBelongIsRefused(t *testing.T) {
 	for want, o := range map[string]Options{
 		"has 2 shards":    with(func(o *Options) { o.Shards = 5 }),
 		"under the name":  with(func(o *Options) { o.Name = nodeName(0) }),
+		"another cluster": with(func(o *Options) { o.Dir, o.Name = foreign.dir(1), "" }),
 		"in use":          with(func(o *Options) { o.Dir = r.dir(0) }),
 		"neither empty":   with(func(o *Options) { o.Dir = database }),
 		"needs a token":   with(func(o *Options) { o.NATS, o.Token, o.Address, o.Peers = "", "", "0.0.0.0:1", []string{"127.0.0.1:1"} }),

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"example.com/simdb"
+	"example.com/simdb/internal/cluster/layout"
 )
 
 // A folder is that of a node. It holds:
@@ -34,9 +35,11 @@ type folder struct {
 }
 
 type identity struct {
-	Name   string
-	Shards int // of the cluster, once the node has joined it
+	Name    string
+	Cluster layout.Cluster `json:",omitzero"` // once the node has joined it
 }
+
+func (id *identity) hasJoined() bool { return id.Cluster.ID != "" }
 
 const identityFile = "NODE"
 
@@ -110,7 +113,7 @@ func (f *folder) rename(from, to string) error {
 }
 
 func (f *folder) save() error {
-	data, _ := json.Marshal(f.identity) // of a number and a string
+	data, _ := json.Marshal(f.identity) // of numbers and strings
 	path := filepath.Join(f.path, identityFile)
 	if err := writeFile(path+".new", strings.NewReader(string(data)+"\n")); err != nil {
 		return err

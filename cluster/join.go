@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,7 +57,7 @@ func (n *Node) join() (*layout.Layout, error) {
 	n.peers.mu.Lock()
 	stranger := n.peers.stranger.After(start)
 	n.peers.mu.Unlock()
-	if stranger && n.folder.Shards == 0 {
+	if stranger && !n.folder.hasJoined() {
 		return nil, errors.New("the other nodes have another token, or are of another version")
 	} else if !c.has(n.name) {
 		return nil, errors.New("NATS does not answer")
@@ -69,11 +70,8 @@ func (n *Node) join() (*layout.Layout, error) {
 	if err != nil && len(c) < founders {
 		return nil, fmt.Errorf("%d of %d nodes are here; all need the same peers, token and authority", len(c), founders)
 	} else if founding {
-		shards := n.folder.Shards
-		for _, s := range c {
-			shards = cmp.Or(shards, s.Shards)
-		}
-		l = layout.New(cmp.Or(shards, n.options.Shards, defaultShards), cmp.Or(n.options.Replicas, defaultReplicas), c.nodes())
+		fresh := layout.Cluster{ID: rand.Text(), Shards: cmp.Or(n.options.Shards, defaultShards), Replicas: cmp.Or(n.options.Replicas, defaultReplicas)}
+		l = layout.New(cmp.Or(c.cluster(), fresh), c.nodes())
 	} else if err != nil {
 		return nil, err
 	}
@@ -81,7 +79,7 @@ func (n *Node) join() (*layout.Layout, error) {
 		n.end(err)
 		return nil, err
 	}
-	n.shards, n.logs = l.Shards(), nil
+	n.shards, n.logs = l.Shards, nil
 	for group := range l.Groups {
 		n.logs = append(n.logs, journal.New(n.js, groupName(group, n.shards)))
 	}
@@ -89,7 +87,7 @@ func (n *Node) join() (*layout.Layout, error) {
 		return nil, err
 	}
 
-	retired := n.folder.Shards > 0 && slices.Contains(l.Retired, n.name)
+	retired := n.folder.hasJoined() && slices.Contains(l.Retired, n.name)
 	if founding || !retired && !slices.Contains(l.Nodes, n.name) {
 		l = l.WithNodes(append(l.Nodes, n.name))
 		if err := n.layouts.Put(ctx, l); err != nil {
@@ -98,7 +96,7 @@ func (n *Node) join() (*layout.Layout, error) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.folder.Shards = n.shards
+	n.folder.Cluster = l.Cluster
 	return l, n.folder.save()
 }
 
@@ -116,10 +114,10 @@ func (n *Node) readLayout(ctx context.Context, copies int) (_ *layout.Layout, er
 // accept returns the reason why the node can never be part of a layout, if there is one.
 func (n *Node) accept(l *layout.Layout) error {
 	switch o := &n.options; {
-	case n.folder.Shards != 0 && n.folder.Shards != l.Shards():
-		return fmt.Errorf("%s is of a cluster with %d shards, and this one has %d", o.Dir, n.folder.Shards, l.Shards())
-	case o.Shards != 0 && o.Shards != l.Shards():
-		return fmt.Errorf("the cluster has %d shards, and not %d; to change that, import its backup into a new one", l.Shards(), o.Shards)
+	case n.folder.hasJoined() && n.folder.Cluster != l.Cluster:
+		return fmt.Errorf("%s is of another cluster: start it with its own peers or NATS, or give an empty folder to join this one", o.Dir)
+	case o.Shards != 0 && o.Shards != l.Shards:
+		return fmt.Errorf("the cluster has %d shards, and not %d; to change that, import its backup into a new one", l.Shards, o.Shards)
 	case o.Replicas != 0 && o.Replicas != l.Replicas:
 		return fmt.Errorf("the cluster has %d replicas of each shard, and not %d", l.Replicas, o.Replicas)
 	}
@@ -132,11 +130,13 @@ func (n *Node) ensureLog(ctx context.Context, group, copies int, c census) error
 	_, err := n.logs[group].Extent(ctx)
 	if errors.Is(err, journal.ErrNoLog) {
 		furthest := c.roll(group).Furthest()
-		if !c.hasAll(furthest.Config.Members) {
+		if furthest.Config.Epoch == 0 && c.cluster().ID != "" { // a new log would make it an empty shard
+			return fmt.Errorf("the log of %s is lost, and can be made again once its replicas are here", groupName(group, n.shards))
+		} else if !c.hasAll(furthest.Config.Members) {
 			return fmt.Errorf("the log of %s is lost, and can be made again once all of %v are here", groupName(group, n.shards), furthest.Config.Members)
 		}
 		err = n.logs[group].Create(ctx, copies, furthest.Position)
-	} else if n.folder.Shards > 0 && ctx.Err() == nil {
+	} else if n.folder.hasJoined() && ctx.Err() == nil {
 		return nil // a log without a leader should not keep a member from serving the other groups
 	}
 	if err != nil {

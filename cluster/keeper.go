@@ -1,11 +1,8 @@
 package cluster
 
 import (
-	"archive/tar"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -30,8 +27,8 @@ func (n *Node) newKeeper(group, shards int) *keeper {
 
 // openReplicas opens those in the folder, so that the first status tells of them.
 func (n *Node) openReplicas() {
-	for group := range n.folder.Shards + 1 {
-		k := n.newKeeper(group, n.folder.Shards)
+	for group := range n.folder.Cluster.Shards + 1 {
+		k := n.newKeeper(group, n.folder.Cluster.Shards)
 		if _, err := os.Stat(k.path); err == nil {
 			n.keepers[group] = k
 			_ = k.open() // keep tries again, and deals with the error
@@ -73,6 +70,9 @@ func (k *keeper) keep(ctx context.Context) {
 			if err = k.replace(ctx); err == nil {
 				log.Info("the replica has been replaced with a peer's snapshot")
 			}
+		case errors.Is(err, replica.ErrDiverged): // it may have the only copy of those entries
+			log.Error("the replica has stopped", "error", err)
+			<-ctx.Done()
 		case errors.Is(err, simdb.ErrCorrupt): // it may be the only copy, so it is kept for salvage
 			k.closeReplica()
 			log.Error("the replica is set aside as "+k.path+".damaged", "error", err)
@@ -122,39 +122,5 @@ func (k *keeper) replace(ctx context.Context) error {
 			return err
 		}
 		return k.folder.rename(path, k.path)
-	})
-}
-
-// snapshot copies a replica of a group to a new folder.
-func (v *view) snapshot(ctx context.Context, group int, path string) error {
-	if err := os.Mkdir(path, 0o755); err != nil {
-		return fmt.Errorf("%w: %w", simdb.ErrIO, err)
-	}
-	defer syncFolder(path)
-	return v.eachFileOf(ctx, group, func(file *tar.Header, content io.Reader) error {
-		return writeFile(filepath.Join(path, file.Name), content)
-	})
-}
-
-func (v *view) eachFileOf(ctx context.Context, group int, use func(*tar.Header, io.Reader) error) error {
-	return eachFile(func(w io.Writer) error {
-		return v.request(ctx, group, simdb.Request{Backup: true}, func(row simdb.Row) error { _, err := w.Write(row.Bytes); return err })
-	}, use)
-}
-
-// withCopy runs body on a temporary copy of a group.
-func (v *view) withCopy(ctx context.Context, group int, body func(*simdb.DB) error) error {
-	return v.folder.inScratch(func(path string) error {
-		if err := v.snapshot(ctx, group, path); err != nil {
-			return err
-		}
-		db, err := simdb.Open(path, &simdb.Options{MustExist: true})
-		if err != nil {
-			return err
-		}
-		now, cancel := context.WithCancel(ctx)
-		cancel()
-		defer db.Shutdown(now) // since nothing in it is to be kept
-		return body(db)
 	})
 }

@@ -5,9 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"slices"
+	"time"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
@@ -28,14 +27,16 @@ func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) err
 		return err
 	}
 	var report simdb.LabelReport
-	known := make(map[[2]string]bool)
+	known, costs := make(map[[2]string]bool), engine.Coordinator.CostsName(r.Options.Costs)
 	isNew := func(p *graph.Pair) bool {
 		key := [2]string{min(p.A, p.B), max(p.A, p.B)}
 		defer func() { known[key] = true }()
 		return !known[key]
 	}
 	if err := v.request(ctx, n.catalogue(), simdb.Request{Pairs: true}, func(row simdb.Row) error {
-		if p := row.Pair; isNew(p) && p.Computed && !slices.Contains(r.Options.Exclude, p.A) && !slices.Contains(r.Options.Exclude, p.B) {
+		if p := row.Pair; p.Computed && cmp.Or(p.Costs, "unit") != costs {
+			return nil // the new pairs replace it, or are refused
+		} else if isNew(p) && p.Computed && !slices.Contains(r.Options.Exclude, p.A) && !slices.Contains(r.Options.Exclude, p.B) {
 			report.Total++
 		}
 		return nil
@@ -58,10 +59,11 @@ func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) err
 			})
 		})...)
 		for pairs := range slices.Chunk(slices.DeleteFunc(slices.Concat(found...), func(p graph.Pair) bool { return !isNew(&p) }), batchSize) {
-			if _, err := n.commitPairs(ctx, &replica.Entry{Pairs: pairs}); err != nil {
+			e := &replica.Entry{Pairs: pairs}
+			if err := n.commitComputed(ctx, e); err != nil {
 				return err
 			}
-			for _, p := range pairs {
+			for _, p := range e.Pairs {
 				if report.Added, report.Total = report.Added+1, report.Total+1; p.Lower == p.Upper {
 					report.Proven++
 				}
@@ -81,7 +83,7 @@ func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) err
 // labelSample is a replica's part of label. It works on a copy, since only the log may write to a replica.
 func labelSample(ctx context.Context, db *simdb.DB, r simdb.LabelRequest, send sender) error {
 	ignore := func(simdb.Row) error { return nil }
-	return engine.Coordinator.AsDatabase(ctx, sampled(db), ignore, func(sample *simdb.DB) error {
+	return engine.Coordinator.AsDatabase(ctx, scanning(db, simdb.ScanOptions{Sample: sampleSize}), ignore, func(sample *simdb.DB) error {
 		late := relay(ctx, sample, simdb.Request{Label: &r}, ignore)
 		if late != nil && !errors.Is(late, context.DeadlineExceeded) {
 			return late
@@ -90,74 +92,82 @@ func labelSample(ctx context.Context, db *simdb.DB, r simdb.LabelRequest, send s
 	})
 }
 
-// sampled returns s with only a sample in its scans.
-func sampled(s simdb.Searcher) searcher {
-	return func(ctx context.Context, r simdb.Request, send sender) error {
-		if r.Scan != nil {
-			r.Scan = &simdb.ScanOptions{Sample: sampleSize}
-		}
-		return relay(ctx, s, r, send)
-	}
-}
-
-// train trains on this node, with a copy of the catalogue and a sample of the graphs, and imports the model.
+// train trains on this node, with a copy of the catalogue and a sample of the graphs.
 func (n *Node) train(ctx context.Context, r simdb.Request, send sender) error {
-	v, err := n.view(ctx, upTo(len(n.logs))...)
+	start := time.Now()
+	v, err := n.viewToWrite(ctx, upTo(len(n.logs))...)
 	if err != nil {
 		return err
 	}
 	var sample []graph.Record
 	if err := v.sample(ctx, simdb.ScanOptions{Sample: sampleSize}, collect(&sample)); err != nil {
 		return err
+	} else if err := v.get(ctx, r.Train.Exclude, collect(&sample)); err != nil {
+		return err
 	}
 	var model bytes.Buffer
-	var last simdb.Row
+	var heldOut []string
+	var report simdb.Row
 	if err := v.withCopy(ctx, n.catalogue(), func(db *simdb.DB) error {
 		if err := engine.Replica.Write(ctx, db, n.schema.Load(), simdb.Request{Put: sample}, engine.Marks{}); err != nil {
 			return err
 		} else if err := engine.Replica.Settle(ctx, db); err != nil {
 			return err
 		}
-		if err := relay(ctx, db, r, func(row simdb.Row) error {
-			if row.Train == nil {
-				return send(row)
-			}
-			last = row
-			return nil
+		if err := n.keepingPairs(ctx, db, func() error {
+			return relay(ctx, db, r, func(row simdb.Row) error {
+				if row.Train == nil {
+					return send(row)
+				}
+				report = row
+				return nil
+			})
 		}); err != nil {
 			return err
 		}
-		return db.ExportModel(ctx, &model)
+		heldOut, err = engine.Replica.HeldOut(ctx, db)
+		return cmp.Or(err, db.ExportModel(ctx, &model))
 	}); err != nil {
 		return err
 	}
-	if err := n.importModel(ctx, &model); err != nil {
+	if len(r.Train.Exclude) > 0 { // pairs of theirs that come later are held out too
+		if err := n.copyToCatalogue(ctx, r.Train.Exclude); err != nil {
+			return err
+		}
+	}
+	if err := n.switchModel(ctx, model.Bytes(), heldOut); err != nil {
 		return err
 	}
-	return send(last)
+	limited, cancel := context.WithCancel(ctx)
+	if budget := r.Train.Budget; budget > 0 {
+		limited, cancel = context.WithDeadline(ctx, start.Add(budget+budget/5+2*time.Second))
+	}
+	defer cancel()
+	err = n.awaitEmbeddings(limited, send)
+	if report.Train.Unembedded = err != nil; err != nil && (ctx.Err() != nil || limited.Err() == nil) {
+		return err
+	}
+	return send(report)
 }
 
-// importModel sends a model through every log. A group takes no other write while it embeds its
-// graphs, and searches go on. If two imports meet, the later generation stands, or else Check tells.
-func (n *Node) importModel(ctx context.Context, file io.Reader) error {
-	const largestFile = 256 << 20
-	data, err := io.ReadAll(io.LimitReader(file, largestFile))
-	if err != nil {
-		return fmt.Errorf("read the model: %w", err)
-	}
-	groups := upTo(len(n.logs))
-	v, err := n.viewToWrite(ctx, groups...)
-	if err != nil {
-		return err
-	} else if err := engine.Coordinator.CheckModel(data, n.schema.Load()); err != nil {
+// keepingPairs runs a training on a copy of the catalogue, and commits the pairs that it has labelled, also if it fails.
+func (n *Node) keepingPairs(ctx context.Context, db *simdb.DB, train func() error) error {
+	known := make(map[graph.Pair]bool)
+	if err := relay(ctx, db, simdb.Request{Pairs: true}, func(row simdb.Row) error { known[*row.Pair] = true; return nil }); err != nil {
 		return err
 	}
-	generation := 1
-	for _, group := range groups {
-		generation = max(generation, v.state(group).Model.Generation+1)
+	failure := train()
+	var added []graph.Pair
+	err := relay(ctx, db, simdb.Request{Pairs: true}, func(row simdb.Row) error {
+		if !known[*row.Pair] {
+			added = append(added, *row.Pair)
+		}
+		return nil
+	})
+	for pairs := range slices.Chunk(added, batchSize) {
+		if err == nil {
+			err = n.commitComputed(ctx, &replica.Entry{Pairs: pairs, OwnPairs: true})
+		}
 	}
-	return cmp.Or(sideBySide(groups, func(_, group int) error {
-		_, err := n.commit(ctx, group, &replica.Entry{Model: data, Generation: generation})
-		return err
-	})...)
+	return cmp.Or(failure, err)
 }

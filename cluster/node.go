@@ -24,6 +24,8 @@ import (
 	"example.com/simdb/internal/cluster/bus"
 	"example.com/simdb/internal/cluster/journal"
 	"example.com/simdb/internal/cluster/layout"
+	"example.com/simdb/internal/cluster/queue"
+	"example.com/simdb/internal/cluster/replica"
 )
 
 // Options describe a node. Set either Address or NATS.
@@ -102,6 +104,7 @@ type Node struct {
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	bus    *bus.Bus
+	worker *queue.Worker
 	peers  peers
 	nearby atomic.Int32                    // the quick calls that its own replicas are answering in place
 	schema atomic.Pointer[graphio.Options] // once it is fixed and known
@@ -141,6 +144,7 @@ func start(o Options, t timing) (*Node, error) {
 	n.close = sync.OnceValue(n.stop)
 	if err = n.connect(); err == nil {
 		n.bus = bus.New(n.conn, o.Token, bus.Handler{Answer: n.answerCall, Status: n.status, Heard: n.heard})
+		n.worker = queue.NewWorker(n.conn, n.name)
 		n.openReplicas()
 		err = n.bus.Listen()
 	}
@@ -273,6 +277,9 @@ func (n *Node) catalogue() int { return n.shards }
 
 // unavailable returns the error of a group that cannot serve.
 func (n *Node) unavailable(group int, why error) error {
+	if n.peers.known().roll(group).Disputed() {
+		why = replica.ErrDiverged
+	}
 	return fmt.Errorf("%s is %w: %w", groupName(group, n.shards), simdb.ErrUnavailable, why)
 }
 

@@ -18,16 +18,59 @@ import (
 // The graphs of a labelled pair are mostly in different shards. So the pairs are in the catalogue,
 // with copies of their graphs, which makes that an ordinary database to train on.
 
-// commitPairs commits an entry with pairs, and adds their graphs to it.
-func (n *Node) commitPairs(ctx context.Context, e *replica.Entry) (*replica.Receipt, error) {
+// askCatalogue has it answer a request.
+func (n *Node) askCatalogue(ctx context.Context, r simdb.Request, send sender) error {
+	v, err := n.view(ctx, n.catalogue())
+	if err != nil {
+		return err
+	}
+	return v.request(ctx, n.catalogue(), r, send)
+}
+
+// recordsOf returns the graphs of some pairs, as far as they are stored.
+func (n *Node) recordsOf(ctx context.Context, pairs []graph.Pair) (records []graph.Record, _ error) {
 	var ids []string
-	for _, p := range e.Pairs {
+	for _, p := range pairs {
 		ids = append(ids, p.A, p.B)
 	}
 	slices.Sort(ids)
-	if err := n.get(ctx, slices.Compact(ids), collect((*[]graph.Record)(&e.Records))); err != nil {
+	err := n.get(ctx, slices.Compact(ids), collect(&records))
+	return records, err
+}
+
+// commitPairs commits an entry with pairs, and adds their graphs to it.
+func (n *Node) commitPairs(ctx context.Context, e *replica.Entry) (_ *replica.Receipt, err error) {
+	if e.Records, err = n.recordsOf(ctx, e.Pairs); err != nil {
 		return nil, err
 	}
+	return n.commitToCatalogue(ctx, e)
+}
+
+// commitComputed is commitPairs for those of the solver. It drops the pairs of graphs that have since been deleted.
+func (n *Node) commitComputed(ctx context.Context, e *replica.Entry) (err error) {
+	if e.Records, err = n.recordsOf(ctx, e.Pairs); err != nil {
+		return err
+	}
+	stored := make(map[string]bool)
+	for _, r := range e.Records {
+		stored[r.ID] = true
+	}
+	e.Pairs = slices.DeleteFunc(e.Pairs, func(p graph.Pair) bool { return !stored[p.A] || !stored[p.B] })
+	_, err = n.commitToCatalogue(ctx, e)
+	return err
+}
+
+// copyToCatalogue gives it the records with some ids, as far as they are stored.
+func (n *Node) copyToCatalogue(ctx context.Context, ids []string) error {
+	var records []graph.Record
+	err := n.get(ctx, ids, collect(&records))
+	if err == nil {
+		_, err = n.commitToCatalogue(ctx, &replica.Entry{Records: records})
+	}
+	return err
+}
+
+func (n *Node) commitToCatalogue(ctx context.Context, e *replica.Entry) (*replica.Receipt, error) {
 	if _, err := n.viewToWrite(ctx, n.catalogue()); err != nil {
 		return nil, err
 	}
@@ -42,10 +85,7 @@ func (n *Node) refreshCatalogue(ctx context.Context, ids []string) {
 		return
 	}
 	var copies []graph.Record
-	v, err := n.view(ctx, n.catalogue())
-	if err == nil {
-		err = v.request(ctx, n.catalogue(), simdb.Request{Get: ids}, collect(&copies))
-	}
+	err := n.askCatalogue(ctx, simdb.Request{Get: ids}, collect(&copies))
 	if err == nil && copies != nil {
 		e := new(replica.Entry)
 		err = n.get(ctx, idsOf(copies), func(row simdb.Row) error {

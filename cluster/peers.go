@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,13 +9,14 @@ import (
 	"sync"
 	"time"
 
+	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/internal/cluster/replica"
 )
 
 // A status is a node's answer to a poll.
 type status struct {
 	Node, Address string
-	Shards        int // of its cluster, or 0 if it has joined none
+	Cluster       layout.Cluster // zero if it has joined none
 	Replicas      map[int]replica.State
 }
 
@@ -28,6 +30,14 @@ func (c census) hasAll(nodes []string) bool {
 }
 
 func (c census) nodes() []string { return slices.Sorted(maps.Keys(c)) }
+
+// cluster returns the one that any of the nodes has joined, or zero.
+func (c census) cluster() (joined layout.Cluster) {
+	for _, s := range c {
+		joined = cmp.Or(joined, s.Cluster)
+	}
+	return joined
+}
 
 func (c census) roll(group int) replica.Roll {
 	roll := make(replica.Roll, len(c))
@@ -72,7 +82,7 @@ func (n *Node) status() []byte {
 	s := status{Node: n.name, Address: n.bus.Address, Replicas: make(map[int]replica.State)}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	s.Shards = n.folder.Shards
+	s.Cluster = n.folder.Cluster
 	for group, k := range n.keepers {
 		if r := k.replica.Load(); r != nil && n.life.Err() == nil {
 			s.Replicas[group] = r.State()
@@ -85,6 +95,11 @@ func (n *Node) heard(poll uint64, data []byte) {
 	s, err := replica.Decode[status](data)
 	if err != nil {
 		n.peers.change(func(census) { n.peers.stranger = time.Now() })
+		return
+	}
+	n.mu.Lock()
+	own := n.folder.Cluster.ID
+	if n.mu.Unlock(); own != "" && s.Cluster.ID != "" && s.Cluster.ID != own { // its replicas say nothing of ours
 		return
 	}
 	if s.Node == n.name && s.Address != n.bus.Address {

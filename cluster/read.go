@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,9 +12,6 @@ import (
 	"example.com/simdb/internal/cluster/engine"
 	"example.com/simdb/internal/cluster/layout"
 )
-
-// mostCopied limits the graphs of a cluster that one node copies, for work that is not spread.
-const mostCopied = 5_000_000
 
 // read answers a request that needs every shard.
 func (v *view) read(ctx context.Context, r simdb.Request, send sender) error {
@@ -28,11 +24,18 @@ func (v *view) read(ctx context.Context, r simdb.Request, send sender) error {
 		return v.dedupe(ctx, *r.Dedupe, send)
 	case r.Join != nil && r.Join.Within != nil && r.Other == nil:
 		return v.joinWithin(ctx, *r.Join, send)
-	case r.Join != nil, r.Cluster != nil, r.Pick != nil:
-		if _, total := v.sizes(); total > mostCopied {
-			return fmt.Errorf("%w: one node does this on a copy of the records, and the cluster has more than %d", errors.ErrUnsupported, mostCopied)
-		}
-		return engine.Coordinator.AsDatabase(ctx, v.merged(), send, func(db *simdb.DB) error { return relay(ctx, db, r, send) })
+	case r.Join != nil:
+		r.Join = new(*r.Join)
+		return v.onCopy(ctx, r, r.Join.Where, &r.Join.Params, &r.Join.Timeout, send)
+	case r.Cluster != nil:
+		r.Cluster = new(*r.Cluster)
+		return v.onCopy(ctx, r, r.Cluster.Where, &r.Cluster.Params, &r.Cluster.Timeout, send)
+	case r.Pick != nil:
+		r.Pick = new(*r.Pick)
+		return v.onCopy(ctx, r, r.Pick.Where, &r.Pick.Params, &r.Pick.Timeout, send)
+	case r.Contrast != nil:
+		r.Contrast = new(*r.Contrast)
+		return v.onCopy(ctx, r, r.Contrast.Where, &r.Contrast.Params, &r.Contrast.Timeout, send)
 	}
 	return relay(ctx, v.merged(), r, func(row simdb.Row) error {
 		if row.Tally != nil && v.incomplete.Load() {

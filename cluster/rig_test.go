@@ -41,8 +41,10 @@ func newRig(t *testing.T, nodes, shards, replicas int) *rig {
 	return r
 }
 
-func (r *rig) startNATS() {
-	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: r.TempDir(), MaxPayload: smallPayload, NoSigs: true})
+func (r *rig) startNATS() { r.startNATSOn(server.RANDOM_PORT, r.TempDir()) }
+
+func (r *rig) startNATSOn(port int, dir string) {
+	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: port, JetStream: true, StoreDir: dir, MaxPayload: smallPayload, NoSigs: true})
 	r.must(err)
 	s.Start()
 	r.Cleanup(func() { s.Shutdown(); s.WaitForShutdown() })

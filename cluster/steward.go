@@ -34,6 +34,7 @@ func (n *Node) steward(l *layout.Layout) {
 			n.hold(group, wanted, roll)
 			caughtUp = caughtUp && (!wanted || roll.IsReady(n.name) && roll[n.name].Config.Epoch > 0)
 		}
+		n.worker.Hold(slices.DeleteFunc(upTo(n.shards), func(shard int) bool { return !c.roll(shard).IsReady(n.name) }))
 		ctx, cancel = context.WithTimeout(n.life, n.timing.read)
 		sideBySide(l.Groups, func(group int, aim []string) error { // what fails is tried in a later round
 			if roll := c.roll(group); trim && roll.IsReady(n.name) {
@@ -126,14 +127,15 @@ func (n *Node) retire(ctx context.Context, node string) error {
 		switch {
 		case err != nil:
 		case slices.Contains(l.Retired, node):
-			return n.awaitLeaving(ctx, node)
+			return n.awaitLeaving(ctx, l, node)
 		case !slices.Contains(l.Nodes, node):
 			return badOption("Retire", "no node has the name %q; there are %v", node, l.Nodes)
 		case len(l.Nodes) <= max(least, l.Replicas):
 			return badOption("Retire", "the cluster needs %d nodes: add another first", max(least, l.Replicas))
 		default:
-			if err = n.layouts.Put(ctx, l.Without(node)); err == nil {
-				return n.awaitLeaving(ctx, node)
+			l = l.Without(node)
+			if err = n.layouts.Put(ctx, l); err == nil {
+				return n.awaitLeaving(ctx, l, node)
 			}
 		}
 		if attempts == 20 || !sleep(ctx, pollAgain) {
@@ -142,17 +144,31 @@ func (n *Node) retire(ctx context.Context, node string) error {
 	}
 }
 
-func (n *Node) awaitLeaving(ctx context.Context, node string) error {
-	for counted := true; counted; {
+// awaitLeaving waits as long as replicas are being copied, but not for a node that is down.
+func (n *Node) awaitLeaving(ctx context.Context, l *layout.Layout, node string) error {
+	for counted, moving := true, time.Now(); counted; {
 		if !sleep(ctx, pollAgain) {
 			return ctx.Err()
 		}
+		l, _ = n.layouts.Get(ctx, l)
 		c := n.takeCensus(ctx)
-		counted = slices.ContainsFunc(upTo(len(n.logs)), func(group int) bool {
+		var stuck error
+		counted = false
+		for group, aim := range l.Groups {
 			roll := c.roll(group)
-			_, settled := roll.Floor()
-			return !settled || roll.Furthest().Config.Has(node)
-		})
+			if _, settled := roll.Floor(); settled && !roll.Furthest().Config.Has(node) {
+				continue
+			} else if counted = true; len(readyIn(roll)) == 0 {
+				stuck = n.unavailable(group, errNoReplica)
+			} else if down := slices.DeleteFunc(slices.Clone(aim), c.has); len(down) > 0 {
+				stuck = n.unavailable(group, fmt.Errorf("it is to move to %v, and %v is down", aim, down))
+			}
+		}
+		if stuck == nil {
+			moving = time.Now()
+		} else if time.Since(moving) > n.timing.write {
+			return fmt.Errorf("%s is retired, but may still be needed, since %w; retire it again once that is mended", node, stuck)
+		}
 	}
 	if n.broker == nil {
 		return nil

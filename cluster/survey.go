@@ -1,14 +1,11 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"example.com/simdb"
-	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/cluster/engine"
 	"example.com/simdb/similarity"
 )
@@ -17,57 +14,6 @@ import (
 type partner struct {
 	Group int
 	Floor uint64
-}
-
-// eachPairOfShards runs a task for each shard with itself and with each other. As many run at a time
-// as there are nodes, and the first of a pair is the one to ask, which is each shard about as often.
-// The tasks' rows are sent one at a time, from the caller's goroutine.
-func (v *view) eachPairOfShards(ctx context.Context, stage string, send sender, task func(ctx context.Context, a, b int, send sender) error) error {
-	var pairs [][2]int
-	for gap := 0; 2*gap <= v.shards; gap++ {
-		for a := 0; a < v.shards && (2*gap < v.shards || a < gap); a++ {
-			pairs = append(pairs, [2]int{a, (a + gap) % v.shards})
-		}
-	}
-	done := 0
-	return funnel(ctx, func(ctx context.Context, send sender) error {
-		return parallel.ForWorkers(ctx, len(v.peers.known()), len(pairs), func(_, i int) error {
-			return cmp.Or(task(ctx, pairs[i][0], pairs[i][1], send), send(simdb.Row{Progress: new(simdb.Progress)}))
-		})
-	}, func(row simdb.Row) error {
-		if row.Progress != nil {
-			done++
-			row.Progress = &simdb.Progress{Stage: stage, Done: done, Total: len(pairs)}
-		}
-		return send(row)
-	})
-}
-
-// funnel passes to send, on the caller's goroutine, the rows that produce sends from any.
-func funnel(ctx context.Context, produce func(context.Context, sender) error, send sender) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	var wg sync.WaitGroup
-	defer wg.Wait()
-	defer cancel()
-	rows := make(chan simdb.Row, 64)
-	var produced error
-	wg.Go(func() {
-		defer close(rows)
-		produced = produce(ctx, func(row simdb.Row) error {
-			select {
-			case rows <- row:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		})
-	})
-	for row := range rows {
-		if err := send(row); err != nil {
-			return err
-		}
-	}
-	return produced
 }
 
 func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc, error) {
@@ -90,15 +36,15 @@ func (v *view) joinWithin(ctx context.Context, o simdb.JoinOptions, send sender)
 	if err != nil {
 		return err
 	}
-	return v.eachPairOfShards(ctx, "join", send, func(ctx context.Context, a, b int, send sender) error { return v.joinShards(ctx, a, b, o, send) })
+	return v.eachPairOfShards(ctx, "join", send, func(a, b int) (call, simdb.Request) { return v.joinTask(a, b, o) })
 }
 
-func (v *view) joinShards(ctx context.Context, a, b int, o simdb.JoinOptions, send sender) error {
-	var c call
+// joinTask is what to ask of the first of two shards.
+func (v *view) joinTask(a, b int, o simdb.JoinOptions) (c call, _ simdb.Request) {
 	if a != b {
 		c.Against = &partner{b, v.floors[b]}
 	}
-	return v.ask(ctx, a, c, simdb.Request{Join: &o}, send)
+	return c, simdb.Request{Join: &o}
 }
 
 // joinAgainst joins a replica with another shard, of which it takes a copy unless the node holds it too.

@@ -88,13 +88,18 @@ func sample(all, avoid bitset.Set, n int, random *rand.Rand) (drawn []uint64) {
 	return drawn
 }
 
-// try runs one query under every setting.
-func (o *RecallOptions) try(ctx context.Context, c Collection, serial uint64) (trials []Trial, err error) {
+// Reference returns the setting of the deeper search.
+func (o *RecallOptions) Reference() Setting {
 	reference := Setting{Mode: "refined", Effort: 8}
 	for _, s := range o.Settings {
 		reference.Effort = max(reference.Effort, min(4*s.Effort, 1000))
 	}
-	settings := append(slices.Clip(o.Settings), reference)
+	return reference
+}
+
+// try runs one query under every setting.
+func (o *RecallOptions) try(ctx context.Context, c Collection, serial uint64) (trials []Trial, err error) {
+	settings := append(slices.Clip(o.Settings), o.Reference())
 
 	n, results := neighbours{serial: serial}, make([]plan.Result, len(settings))
 	for i, s := range slices.Backward(settings) {

@@ -9,7 +9,9 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/base/hook"
+	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/query/plan"
+	"example.com/simdb/similarity"
 )
 
 // Marks are numbered values that a database commits together with a write.
@@ -21,6 +23,9 @@ var Replica = hook.Cluster.(interface {
 	// Write makes all the plain writes that r holds, and sets the marks, in one commit. If the
 	// marks are nil, it only returns the error that it would have.
 	Write(ctx context.Context, d *simdb.DB, schema *graphio.Options, r simdb.Request, marks Marks) error
+	// WriteOwnPairs is Write for pairs that a training has chosen. A later one may add to those or
+	// replace them, unless there are others.
+	WriteOwnPairs(ctx context.Context, d *simdb.DB, schema *graphio.Options, r simdb.Request, marks Marks) error
 	// Load commits a batch of a load, with marks that depend on its outcome. The load has met the
 	// repeated ids before. Renamed records were stored under a new id, and the aliases give the
 	// id, new or old, of each that is not under its own.
@@ -29,11 +34,17 @@ var Replica = hook.Cluster.(interface {
 	// LoadPairs commits records, and those pairs of them that are sound; if it is strict, up to the first that is not.
 	LoadPairs(ctx context.Context, d *simdb.DB, schema *graphio.Options, records []graph.Record, pairs []graph.Pair, strict bool,
 		marks func(stored int, rejected map[int]string) Marks) error
+	// Install switches at once to a model that did not learn from some graphs, which need not be stored.
+	Install(ctx context.Context, d *simdb.DB, file []byte, heldOut []string) error
+	// Embed stores the embeddings that such a model lacks, if any, while writes go on.
+	Embed(ctx context.Context, d *simdb.DB) error
 	// Settle brings the indexes into their best shape, as the end of a load does.
 	Settle(ctx context.Context, d *simdb.DB) error
 
 	// Marks passes those from one number up to another to use, which must not keep them.
 	Marks(ctx context.Context, d *simdb.DB, from, to uint64, use func([]byte) error) error
+	// HeldOut returns the ids of the graphs that the model did not learn from, if none has been deleted.
+	HeldOut(ctx context.Context, d *simdb.DB) ([]string, error)
 	// Digest returns a hash that databases share if they took the same writes.
 	Digest(ctx context.Context, d *simdb.DB) (uint64, error)
 
@@ -61,6 +72,10 @@ var Coordinator = hook.Cluster.(interface {
 	Checker(schema *graphio.Options) func(graph.Record) error
 	// CheckModel says why a file cannot be imported.
 	CheckModel(data []byte, schema *graphio.Options) error
+	// CostsName returns that which a pair has if it was computed under some costs, other than "unit".
+	CostsName(costs similarity.Costs) string
+	// RecallOptions checks them and gives them their defaults, for the file of a model, or nil.
+	RecallOptions(o simdb.RecallOptions, model []byte) (learn.RecallOptions, error)
 	// Note adds the notes on one record to a report.
 	Note(report *simdb.LoadReport, notes graphio.Notes)
 	// Weigh returns about how many bytes a record takes in memory.

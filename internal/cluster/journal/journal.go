@@ -129,18 +129,44 @@ func (l *Log) Trim(ctx context.Context, before uint64) error {
 	})
 }
 
-// Watch sends pieces as they are committed, until stop is called. It drops those that find no room.
-func (l *Log) Watch(pieces chan<- Piece) (stop func(), _ error) {
-	sub, err := l.js.Conn().Subscribe(l.committed, func(m *nats.Msg) {
-		if sequence, err := strconv.ParseUint(m.Header.Get(jetstream.SequenceHeader), 10, 64); err == nil {
-			select {
-			case pieces <- pieceOf(sequence, m.Data):
-			default:
-			}
+// A Watch is told of pieces as they are committed.
+type Watch struct {
+	Pieces <-chan Piece // lacks those that found no room
+
+	conn       *nats.Conn
+	sub        *nats.Subscription
+	reconnects uint64
+	rewound    atomic.Bool
+}
+
+// Watch returns one, which must be stopped.
+func (l *Log) Watch() (_ *Watch, err error) {
+	pieces, last := make(chan Piece, 32), uint64(0)
+	w := &Watch{Pieces: pieces, conn: l.js.Conn(), reconnects: l.js.Conn().Stats().Reconnects}
+	w.sub, err = w.conn.Subscribe(l.committed, func(m *nats.Msg) {
+		sequence, err := strconv.ParseUint(m.Header.Get(jetstream.SequenceHeader), 10, 64)
+		if err != nil {
+			return
+		} else if sequence <= last {
+			w.rewound.Store(true)
+		}
+		last = sequence
+		select {
+		case pieces <- pieceOf(sequence, m.Data):
+		default:
 		}
 	})
-	return func() { _ = sub.Unsubscribe() }, err // it fails if the connection is closed
+	return w, err
 }
+
+// Interrupted reports whether a sequence number has come again, or the connection has broken.
+// A NATS that does not sync each write may then have lost the end of the log.
+func (w *Watch) Interrupted() bool {
+	return w.rewound.Load() || w.conn.Stats().Reconnects != w.reconnects
+}
+
+// Stop ends the watch.
+func (w *Watch) Stop() { _ = w.sub.Unsubscribe() } // it fails if the connection is closed
 
 // pieceOf takes a message that is too short for an empty entry.
 func pieceOf(sequence uint64, data []byte) Piece {

@@ -22,34 +22,37 @@ func ShardOf(id string, shards int) int {
 	return int(xxh3.HashString(id) % uint64(shards))
 }
 
+// A Cluster is what its founders fix for good. Each node's folder keeps it too, so it outlasts the layout.
+type Cluster struct {
+	ID               string // tells it from any other
+	Shards, Replicas int
+}
+
 // A Layout is the aim that the nodes work towards. No promise rests on it: who holds a group is
 // in that group's log, and a node that acts on an old layout only wastes work.
 type Layout struct {
-	Replicas int
-	Nodes    []string
-	Retired  []string   // which stay out when they start again, unless that is with an empty folder
-	Groups   [][]string // the shards and then the catalogue, each with its nodes in order
+	Cluster
+	Nodes   []string
+	Retired []string   // which stay out when they start again, unless that is with an empty folder
+	Groups  [][]string // the shards and then the catalogue, each with its nodes in order
 
 	revision uint64
 }
 
-// New spreads so many shards and the catalogue over some nodes.
-func New(shards, replicas int, nodes []string) *Layout {
-	l := &Layout{Replicas: replicas, Groups: make([][]string, shards+1)}
+// New spreads the shards and the catalogue of a cluster over some nodes.
+func New(c Cluster, nodes []string) *Layout {
+	l := &Layout{Cluster: c, Groups: make([][]string, c.Shards+1)}
 	return l.WithNodes(nodes)
 }
-
-// Shards returns their number, which is also that of the catalogue among the groups.
-func (l *Layout) Shards() int { return len(l.Groups) - 1 }
 
 // WithNodes returns a layout for at least one node, whose numbers of shards differ by at most
 // one. It moves few replicas.
 func (l *Layout) WithNodes(nodes []string) *Layout {
-	next := &Layout{Replicas: l.Replicas, Nodes: slices.Compact(slices.Sorted(slices.Values(nodes))), revision: l.revision}
+	next := &Layout{Cluster: l.Cluster, Nodes: slices.Compact(slices.Sorted(slices.Values(nodes))), revision: l.revision}
 	next.Retired = slices.DeleteFunc(slices.Clone(l.Retired), func(n string) bool { return slices.Contains(nodes, n) })
 	load := make(map[string]int) // in shards, since the catalogue is small
 	count := func(group int, node string, n int) {
-		if group < l.Shards() {
+		if group < l.Shards {
 			load[node] += n
 		}
 	}
@@ -70,7 +73,7 @@ func (l *Layout) WithNodes(nodes []string) *Layout {
 			idlest := slices.MinFunc(others, byLoad)
 			if len(holders) >= l.Replicas {
 				busiest := slices.MaxFunc(holders, byLoad)
-				if g == l.Shards() || load[busiest] <= load[idlest]+1 {
+				if g == l.Shards || load[busiest] <= load[idlest]+1 {
 					continue
 				}
 				holders = slices.DeleteFunc(holders, func(n string) bool { return n == busiest })
@@ -116,7 +119,7 @@ func (s *Store) Get(ctx context.Context, known *Layout) (*Layout, error) {
 	l := &Layout{revision: entry.Revision()}
 	if err := json.Unmarshal(entry.Value(), l); err != nil {
 		return known, err
-	} else if l.Shards() < 1 || l.Replicas < 1 {
+	} else if l.ID == "" || l.Shards < 1 || l.Replicas < 1 || len(l.Groups) != l.Shards+1 {
 		return known, errors.New("the bucket " + bucket + " holds no layout of a cluster")
 	}
 	return l, nil

@@ -20,7 +20,7 @@ func TestARenamedRecordStaysInItsShard(t *testing.T) {
 
 func TestLayoutsAreEvenAndMoveLittle(t *testing.T) {
 	const shards, replicas = 12, 3
-	l := New(shards, replicas, []string{"n0"})
+	l := New(Cluster{Shards: shards, Replicas: replicas}, []string{"n0"})
 	step := func(next *Layout) {
 		t.Helper()
 		load, moved := make(map[string]int), 0

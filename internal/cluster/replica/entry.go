@@ -26,13 +26,16 @@ type Entry struct {
 	Delete     []string
 	Pairs      []graph.Pair
 	ClearPairs bool
+	OwnPairs   bool // a training has chosen the Pairs
 
 	// With a Load, the Records or else the Pairs are a batch of one, and each has its own fate.
 	Load *Load
 
-	// Model is a file to import, as a Generation of the cluster.
-	Model      []byte
-	Generation int
+	// Model replaces an earlier one. It did not learn from the graphs that are HeldOut. Without a
+	// ModelFile the group is left with none.
+	Model     *Model
+	ModelFile []byte
+	HeldOut   []string
 	// Config replaces the one whose epoch is one less. With any other epoch it does nothing.
 	Config *Config
 	// Audit asks each replica for its digest at this point of the log.

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,23 +13,48 @@ var (
 	// ErrBehind says that the log has been trimmed beyond the replica, which needs a peer's snapshot.
 	ErrBehind = errors.New("the log no longer has the entries that the replica lacks")
 	// ErrDiverged says that the log has lost entries, whose sequence numbers it will give out again.
-	ErrDiverged = errors.New("the log has lost entries that the replica has applied; stop all nodes, delete the logs, and start them again")
+	ErrDiverged = errors.New(`its log has lost entries that replicas have applied; stop all nodes, delete the logs ` +
+		`and those of its replicas that stats does not call "diverged", and start them again`)
+
+	errVerifyAgain = errors.New("the log may have lost entries")
 )
 
 // Follow applies the entries of a log in order, until ctx ends or the replica can go no further.
 // The replica is ready from the moment that it passes a barrier which Follow has appended.
-func (r *Replica) Follow(ctx context.Context, log *journal.Log) error {
-	f := follower{Replica: r, log: log, pushed: make(chan journal.Piece, 32), next: r.State().Position + 1}
-	stop, err := log.Watch(f.pushed)
-	if err != nil {
+func (r *Replica) Follow(ctx context.Context, log *journal.Log) (err error) {
+	ctx, r.fail = context.WithCancelCause(ctx)
+	defer r.fail(nil)
+	r.startEmbedding(ctx)
+	defer func() { r.stopEmbedding() }()
+	for err = errVerifyAgain; err == errVerifyAgain; {
+		f := follower{Replica: r, log: log, next: r.State().Position + 1}
+		err = f.run(ctx)
+	}
+	if err == ErrDiverged {
+		r.change(func() { r.state.Ready, r.state.Diverged = false, true })
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// A follower reads a log in order.
+type follower struct {
+	*Replica
+	log   *journal.Log
+	watch *journal.Watch
+	next  uint64        // sequence number
+	early journal.Piece // was pushed after some that were missed
+}
+
+func (f *follower) run(ctx context.Context) (err error) {
+	if f.watch, err = f.log.Watch(); err != nil {
 		return err
 	}
-	defer stop()
-	barrier, err := log.Barrier(ctx)
+	defer f.watch.Stop()
+	barrier, err := f.log.Barrier(ctx)
 	if err == nil {
 		err = f.verify(ctx, barrier)
 	}
-	r.Want(barrier)
+	f.Want(barrier)
 
 	var entry journal.Piece // with the data of its pieces so far
 	for ; err == nil; f.next++ {
@@ -45,22 +71,13 @@ func (r *Replica) Follow(ctx context.Context, log *journal.Log) error {
 			entry = journal.Piece{}
 		}
 		if entry.Index+1 == entry.Count {
-			err, entry = r.apply(ctx, p.Sequence, p.Entry, entry.Data), journal.Piece{}
+			err, entry = f.apply(ctx, p.Sequence, p.Entry, entry.Data), journal.Piece{}
 		}
 		if err == nil && p.Sequence == barrier {
-			r.change(func() { r.state.Ready = true })
+			f.change(func() { f.state.Ready = true })
 		}
 	}
 	return err
-}
-
-// A follower reads a log in order.
-type follower struct {
-	*Replica
-	log    *journal.Log
-	next   uint64 // sequence number
-	pushed chan journal.Piece
-	early  journal.Piece // was pushed after some that were missed
 }
 
 // verify returns ErrDiverged unless the replica's last entry is the log's, as far as that can be told.
@@ -87,8 +104,10 @@ func (f *follower) piece(ctx context.Context) (journal.Piece, error) {
 		f.mu.Lock()
 		wanted := f.wanted
 		f.mu.Unlock()
-		pushed, overdue := f.pushed, (<-chan time.Time)(nil)
+		pushed, overdue := f.watch.Pieces, (<-chan time.Time)(nil)
 		switch {
+		case f.watch.Interrupted():
+			return journal.Piece{}, errVerifyAgain
 		case f.early.Sequence == f.next:
 			return f.early, nil
 		case f.early.Sequence > f.next:
@@ -109,7 +128,7 @@ func (f *follower) piece(ctx context.Context) (journal.Piece, error) {
 		case <-overdue:
 			p, err := f.log.Get(ctx, f.next)
 			if failed = err != nil; !failed {
-				return p, nil
+				f.early = p
 			} else if errors.Is(err, journal.ErrNoPiece) {
 				if extent, err := f.log.Extent(ctx); err == nil && extent.First > f.next {
 					return p, ErrBehind

@@ -46,12 +46,6 @@ func (c Config) CanRead(has func(node string) bool) bool {
 // Has reports whether a node is a member.
 func (c Config) Has(node string) bool { return slices.Contains(c.Members, node) }
 
-// A Model tells the model of a group from another.
-type Model struct {
-	Generation int
-	Digest     uint64
-}
-
 // A Head is what a replica has made of its log, beside its records and pairs.
 type Head struct {
 	Position uint64 // the sequence number up to which it has applied the log
@@ -67,23 +61,38 @@ type State struct {
 	// Ready says that it has caught up with the log since it was opened. Until then it may lack
 	// writes that it once acknowledged, as after the loss of a disk, and counts for no read.
 	Ready bool
+	// Diverged says that it has applied entries which the log has since lost. It is then not ready.
+	Diverged bool
+	// Embedding says that its model may still lack the embeddings of its graphs.
+	Embedding bool
 }
 
 // A Roll has the state of each replica of a group that has answered a poll, by node.
 type Roll map[string]State
 
-// Furthest returns the state with the highest position, or the zero state.
+// Furthest returns the state with the highest position in the log, or the zero state.
 func (r Roll) Furthest() (furthest State) {
 	for _, s := range r {
-		if s.Position > furthest.Position {
+		if s.Position > furthest.Position && !s.Diverged {
 			furthest = s
 		}
 	}
 	return furthest
 }
 
-// IsReady reports whether a node has a replica that is ready.
-func (r Roll) IsReady(node string) bool { return r[node].Ready }
+// IsReady reports whether a node has a replica that can serve.
+func (r Roll) IsReady(node string) bool { return r[node].Ready && !r.Disputed() }
+
+// Disputed reports whether the log has lost entries that may have been acknowledged. To have caught
+// up with it then proves nothing. They were not if a read quorum of the members never had them.
+func (r Roll) Disputed() bool {
+	for _, s := range r {
+		if s.Diverged {
+			return !r.Furthest().Config.CanRead(func(node string) bool { return r[node].Ready })
+		}
+	}
+	return false
+}
 
 // Floor returns a position at which a replica has every write that was acknowledged before the
 // poll, if the roll proves one.

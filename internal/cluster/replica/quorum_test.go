@@ -26,18 +26,21 @@ func TestARollProvesOnlyWhatItCan(t *testing.T) {
 	at := func(position uint64, c Config) State {
 		return State{Head: Head{Position: position, Config: c}, Ready: true}
 	}
+	diverged := State{Head: Head{Position: 9, Config: old}, Diverged: true}
 	for what, c := range map[string]struct {
 		roll        Roll
 		floor, held uint64 // 0 if there is none
 	}{
-		"nobody":              {},
-		"one member":          {roll: Roll{"a": at(5, old)}},
-		"a quorum":            {Roll{"a": at(5, old), "b": at(7, old)}, 7, 5},
-		"a wiped member":      {roll: Roll{"a": at(5, old), "b": {}}},
-		"a quorum beside it":  {Roll{"a": at(5, old), "b": {}, "c": at(6, old)}, 6, 0},
-		"one that is no part": {roll: Roll{"a": at(5, old), "d": at(5, old)}},
-		"a move":              {Roll{"b": at(7, old), "c": at(8, moving)}, 0, 7},
-		"the old members":     {roll: Roll{"a": at(9, next), "b": at(7, old), "c": at(8, moving)}},
+		"nobody":               {},
+		"one member":           {roll: Roll{"a": at(5, old)}},
+		"a quorum":             {Roll{"a": at(5, old), "b": at(7, old)}, 7, 5},
+		"a wiped member":       {roll: Roll{"a": at(5, old), "b": {}}},
+		"a quorum beside it":   {Roll{"a": at(5, old), "b": {}, "c": at(6, old)}, 6, 0},
+		"one that is no part":  {roll: Roll{"a": at(5, old), "d": at(5, old)}},
+		"a loss of no account": {Roll{"a": diverged, "b": at(7, old), "c": at(6, old)}, 7, 6},
+		"a loss that counts":   {roll: Roll{"a": diverged, "b": diverged, "c": at(6, old)}},
+		"a move":               {Roll{"b": at(7, old), "c": at(8, moving)}, 0, 7},
+		"the old members":      {roll: Roll{"a": at(9, next), "b": at(7, old), "c": at(8, moving)}},
 	} {
 		floor, ok := c.roll.Floor()
 		if held, _ := c.roll.Held(); ok != (c.floor > 0) || ok && floor != c.floor || held != c.held {

@@ -6,13 +6,10 @@
 package replica
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
-
-	"github.com/zeebo/xxh3"
 
 	"example.com/simdb"
 	"example.com/simdb/internal/cluster/engine"
@@ -44,6 +41,10 @@ type Replica struct {
 
 	slots   map[journal.ID]uint64 // of the receipts
 	entries map[uint64]journal.ID // by slot
+
+	// These belong to Follow.
+	fail          context.CancelCauseFunc
+	stopEmbedding func()
 }
 
 // Open opens the database at a path, and makes one if there is none.
@@ -120,11 +121,14 @@ func (r *Replica) Want(position uint64) {
 func (r *Replica) Await(ctx context.Context, position uint64) error {
 	for r.Want(position); ; {
 		r.mu.Lock()
-		reached, closed, advanced := r.state.Position >= position, r.closed, r.advanced
+		state, closed, advanced := r.state, r.closed, r.advanced
 		r.mu.Unlock()
-		if closed {
+		switch {
+		case closed:
 			return simdb.ErrClosed
-		} else if reached {
+		case state.Diverged:
+			return ErrDiverged
+		case state.Position >= position:
 			return nil
 		}
 		select {
@@ -191,7 +195,7 @@ func IsLocal(err error) bool {
 	return false
 }
 
-var errStale = errors.New("the write took too long to reach its log, and may or may not have been made")
+var errStale = fmt.Errorf("%w: the write took too long to reach its log, and may or may not have been made", simdb.ErrUnavailable)
 
 // apply commits an entry, or its refusal. It fails only with an error that IsLocal.
 func (r *Replica) apply(ctx context.Context, sequence uint64, id journal.ID, data []byte) error {
@@ -248,9 +252,10 @@ func (r *Replica) write(ctx context.Context, e *Entry, head *storedHead, receipt
 			receipt.Report, receipt.Renamed, receipt.Aliases = &report, renamed, aliases
 			return marksOf(*head, receipt)
 		})
-	case e.Model != nil && e.Generation >= head.Model.Generation:
-		// This alone is a commit of its own. After a crash it is made again, to the same effect.
-		head.Model, err = Model{e.Generation, xxh3.Hash(e.Model)}, r.DB.ImportModel(ctx, bytes.NewReader(e.Model), nil)
+	case e.OwnPairs:
+		return engine.Replica.WriteOwnPairs(ctx, r.DB, head.Schema, e.request(), marksOf(*head, receipt))
+	case e.Model != nil && head.Model.before(*e.Model):
+		head.Model, err = *e.Model, r.switchModel(ctx, e)
 	case e.Config != nil && e.Config.Epoch == head.Config.Epoch+1:
 		head.Config = *e.Config
 	case e.Audit:

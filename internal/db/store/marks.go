@@ -23,6 +23,7 @@ func (s *Snapshot) Marks(from, to uint64, use func(value []byte) error) error {
 func (s *Snapshot) Digest(ctx context.Context) (uint64, error) {
 	h, m := xxh3.New(), s.meta
 	m.Generation = 0           // a model that is installed again is the same
+	m.Unembedded = false       // and so is one whose embeddings are on their way
 	_, _ = h.Write(m.encode()) // a hash never fails
 	var entry []byte
 	for _, family := range []byte{idFamily, pairFamily} {
