@@ -368,19 +368,34 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 	r := &rig{T: t, nodes: make([]*Node, 3)}
 	r.options = Options{Dir: t.TempDir(), Shards: 2, Token: "secret", TLS: r.selfSigned()}
 	var ports []net.Listener
-	for range r.nodes {
+	for range 4 {
 		l, err := net.Listen("tcp", "127.0.0.1:0")
 		r.must(err)
 		ports, r.options.Peers = append(ports, l), append(r.options.Peers, l.Addr().String())
 	}
-	for i, l := range ports {
-		l.Close()
+	r.addresses, r.options.Peers = r.options.Peers, r.options.Peers[:3]
+	for i := range r.nodes {
+		ports[i].Close()
 		r.start(i)
 	}
+	defer ports[3].Close()
 	r.settle()
 	big := r.record("big", "CCO")
 	big.Props = map[string]string{"text": strings.Repeat("x", 3<<20)}
 	r.do(r.nodes[0], simdb.Request{Put: []graph.Record{big}})
-	r.must(r.nodes[layout.ShardOf(big.ID, 2)].Close()) // which would be asked for it
+	dead := layout.ShardOf(big.ID, 2) // which would be asked for it
+	r.must(r.nodes[dead].Close())
 	r.equal("its version", simdb.VersionOf(*r.do(r.nodes[2], simdb.Request{Scan: new(simdb.ScanOptions)})[0].Record), simdb.VersionOf(big))
+	if testing.Short() {
+		return
+	}
+
+	r.must(errors.Join(r.nodes[1-dead].Close(), r.nodes[2].Close(), ports[3].Close())) // and so they forget its name
+	for _, i := range []int{1 - dead, 2, 3} {
+		r.start(i)
+	}
+	r.must(errors.Join(r.nodes[2].Ready(t.Context()), r.nodes[3].Ready(t.Context())))
+	r.do(r.nodes[2], simdb.Request{Retire: nodeName(dead)})
+	r.must(r.nodes[2].Close())
+	r.do(r.nodes[3], simdb.Request{Delete: []string{big.ID}}) // which needs the new node's copy of the log
 }

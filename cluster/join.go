@@ -90,6 +90,9 @@ func (n *Node) join() (*layout.Layout, error) {
 	retired := n.folder.hasJoined() && slices.Contains(l.Retired, n.name)
 	if founding || !retired && !slices.Contains(l.Nodes, n.name) {
 		l = l.WithNodes(append(l.Nodes, n.name))
+		for node, s := range c {
+			l.Servers[node] = s.Server
+		}
 		if err := n.layouts.Put(ctx, l); err != nil {
 			return nil, err
 		}

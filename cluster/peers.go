@@ -16,6 +16,7 @@ import (
 // A status is a node's answer to a poll.
 type status struct {
 	Node, Address string
+	Server        string         // the id of its own NATS, if it has one
 	Cluster       layout.Cluster // zero if it has joined none
 	Replicas      map[int]replica.State
 }
@@ -80,6 +81,9 @@ func (p *peers) forget(node string) { p.change(func(c census) { delete(c, node) 
 
 func (n *Node) status() []byte {
 	s := status{Node: n.name, Address: n.bus.Address, Replicas: make(map[int]replica.State)}
+	if n.broker != nil {
+		s.Server = n.broker.ID()
+	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	s.Cluster = n.folder.Cluster

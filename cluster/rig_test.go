@@ -28,6 +28,8 @@ type rig struct {
 	nats    *server.Server
 	options Options
 	nodes   []*Node
+
+	addresses []string // of the nodes, if they have their own NATS
 }
 
 // smallPayload makes most answers, and any load, longer than a message.
@@ -76,7 +78,7 @@ func (r *rig) launch(o Options) *Node {
 func (r *rig) start(i int) {
 	o := r.options
 	if o.Dir, o.Name = r.dir(i), nodeName(i); o.NATS == "" {
-		o.Address = o.Peers[i]
+		o.Address = r.addresses[i]
 	}
 	if i == len(r.nodes) {
 		r.nodes = append(r.nodes, nil)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 // Options describe a server, and how it meets the others.
@@ -126,15 +127,51 @@ func (b *Broker) connect(user string, options ...nats.Option) (*nats.Conn, error
 // Current reports whether the server has caught up with every log of which it holds a copy.
 func (b *Broker) Current() bool { return b.server.Healthz(nil).Error == "" }
 
-// Remove takes a server out of JetStream's votes, and has the others replace its copies of logs.
-// It does nothing if the server is out already.
-func (b *Broker) Remove(ctx context.Context, name string) error {
+// ID is what JetStream knows the server by. Its name is forgotten while it is down, once the others restart.
+func (b *Broker) ID() string { return b.server.Node() }
+
+// Remove takes a server out of JetStream's votes, and has the others replace its copies of streams.
+// It is an error until they have, and can be called again.
+func (b *Broker) Remove(ctx context.Context, id string) error {
+	if err := b.removePeer(ctx, id); err != nil {
+		return err
+	}
+	conn, err := b.Connect()
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	js, _ := jetstream.New(conn) // which has no options to refuse
+	names := js.StreamNames(ctx)
+	for name := range names.Name() {
+		if err == nil {
+			err = checkCopies(ctx, js, name, id)
+		}
+	}
+	return cmp.Or(err, names.Err())
+}
+
+// checkCopies returns an error unless a stream has all its copies, none on a server that is gone.
+func checkCopies(ctx context.Context, js jetstream.JetStream, name, gone string) error {
+	stream, err := js.Stream(ctx, name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	info := stream.CachedInfo()
+	if c := info.Cluster; c != nil && (c.Leader == "" || c.Desired != nil || 1+len(c.Replicas) != info.Config.Replicas ||
+		slices.ContainsFunc(c.Replicas, func(p *jetstream.PeerInfo) bool { return p.Peer == gone || p.Pending || !p.Current })) {
+		return fmt.Errorf("not all copies of %s are up to date on other nodes", name)
+	}
+	return nil
+}
+
+func (b *Broker) removePeer(ctx context.Context, id string) error {
 	conn, err := b.connect(systemUser)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	request, _ := json.Marshal(server.JSApiMetaServerRemoveRequest{Server: name}) // of strings
+	request, _ := json.Marshal(server.JSApiMetaServerRemoveRequest{Peer: id}) // of strings
 	reply, err := conn.RequestWithContext(ctx, server.JSApiRemoveServer, request)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,20 +36,22 @@ type Layout struct {
 	Nodes   []string
 	Retired []string   // which stay out when they start again, unless that is with an empty folder
 	Groups  [][]string // the shards and then the catalogue, each with its nodes in order
+	// Servers has the id of each node's own NATS server, if it has one.
+	Servers map[string]string
 
 	revision uint64
 }
 
 // New spreads the shards and the catalogue of a cluster over some nodes.
 func New(c Cluster, nodes []string) *Layout {
-	l := &Layout{Cluster: c, Groups: make([][]string, c.Shards+1)}
+	l := &Layout{Cluster: c, Servers: make(map[string]string), Groups: make([][]string, c.Shards+1)}
 	return l.WithNodes(nodes)
 }
 
 // WithNodes returns a layout for at least one node, whose numbers of shards differ by at most
 // one. It moves few replicas.
 func (l *Layout) WithNodes(nodes []string) *Layout {
-	next := &Layout{Cluster: l.Cluster, Nodes: slices.Compact(slices.Sorted(slices.Values(nodes))), revision: l.revision}
+	next := &Layout{Cluster: l.Cluster, Servers: maps.Clone(l.Servers), Nodes: slices.Compact(slices.Sorted(slices.Values(nodes))), revision: l.revision}
 	next.Retired = slices.DeleteFunc(slices.Clone(l.Retired), func(n string) bool { return slices.Contains(nodes, n) })
 	load := make(map[string]int) // in shards, since the catalogue is small
 	count := func(group int, node string, n int) {
@@ -119,7 +122,7 @@ func (s *Store) Get(ctx context.Context, known *Layout) (*Layout, error) {
 	l := &Layout{revision: entry.Revision()}
 	if err := json.Unmarshal(entry.Value(), l); err != nil {
 		return known, err
-	} else if l.ID == "" || l.Shards < 1 || l.Replicas < 1 || len(l.Groups) != l.Shards+1 {
+	} else if l.ID == "" || l.Servers == nil || l.Shards < 1 || l.Replicas < 1 || len(l.Groups) != l.Shards+1 {
 		return known, errors.New("the bucket " + bucket + " holds no layout of a cluster")
 	}
 	return l, nil

@@ -50,8 +50,9 @@ func (f *follower) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer f.watch.Stop()
-	barrier, err := f.log.Barrier(ctx)
-	if err == nil {
+	limited, cancel := context.WithTimeout(ctx, time.Minute) // so that a log that is down is told of
+	barrier, err := f.log.Barrier(limited)
+	if cancel(); err == nil {
 		err = f.verify(ctx, barrier)
 	}
 	f.Want(barrier)
