@@ -179,10 +179,14 @@ func (t *coreTest) match(r graph.Record) (bool, error) {
 	return t.matcher.Match(t.ctx, t.pattern)
 }
 
+// and returns a test of the core and of another, which may be nil.
+func (t *coreTest) and(selected func(serial uint64) bool) func(uint64) bool {
+	return func(serial uint64) bool { return (selected == nil || selected(serial)) && t.accepts(serial) }
+}
+
 // search is that of an engine, among the graphs that contain the core.
 func (t *coreTest) search(e *plan.Engine, g *graph.Graph, o plan.Options) (plan.Result, error) {
-	selected := o.Accept
-	o.Accept = func(serial uint64) bool { return (selected == nil || selected(serial)) && t.accepts(serial) }
+	o.Accept = t.and(o.Accept)
 	found, err := e.Search(t.ctx, g, o)
 	if t.err != nil {
 		found.Hits = slices.DeleteFunc(found.Hits, func(h plan.Hit) bool { contains, _ := t.known(h.Serial); return !contains })

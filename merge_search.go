@@ -111,6 +111,9 @@ func combine(results []*Result, q graph.Record, k int) (Row, error) {
 	var hits []partHit
 	first := results[0]
 	result := &Result{Query: q, Mode: first.Mode, HasDistance: first.HasDistance, HasBounds: first.HasBounds}
+	if len(results) == 1 {
+		result.MissChance = first.MissChance
+	}
 	for part, r := range results {
 		if r.Mode != first.Mode || r.HasDistance != first.HasDistance {
 			return Row{}, badOption("Mode", "the models of databases 1 and %d score graphs differently: ask for the mode wl, refined or exact", part+1)

@@ -10,7 +10,6 @@ import (
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/db/store"
 	"example.com/simdb/internal/graph/canon"
-	"example.com/simdb/internal/query/plan"
 )
 
 // clusterHooks is what a cluster needs beyond the public API. Package internal/cluster/engine
@@ -192,19 +191,6 @@ func (clusterHooks) HeldOut(ctx context.Context, d *DB) (ids []string, err error
 
 func (clusterHooks) Settle(ctx context.Context, d *DB) error {
 	return d.callToWrite(ctx, func(ctx context.Context) error { d.maintain(ctx, true); return nil })
-}
-
-func (clusterHooks) Search(ctx context.Context, d *DB, g *graph.Graph, o SearchOptions, share plan.Share) (result *Result, err error) {
-	err = d.searching(ctx, o, func(ctx context.Context, s *searcher) (err error) {
-		cores := 1 // the other shards have use for the rest
-		if o.Mode == Exact || o.within() != nil {
-			cores = parallel.Workers()
-		}
-		s.options.Share = share
-		result, err = s.search(ctx, graph.Record{Graph: g}, cores)
-		return err
-	})
-	return result, err
 }
 
 func (clusterHooks) Keys(ctx context.Context, d *DB, o DedupeOptions, use func(id, key string, reason error) error) error {

@@ -149,35 +149,41 @@ func (s *searcher) search(ctx context.Context, q graph.Record, cores int) (*Resu
 	if err != nil && !errors.Is(err, limited.Err()) {
 		return nil, planError(err)
 	}
+	late, records := err != nil, make([]graph.Record, len(found.Hits))
+	for i, h := range found.Hits {
+		if records[i], err = s.Record(h.Serial, store.AllFields); err != nil {
+			return nil, err
+		}
+	}
+	if late {
+		err = ctx.Err()
+	}
+	return s.result(q, found, records, late), err
+}
 
+// result returns what a plan found, with the records of its hits. It is late if the plan was cut short.
+func (s *searcher) result(q graph.Record, found plan.Result, records []graph.Record, late bool) *Result {
 	result := &Result{
 		Query: q, Mode: Mode(found.Mode), Hits: make([]Hit, len(found.Hits)), Stages: slices.Clone(s.filtered),
-		HasDistance: found.HasDistance, HasBounds: found.Mode == plan.Refined || found.Mode == plan.Exact, Incomplete: s.late || err != nil || found.Undecided > 0,
+		HasDistance: found.HasDistance, HasBounds: found.Mode == plan.Refined || found.Mode == plan.Exact, Incomplete: s.late || late || found.Undecided > 0,
 	}
 	if result.HasBounds {
 		result.UnusedModel = s.otherCosts
 	}
-	if found.Guidance != nil && err == nil {
+	if found.Guidance != nil && !late {
 		result.MissChance = &found.Guidance.Missed
 	}
 	for _, stage := range found.Stages {
 		result.Stages = append(result.Stages, query.Stage(stage))
 	}
 	for i, h := range found.Hits {
-		r, err := s.Record(h.Serial, store.AllFields)
-		if err != nil {
-			return nil, err
-		}
 		lower, upper := s.engine.Measure.Distance(h.Lower), s.engine.Measure.Distance(h.Upper)
 		result.Hits[i] = Hit{
-			Record: r, Similarity: h.Similarity, Distance: h.Distance, Exact: result.HasBounds && h.Lower == h.Upper, Mapping: h.Mapping,
+			Record: records[i], Similarity: h.Similarity, Distance: h.Distance, Exact: result.HasBounds && h.Lower == h.Upper, Mapping: h.Mapping,
 			Lower: int(lower), Upper: int(math.Ceil(upper)), LowerCost: lower, UpperCost: upper,
 		}
 	}
-	if err != nil {
-		return result, ctx.Err()
-	}
-	return result, nil
+	return result
 }
 
 func (s *searcher) find(ctx context.Context, g *graph.Graph, o plan.Options) (plan.Result, error) {

@@ -61,16 +61,21 @@ func (v *view) ask(ctx context.Context, group int, c call, r simdb.Request, send
 	return cmp.Or(ctx.Err(), v.unavailable(group, race.failure))
 }
 
-// askNearby spares a quick call the bus, which costs about a millisecond, if the node has a replica
-// at the floor and half of its cores are free of such calls. Otherwise the work is better spread.
+// askNearby spares a call the bus, which costs about a millisecond, if the node has a replica at the
+// floor. The call must be light, or else quick while half of the node's cores are free of such
+// calls. Otherwise the work is better spread.
 func (v *view) askNearby(ctx context.Context, c *call, r simdb.Request, send sender) (answered bool, _ error) {
 	local := v.local(c.Group)
-	if !c.quick || local == nil {
+	if !c.quick && !c.light || local == nil {
+		return false, nil
+	} else if s := local.State(); !s.Ready || s.Position < c.Floor {
 		return false, nil
 	}
-	defer v.nearby.Add(-1)
-	if s := local.State(); int(v.nearby.Add(1)) > max(parallel.Workers()/2, 1) || !s.Ready || s.Position < c.Floor {
-		return false, nil
+	if !c.light {
+		defer v.nearby.Add(-1)
+		if int(v.nearby.Add(1)) > max(parallel.Workers()/2, 1) {
+			return false, nil
+		}
 	}
 	err := v.dispatch(ctx, local, c, r, send)
 	return !replica.IsLocal(err), err

@@ -28,11 +28,15 @@ type call struct {
 	Receipt  *journal.ID    // asks for that of an entry, in the Bytes of a row
 	Rehearse *replica.Entry // asks for the error with which it would be refused
 	Settle   bool           // the indexes, after a load
-	Share    *plan.Share    // of a Search for one graph
+	Lead     *lead          // of a Search for one graph
+	Demand   *plan.Demand   // of its leader, whose embeddings are those of the Model
 	Keys     *keyRange      // of a Dedupe
 	Against  *partner       // of a Join
 
+	Model replica.Model
+
 	quick bool // it should take a moment, and is hedged if it does not
+	light bool // it costs about as much as the bus would add
 }
 
 func (c *call) encode(r simdb.Request) (_ []byte, err error) {
@@ -98,8 +102,10 @@ func (n *Node) dispatch(ctx context.Context, local *replica.Replica, c *call, r 
 		return local.Rehearse(ctx, c.Rehearse)
 	case c.Settle:
 		return engine.Replica.Settle(ctx, local.DB)
-	case c.Share != nil && r.Search != nil && len(r.Search.Queries) == 1:
-		return searchShare(ctx, local.DB, r.Search, *c.Share, send)
+	case c.Lead != nil && r.Search != nil && len(r.Search.Queries) == 1:
+		return n.lead(ctx, local, c.Lead, r.Search, send)
+	case c.Demand != nil && r.Search != nil && len(r.Search.Queries) == 1:
+		return supply(ctx, local, c, r.Search, send)
 	case c.Keys != nil && r.Dedupe != nil:
 		return c.Keys.send(ctx, local.DB, *r.Dedupe, send)
 	case c.Against != nil && r.Join != nil:

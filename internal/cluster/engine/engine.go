@@ -48,8 +48,12 @@ var Replica = hook.Cluster.(interface {
 	// Digest returns a hash that databases share if they took the same writes.
 	Digest(ctx context.Context, d *simdb.DB) (uint64, error)
 
-	// Search does a shard's share of a search.
-	Search(ctx context.Context, d *simdb.DB, g *graph.Graph, o simdb.SearchOptions, share plan.Share) (*simdb.Result, error)
+	// Gather leads a refined search of shards of some sizes, without the model unless student is set. Ask returns
+	// the rows that Supply sends for the demand on each. There is no result if the shards had better search alone.
+	Gather(ctx context.Context, d *simdb.DB, g *graph.Graph, o simdb.SearchOptions, sizes []int, student bool,
+		ask func(context.Context, simdb.SearchOptions, []*plan.Demand) ([][]simdb.Row, error)) (*simdb.Result, error)
+	// Supply does a shard's part of that.
+	Supply(ctx context.Context, d *simdb.DB, g *graph.Graph, o simdb.SearchOptions, demand *plan.Demand, send func(simdb.Row) error) error
 	// Keys passes to use the text that each chosen record shares with its exact duplicates, or why it has none.
 	Keys(ctx context.Context, d *simdb.DB, o simdb.DedupeOptions, use func(id, key string, reason error) error) error
 })

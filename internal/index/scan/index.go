@@ -35,30 +35,56 @@ func (x *Index) Len() int { return x.rows }
 // Tail returns the rows that are in no segment.
 func (x *Index) Tail() segment.Tail { return x.tail }
 
-// A Candidate is a row of which only the keys have been read.
+// A Candidate is a row of which only the keys have been read, or else a [Copy].
 type Candidate struct {
 	block *segment.Block
 	keys  *segment.Keys
 	i     int
+	copy  *Copy
 }
 
 // Serial returns the row's serial number.
-func (c Candidate) Serial() uint64 { return c.keys.Serials.At(c.i) }
+func (c Candidate) Serial() uint64 {
+	if c.copy != nil {
+		return c.copy.Serial
+	}
+	return c.keys.Serials.At(c.i)
+}
 
 // Nodes returns the number of nodes of its graph.
-func (c Candidate) Nodes() int { return int(c.keys.Nodes.At(c.i)) }
+func (c Candidate) Nodes() int {
+	if c.copy != nil {
+		return c.copy.Nodes
+	}
+	return int(c.keys.Nodes.At(c.i))
+}
 
 // Edges returns the number of edges of its graph.
-func (c Candidate) Edges() int { return int(c.keys.Edges.At(c.i)) }
+func (c Candidate) Edges() int {
+	if c.copy != nil {
+		return c.copy.Edges
+	}
+	return int(c.keys.Edges.At(c.i))
+}
 
 // Sketch returns the sketch of its graph.
 func (c Candidate) Sketch() (s sketch.Sketch) { return *c.keys.Sketches.Unpack(c.i, c.i+1, s[:]).At(0) }
 
 // Row reads the id and the graph of a candidate.
-func (x *Index) Row(c Candidate) (segment.Row, error) { return x.pages.Row(c.block, c.keys, c.i) }
+func (x *Index) Row(c Candidate) (segment.Row, error) {
+	if c.copy != nil {
+		return c.copy.Row, nil
+	}
+	return x.pages.Row(c.block, c.keys, c.i)
+}
 
 // Embedding reads that of a candidate.
-func (x *Index) Embedding(c Candidate) ([]byte, error) { return x.pages.Embedding(c.block, c.i) }
+func (x *Index) Embedding(c Candidate) ([]byte, error) {
+	if c.copy != nil {
+		return c.copy.Embedding, nil
+	}
+	return x.pages.Embedding(c.block, c.i)
+}
 
 // A Selection says which rows count. The zero value takes all.
 type Selection struct {
@@ -75,7 +101,7 @@ func (x *Index) Each(ctx context.Context, s Selection, use func(Candidate) error
 	return x.eachBlock(ctx, nil, func(b *segment.Block, keys *segment.Keys) error {
 		for i := range b.Rows {
 			if x.has(&s, keys.Serials.At(i)) {
-				if err := use(Candidate{b, keys, i}); err != nil {
+				if err := use(Candidate{block: b, keys: keys, i: i}); err != nil {
 					return err
 				}
 			}

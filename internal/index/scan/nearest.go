@@ -118,7 +118,7 @@ func (c *Cursor) Take(n, depth int) ([]Near, error) {
 	list := make([]Near, len(c.entries))
 	for i, e := range c.entries {
 		b := &c.scanned[e.outer]
-		list[i], c.distances[b.first+int(e.inner)] = Near{Candidate{b.Block, b.keys, int(e.inner)}, int(e.key >> serialBits), b.depth}, gone
+		list[i], c.distances[b.first+int(e.inner)] = Near{Candidate{block: b.Block, keys: b.keys, i: int(e.inner)}, int(e.key >> serialBits), b.depth}, gone
 	}
 	return list, nil
 }

@@ -55,7 +55,7 @@ func (p *Pool) RepelEach(ctx context.Context, nearest func(Candidate) (sketch.Sk
 	return parallel.For(ctx, len(p.blocks), func(_, at int) error {
 		b := &p.blocks[at]
 		for i, gap := range b.gaps {
-			if c := (Candidate{b.Block, b.keys, i}); gap > 0 {
+			if c := (Candidate{block: b.Block, keys: b.keys, i: i}); gap > 0 {
 				other, err := nearest(c)
 				if err != nil {
 					return err
@@ -104,7 +104,7 @@ func (p *Pool) take(n int, score func(b *pooledBlock, i int) uint64) (taken []Ca
 		}
 	}
 	for _, s := range best {
-		taken, s.gaps[s.i] = append(taken, Candidate{s.Block, s.keys, s.i}), 0
+		taken, s.gaps[s.i] = append(taken, Candidate{block: s.Block, keys: s.keys, i: s.i}), 0
 	}
 	p.rows -= len(taken)
 	return taken

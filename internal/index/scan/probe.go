@@ -68,6 +68,9 @@ var (
 
 // Bound returns a cost that the distance to c is proven not to be below, from its keys alone.
 func (p *Probe) Bound(c Candidate) int {
+	if c.copy != nil {
+		return c.copy.Bound
+	}
 	s := c.Sketch()
 	return p.bound(c, sketch.Distance(&p.sketch, &s, labelParts), sketch.Distance(&p.sketch, &s, patternParts))
 }

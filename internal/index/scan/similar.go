@@ -55,7 +55,7 @@ func (x *Index) MostSimilar(ctx context.Context, p *Probe, k int) ([]Scored, err
 	err = x.eachBlock(ctx, r, func(b *segment.Block, keys *segment.Keys) error {
 		radius := r.radius(&b.Extent)
 		for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, sketch.Rank, room[:]) {
-			if c := (Candidate{b, keys, i}); int(d) <= radius && x.has(&p.Selection, c.Serial()) && !listed[c.Serial()] {
+			if c := (Candidate{block: b, keys: keys, i: i}); int(d) <= radius && x.has(&p.Selection, c.Serial()) && !listed[c.Serial()] {
 				scored, err := scorer.Score(c)
 				if err != nil {
 					return err

@@ -79,7 +79,7 @@ func (s *Slab) Load(ctx context.Context, selection Selection) (*Table, error) {
 			return nil, err
 		}
 		for i := range b.Rows {
-			if c := (Candidate{b, keys, i}); s.index.has(&selection, c.Serial()) {
+			if c := (Candidate{block: b, keys: keys, i: i}); s.index.has(&selection, c.Serial()) {
 				row, err := s.index.Row(c)
 				if err != nil {
 					return nil, err

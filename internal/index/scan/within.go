@@ -28,7 +28,7 @@ func (x *Index) Within(ctx context.Context, p *Probe, radius func() int, use fun
 	return x.eachBlock(ctx, r, func(b *segment.Block, keys *segment.Keys) error {
 		limit, slack, counted := radius(), r.radius(&b.Extent), false
 		for i, d := range keys.Sketches.Distances(0, b.Rows, &p.sketch, r.weights, near[:]) {
-			c := Candidate{b, keys, i}
+			c := Candidate{block: b, keys: keys, i: i}
 			if int(d) > slack || int(d)+edge*abs(c.Edges()-p.Edges) > slack || !x.has(&p.Selection, c.Serial()) {
 				continue
 			}

@@ -3,8 +3,6 @@ package plan
 import (
 	"context"
 	"slices"
-
-	"example.com/simdb/internal/index/scan"
 )
 
 // screenByBound gives a second chance to rows that the sketch ranks badly, since it
@@ -18,25 +16,14 @@ func (t *topK) screenByBound(ctx context.Context) {
 	if t.Index.Len() > t.scaled(largest) || t.fail(ctx.Err()) {
 		return
 	}
-	type bounded struct {
-		scan.Candidate
-		bound int
-	}
-	var rows []bounded
-	t.fail(t.Index.Within(ctx, t.probe, t.reach, func(c scan.Candidate, bound int) error {
-		if !t.screened[c.Serial()] {
-			rows = append(rows, bounded{c, bound})
-		}
-		return nil
-	}))
-	slices.SortStableFunc(rows, func(a, b bounded) int { return a.bound - b.bound })
-	rows = rows[:min(len(rows), t.scaled(work/max(t.probe.Nodes, 1)))]
+	rows, err := t.source.lowest(ctx, t, t.scaled(work/max(t.probe.Nodes, 1)))
+	t.fail(err)
 	for batch := range slices.Chunk(rows, batchSize) {
-		if t.fail(ctx.Err()) || batch[0].bound > t.reach() || len(t.open) >= t.scaled(mostOpen)+2*t.K {
+		if t.fail(ctx.Err()) || batch[0].Distance > t.reach() || len(t.open) >= t.scaled(mostOpen)+2*t.K {
 			return
 		}
 		for _, r := range batch {
-			t.enterIfWithin(r.Candidate, r.bound, 0)
+			t.enterIfWithin(r.Candidate, r.Distance, 0)
 		}
 		t.screen(ctx)
 	}

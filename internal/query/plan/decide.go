@@ -11,7 +11,7 @@ import (
 
 // refined is the whole of a search in mode Refined.
 func (s *search) refined(ctx context.Context, r *Result) (err error) {
-	if c := s.calibration(); c != nil && s.Within == nil && s.alone() { // it was calibrated on a whole collection
+	if c := s.calibration(); c != nil && s.Within == nil && s.Shards == nil {
 		if g := s.guided(ctx, c); g != nil {
 			r.Guidance = new(g.Guidance)
 			r.Hits, err = g.finish(ctx)
@@ -75,7 +75,7 @@ const (
 // candidates (Jamieson and Talwalkar, 2016).
 func (t *topK) successiveHalving(ctx context.Context) {
 	const first = 32 // candidates, beside the best; each later round has a quarter as many
-	size, budget := t.few(first), t.scaled(t.screenBudget())
+	size, budget := t.scaled(first), t.scaled(t.screenBudget())
 	if t.weighted() {
 		size *= 3
 	}

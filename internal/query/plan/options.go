@@ -35,7 +35,10 @@ type Options struct {
 
 	scan.Selection     // of the rows that may be hits
 	Workers        int // the goroutines that the search may use; the hits do not depend on it
-	Share
+
+	// Shards, unless it is nil, have the rows in place of the index. The mode must be Refined, and
+	// fewer than K hits say nothing of what else lies within a radius.
+	Shards *Shards
 
 	// Study has a student with a calibration, if only a prior one, try all that the limits
 	// of a refined search allow, and report the cases to fit a better one to.

@@ -70,11 +70,17 @@ func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Resu
 	if g == nil {
 		return Result{}, errors.New("the query graph is nil")
 	}
-	s := &search{Engine: e, Options: opts, graph: g, radius: measure.Unknown - 1, lap: time.Now()}
-	if s.K = min(s.K, max(e.Index.Len()+len(s.Rivals), 1)); opts.Within != nil {
+	if opts.Shards != nil {
+		e = new(*e)
+		e.Index = scan.Elsewhere(opts.Shards.Rows)
+	}
+	s := &search{Engine: e, Options: opts, source: ownIndex{e.Index}, graph: g, radius: measure.Unknown - 1, lap: time.Now()}
+	if s.K = min(s.K, max(e.Index.Len(), 1)); opts.Within != nil {
 		s.radius = e.Measure.Cost(*opts.Within)
 	}
-	s.probe = scan.NewProbe(g, e.Measure, opts.Selection)
+	if s.probe = scan.NewProbe(g, e.Measure, opts.Selection); opts.Shards != nil {
+		s.gather()
+	}
 
 	result := Result{Mode: s.Mode, HasDistance: true}
 	var err error
@@ -104,6 +110,7 @@ func (e *Engine) Search(ctx context.Context, g *graph.Graph, opts Options) (Resu
 type search struct {
 	*Engine
 	Options
+	source source
 	graph  *graph.Graph
 	probe  *scan.Probe
 	radius int // Within as a cost, or a number beyond every cost

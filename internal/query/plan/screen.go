@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/scan"
 )
 
@@ -48,7 +47,7 @@ func (t *topK) screenNearest(ctx context.Context) {
 		t.expand(ctx, 2*most, open+open/4)
 	}
 	if t.err == nil {
-		t.screenRange(ctx, func() int { return 0 })
+		t.source.screenIsomorphs(ctx, t)
 	}
 }
 
@@ -65,7 +64,6 @@ func (s *search) screeningLimits() (most, open int) {
 	if s.sparse() && selected < typicalRows {
 		scale = max(sparseShare, float64(selected)/typicalRows)
 	}
-	scale *= s.part(farPower)
 	most = max(s.scaled(int(scale*float64(min(mostCandidates, mostNodes/max(s.probe.Nodes, 1))))), 4*s.K)
 	return most, s.scaled(int(scale*mostOpen)) + 2*s.K
 }
@@ -73,14 +71,14 @@ func (s *search) screeningLimits() (most, open int) {
 // screenWindows takes the nearest sketches in windows of doubling size, and stops
 // when none has joined the best for long, or so many have been entered or are open.
 func (t *topK) screenWindows(ctx context.Context, most, open int) {
-	cursor := t.Index.Nearest(t.probe)
+	cursor := t.source.nearest(ctx, t.probe)
 	defer cursor.Close()
 	ranker := t.newRanker(t.helpful())
-	end, depth := t.few(patience)+2*t.K, cursor.Depth(t.K, t.Effort*t.part(farPower))
+	end, depth := t.scaled(patience)+2*t.K, cursor.Depth(t.K, t.Effort)
 	deepest := depth * mostDepth
 	going := func() bool { return !t.fail(ctx.Err()) && t.entered < min(end, most) && len(t.open) < open }
 	for t.charge(wlStage, t.Index.Len(), 0); going(); t.charge(solverStage, 0, 0) {
-		size := max(min(t.entered, end-t.entered), t.few(firstWindow), 4*t.K)
+		size := max(min(t.entered, end-t.entered), t.scaled(firstWindow), 4*t.K)
 		window, err := cursor.Take(min(size, most-t.entered), depth)
 		if t.charge(wlStage, 0, len(window)); t.fail(err) || len(window) == 0 {
 			return
@@ -93,8 +91,8 @@ func (t *topK) screenWindows(ctx context.Context, most, open int) {
 				done++
 			}
 			t.screen(ctx)
-			for _, c := range t.lasting() {
-				end = max(end, t.few(patience)+t.scaled(patienceFactor*(c.place+1)))
+			for _, c := range t.best {
+				end = max(end, t.scaled(patience)+t.scaled(patienceFactor*(c.place+1)))
 				depth = max(depth, min(int(depthFactor*float64(c.depth)), deepest))
 			}
 		}
@@ -122,29 +120,34 @@ func (t *topK) entrance(ctx context.Context, ranker *ranker, window []scan.Near)
 // expand is query expansion (Chum and others, 2007). A true neighbour whose sketch is far
 // from the query's is often near that of another, so it searches around each of the best.
 func (t *topK) expand(ctx context.Context, most, open int) {
-	rows, expanded := t.scaled(int(expansionRows*t.part(farPower)))+int(expansionShare*float64(t.entered)), make(map[uint64]bool)
+	rows, expanded := t.scaled(expansionRows)+int(expansionShare*float64(t.entered)), make(map[uint64]bool)
 	going := func() bool {
 		return !t.fail(ctx.Err()) && t.entered < min(most, t.Index.Selected(t.probe)) && len(t.open) < open
 	}
-	var g flat.Graph
 	for len(expanded) < mostExpansions && going() {
-		i := slices.IndexFunc(t.best, func(c *candidate) bool { return c.Upper > 0 && !expanded[c.Serial] })
-		if i < 0 || t.fail(t.best[i].Unpack(&g)) {
+		centres := slices.DeleteFunc(slices.Clone(t.best), func(c *candidate) bool { return c.Upper == 0 || expanded[c.Serial] })
+		if len(centres) == 0 {
 			return
 		}
-		expanded[t.best[i].Serial] = true
-		around, err := t.Index.Around(t.probe, &g, rows, depthPerRow*rows)
+		centres = centres[:min(len(centres), mostExpansions-len(expanded))]
+		expanded[centres[0].Serial] = true
+		around, err := t.source.around(ctx, t, centres, rows, depthPerRow*rows)
 		t.fail(err)
-		around = slices.DeleteFunc(around, func(c scan.Near) bool { return t.screened[c.Serial()] })
-		t.charge(wlStage, 0, len(around))
-		for batch := range slices.Chunk(around, batchSize/4) {
-			for i := 0; i < len(batch) && going(); i++ {
-				t.enterByKeys(batch[i].Candidate, 0)
-			}
-			t.screen(ctx)
-		}
-		t.charge(solverStage, 0, 0)
+		t.screenAll(ctx, around, going)
 	}
+}
+
+// screenAll screens those of some rows that have not been, for as long as the search is going.
+func (t *topK) screenAll(ctx context.Context, rows []scan.Near, going func() bool) {
+	rows = slices.DeleteFunc(rows, func(c scan.Near) bool { return t.screened[c.Serial()] })
+	t.charge(wlStage, 0, len(rows))
+	for batch := range slices.Chunk(rows, batchSize/4) {
+		for i := 0; i < len(batch) && going(); i++ {
+			t.enterByKeys(batch[i].Candidate, 0)
+		}
+		t.screen(ctx)
+	}
+	t.charge(solverStage, 0, 0)
 }
 
 // enterByKeys enters a candidate with the bound that its keys give, and keeps later scans from entering it again.

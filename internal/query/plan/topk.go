@@ -50,9 +50,7 @@ type candidate struct {
 const batchSize = 128
 
 func (s *search) newTopK() *topK {
-	t := &topK{search: s, workers: make([]worker, s.Workers), screened: make(map[uint64]bool), fresh: make([]candidate, 0, batchSize)}
-	t.admitRivals()
-	return t
+	return &topK{search: s, workers: make([]worker, s.Workers), screened: make(map[uint64]bool), fresh: make([]candidate, 0, batchSize)}
 }
 
 // fail keeps the first error, and reports whether there is one.
@@ -182,7 +180,6 @@ func (t *topK) undecided() (n int) {
 // finish returns the hits, and an error if the search was cut short.
 func (t *topK) finish(ctx context.Context) ([]Hit, error) {
 	t.rank()
-	t.dropRivals()
 	hits := make([]Hit, len(t.best))
 	for i, c := range t.best {
 		hits[i] = Hit{
