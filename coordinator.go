@@ -82,5 +82,3 @@ func (clusterHooks) RecallOptions(o RecallOptions, file []byte) (_ learn.RecallO
 }
 
 func (clusterHooks) Note(report *LoadReport, notes graphio.Notes) { report.note(notes) }
-
-func (clusterHooks) Weigh(r graph.Record) int { return weigh(r) }

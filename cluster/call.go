@@ -27,6 +27,7 @@ type call struct {
 	// but for a Label, whose pairs are sent and not stored.
 	Receipt  *journal.ID    // asks for that of an entry, in the Bytes of a row
 	Rehearse *replica.Entry // asks for the error with which it would be refused
+	Parse    *parseTask     // asks for its results, likewise, and needs no replica
 	Settle   bool           // the indexes, after a load
 	Lead     *lead          // of a Search for one graph
 	Demand   *plan.Demand   // of its leader, whose embeddings are those of the Model
@@ -72,6 +73,8 @@ func (n *Node) serve(ctx context.Context, message []byte, send sender) error {
 	c, err := replica.Decode[call](message)
 	if err != nil {
 		return err
+	} else if c.Parse != nil {
+		return send(simdb.Row{Bytes: replica.Encode(c.Parse.run())})
 	}
 	r, err := wire.DecodeRequest(c.Request, func(*wire.Input, graph.Record) ([]graph.Record, error) { return nil, errors.ErrUnsupported })
 	if err != nil {

@@ -15,16 +15,21 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/cluster/engine"
 	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/internal/cluster/replica"
 	"example.com/simdb/internal/graph/bundle"
 )
 
-// A batch of a load ends at so many records or pairs, or so much weight.
-const batchSize, batchWeight = 4096, 8 << 20
+// A batch of a load ends at so many records or pairs, or so many bytes.
+const batchSize, batchBytes = 4096, 2 << 20
 
-// A loader is one load. It parses the records, and the replicas place, store and index them.
+// mostParsers limits the pieces of a load that other nodes are parsing at one time.
+const mostParsers = 64
+
+// A loader is one load. It cuts the file into pieces, which all the nodes parse (parse.go), and
+// sorts the records into shards, whose replicas place, store and index them.
 //
 // Each shard has one batch on its way while the next is filled. So records with one id keep their
 // order, and the slowest shard sets the pace of the reading.
@@ -43,11 +48,11 @@ type loader struct {
 }
 
 type lane struct {
-	records []graph.Record
-	weight  int
+	records []replica.Packed
+	bytes   int
 	stored  int
 
-	sent    []graph.Record
+	sent    []replica.Packed
 	receipt *replica.Receipt
 	done    chan error // nil unless a batch is on its way
 }
@@ -67,10 +72,11 @@ func (n *Node) load(ctx context.Context, r simdb.LoadRequest, upload io.Reader, 
 	if l.Replace {
 		l.seen = make(map[xxh3.Uint128]struct{})
 	}
+	jobs := parallel.Workers() + min(2*len(n.peers.known()), mostParsers)
 	if path, ok := bundle.Of(upload, l.Format); ok {
-		err = l.run(ctx, graphio.Read(ctx, path, &l.Options))
+		err = l.run(ctx, engine.Parsing.Read(ctx, path, l.Options, jobs, l.delegate(ctx)))
 	} else {
-		err = l.run(ctx, graphio.ReadStream(ctx, upload, r.Name, &l.Options))
+		err = l.run(ctx, engine.Parsing.ReadStream(ctx, upload, r.Name, l.Options, jobs, l.delegate(ctx)))
 	}
 	return sendReport(&l.report, err, send)
 }
@@ -146,14 +152,18 @@ func (l *loader) add(ctx context.Context, e graphio.Entry) (err error) {
 		}
 		l.check = engine.Coordinator.Checker(l.fixed)
 	}
-	if err := l.check(e.Record); err != nil {
-		return l.reject(&graphio.RecordError{File: e.File, Record: e.Index, Err: err})
+	record := replica.Packed{ID: e.ID, Content: e.Source} // as it is if another node has parsed and checked it
+	if e.Graph != nil {
+		if err := l.check(e.Record); err != nil {
+			return l.reject(&graphio.RecordError{File: e.File, Record: e.Index, Err: err})
+		}
+		record = replica.Pack(e.Record)
 	}
 	engine.Coordinator.Note(&l.report, e.Notes)
 	shard := layout.ShardOf(e.ID, l.shards)
 	lane := &l.lanes[shard]
-	lane.records, lane.weight = append(lane.records, e.Record), lane.weight+engine.Coordinator.Weigh(e.Record)
-	if len(lane.records) < batchSize && lane.weight < batchWeight {
+	lane.records, lane.bytes = append(lane.records, record), lane.bytes+len(record.ID)+len(record.Content)
+	if len(lane.records) < batchSize && lane.bytes < batchBytes {
 		return nil
 	}
 	return l.flush(ctx, shard)
@@ -166,7 +176,7 @@ func (l *loader) flush(ctx context.Context, shard int) error {
 		return err
 	}
 	e := &replica.Entry{Schema: l.fixed, Records: lane.records, Load: &replica.Load{Replace: l.Replace, Repeated: l.repeatedIn(lane.records)}}
-	lane.sent, lane.records, lane.weight, lane.done = lane.records, nil, 0, make(chan error)
+	lane.sent, lane.records, lane.bytes, lane.done = lane.records, nil, 0, make(chan error)
 	go func() {
 		receipt, err := l.commit(ctx, shard, e)
 		lane.receipt = receipt
@@ -176,7 +186,7 @@ func (l *loader) flush(ctx context.Context, shard int) error {
 }
 
 // repeatedIn returns the ids of a batch that an earlier one had, if that matters.
-func (l *loader) repeatedIn(records []graph.Record) (ids []string) {
+func (l *loader) repeatedIn(records []replica.Packed) (ids []string) {
 	if l.seen == nil {
 		return nil
 	}
@@ -204,11 +214,13 @@ func (l *loader) await(ctx context.Context, shard int) error {
 	sum, r := &l.report, lane.receipt.Report
 	sum.Read, sum.Stored, sum.Unchanged = sum.Read+r.Read, sum.Stored+r.Stored, sum.Unchanged+r.Unchanged
 	sum.Renamed, sum.Completed, lane.stored = sum.Renamed+r.Renamed, sum.Completed+r.Completed, lane.stored+r.Stored
-	for _, record := range lane.sent {
+	ids := make([]string, len(lane.sent))
+	for i, record := range lane.sent {
+		ids[i] = record.ID
 		delete(l.aliases, record.ID)
 	}
 	if maps.Copy(l.aliases, lane.receipt.Aliases); l.Replace {
-		l.refreshCatalogue(ctx, idsOf(lane.sent))
+		l.refreshCatalogue(ctx, ids)
 	}
 	for _, ids := range lane.receipt.Renamed {
 		if err := l.send(simdb.Row{Name: ids[0], Renamed: ids[1]}); err != nil {

@@ -39,24 +39,26 @@ func (n *Node) recordsOf(ctx context.Context, pairs []graph.Pair) (records []gra
 }
 
 // commitPairs commits an entry with pairs, and adds their graphs to it.
-func (n *Node) commitPairs(ctx context.Context, e *replica.Entry) (_ *replica.Receipt, err error) {
-	if e.Records, err = n.recordsOf(ctx, e.Pairs); err != nil {
+func (n *Node) commitPairs(ctx context.Context, e *replica.Entry) (*replica.Receipt, error) {
+	records, err := n.recordsOf(ctx, e.Pairs)
+	if err != nil {
 		return nil, err
 	}
-	return n.commitToCatalogue(ctx, e)
+	return n.commitToCatalogue(ctx, e, records)
 }
 
 // commitComputed is commitPairs for those of the solver. It drops the pairs of graphs that have since been deleted.
-func (n *Node) commitComputed(ctx context.Context, e *replica.Entry) (err error) {
-	if e.Records, err = n.recordsOf(ctx, e.Pairs); err != nil {
+func (n *Node) commitComputed(ctx context.Context, e *replica.Entry) error {
+	records, err := n.recordsOf(ctx, e.Pairs)
+	if err != nil {
 		return err
 	}
 	stored := make(map[string]bool)
-	for _, r := range e.Records {
+	for _, r := range records {
 		stored[r.ID] = true
 	}
 	e.Pairs = slices.DeleteFunc(e.Pairs, func(p graph.Pair) bool { return !stored[p.A] || !stored[p.B] })
-	_, err = n.commitToCatalogue(ctx, e)
+	_, err = n.commitToCatalogue(ctx, e, records)
 	return err
 }
 
@@ -65,16 +67,16 @@ func (n *Node) copyToCatalogue(ctx context.Context, ids []string) error {
 	var records []graph.Record
 	err := n.get(ctx, ids, collect(&records))
 	if err == nil {
-		_, err = n.commitToCatalogue(ctx, &replica.Entry{Records: records})
+		_, err = n.commitToCatalogue(ctx, new(replica.Entry), records)
 	}
 	return err
 }
 
-func (n *Node) commitToCatalogue(ctx context.Context, e *replica.Entry) (*replica.Receipt, error) {
+func (n *Node) commitToCatalogue(ctx context.Context, e *replica.Entry, records []graph.Record) (*replica.Receipt, error) {
 	if _, err := n.viewToWrite(ctx, n.catalogue()); err != nil {
 		return nil, err
 	}
-	e.Schema = n.schema.Load()
+	e.Schema, e.Records = n.schema.Load(), replica.PackAll(records)
 	return n.commit(ctx, n.catalogue(), e)
 }
 
@@ -92,7 +94,7 @@ func (n *Node) refreshCatalogue(ctx context.Context, ids []string) {
 			if row.Record == nil {
 				e.Delete = append(e.Delete, row.Name)
 			} else {
-				e.Records = append(e.Records, *row.Record)
+				e.Records = append(e.Records, replica.Pack(*row.Record))
 			}
 			return nil
 		})

@@ -201,7 +201,9 @@ func (n *Node) put(ctx context.Context, records []graph.Record) error {
 	}
 	defer n.refreshCatalogue(ctx, idsOf(records))
 	return n.commitAll(ctx, entriesOf(records, n.shards, func(r graph.Record) string { return r.ID },
-		func(part []graph.Record) replica.Entry { return replica.Entry{Schema: schema, Records: part} }))
+		func(part []graph.Record) replica.Entry {
+			return replica.Entry{Schema: schema, Records: replica.PackAll(part)}
+		}))
 }
 
 func idsOf(records []graph.Record) []string {

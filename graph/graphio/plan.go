@@ -13,6 +13,7 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/tu"
+	"example.com/simdb/internal/graph/parsing"
 	"example.com/simdb/internal/graph/unpack"
 )
 
@@ -28,6 +29,8 @@ type planner struct {
 	Options
 	yield   func(task) bool
 	archive *archive // in which paths lie; nil for the disk
+
+	delegate parsing.Delegate // or nil
 }
 
 func (p planner) open(path string) (io.ReadCloser, error) {
@@ -55,6 +58,19 @@ func (p planner) all(f *file, jobs iter.Seq[format.Job]) bool {
 	return true
 }
 
+// path plans a file, a TU set or a folder.
+func (p planner) path(path string) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		p.folder(path)
+	} else if set, ok := tu.SetOf(path); ok && p.Format == "" {
+		p.set(&file{name: path}, set)
+	} else {
+		p.file(&file{name: path})
+	}
+}
+
+func (p planner) upload(r io.Reader, name string) { p.stream(&file{name: cmp.Or(name, "stdin")}, r) }
+
 func (p planner) file(f *file) bool {
 	r, err := p.open(f.name)
 	if err != nil {
@@ -81,7 +97,11 @@ func (p planner) stream(f *file, r io.Reader) bool {
 		return p.fail(f, cmp.Or(in.broken, err))
 	}
 	f.sawField = s.names[0] == "jsonl" // an export loads under any options
-	jobs := s.read(in.Reader, p.forReader())
+	o := p.forReader()
+	if p.delegate != nil && !in.whole {
+		o.Delegate = p.delegateOf(f, s)
+	}
+	jobs := s.read(in.Reader, o)
 	if !in.whole {
 		return p.all(f, jobs)
 	}

@@ -1,13 +1,11 @@
 package graphio
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/smiles"
-	"example.com/simdb/graph/graphio/internal/tu"
 	"example.com/simdb/internal/base/parallel"
 )
 
@@ -26,21 +23,13 @@ import (
 // READMEs are passed over, and a file that cannot be read is a [*RecordError].
 // A zip is read like the folder that it holds.
 func Read(ctx context.Context, path string, opts *Options) iter.Seq2[Entry, error] {
-	return entries(ctx, opts.orDefault(), func(p planner) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			p.folder(path)
-		} else if set, ok := tu.SetOf(path); ok && p.Format == "" {
-			p.set(&file{name: path}, set)
-		} else {
-			p.file(&file{name: path})
-		}
-	})
+	return entries(ctx, opts.orDefault(), parallel.Workers(), func(p planner) { p.path(path) })
 }
 
 // ReadStream is [Read] for a stream. The name stands for that of a file: it
 // hints at the format and gives records their default id. Empty means "stdin".
 func ReadStream(ctx context.Context, r io.Reader, name string, opts *Options) iter.Seq2[Entry, error] {
-	return entries(ctx, opts.orDefault(), func(p planner) { p.stream(&file{name: cmp.Or(name, "stdin")}, r) })
+	return entries(ctx, opts.orDefault(), parallel.Workers(), func(p planner) { p.upload(r, name) })
 }
 
 // ParseSMILES returns the record of one molecule. Its id is the word that follows
@@ -62,8 +51,8 @@ type file struct {
 	failed   bool
 }
 
-// entries runs the tasks that plan yields, and numbers and names their results.
-func entries(ctx context.Context, o Options, plan func(planner)) iter.Seq2[Entry, error] {
+// entries runs the tasks that plan yields, so many at a time, and numbers and names their results.
+func entries(ctx context.Context, o Options, workers int, plan func(planner)) iter.Seq2[Entry, error] {
 	type batch struct {
 		file    *file
 		results []format.Result
@@ -74,7 +63,7 @@ func entries(ctx context.Context, o Options, plan func(planner)) iter.Seq2[Entry
 			return
 		}
 		tasks := func(yield func(task) bool) { plan(planner{ctx: ctx, Options: o, yield: yield}) }
-		for b := range parallel.Map(tasks, func(t task) batch { return batch{t.file, t.job()} }) {
+		for b := range parallel.MapWorkers(workers, tasks, func(t task) batch { return batch{t.file, t.job()} }) {
 			f := b.file
 			if err := f.checkIDField(b.results, o.IDField); err != nil {
 				b.results = format.Fail(err)()
@@ -103,15 +92,19 @@ func (f *file) entry(r *format.Result, idField string) (Entry, error) {
 		return e, &RecordError{File: f.name, Record: e.Index, Line: r.Line, Err: r.Err}
 	}
 	e.Record, e.Pair, e.Notes = r.Record, r.Pair, Notes(r.Notes)
-	if id, _ := field(e.Props, idField); id != "" {
-		e.ID = id
-	}
-	if e.ID == "" && e.Pair == nil {
+	if takeID(&e.Record, idField); e.ID == "" && e.Pair == nil {
 		if e.ID, _ = splitName(f.name); e.Index > 0 {
 			e.ID += "#" + strconv.Itoa(e.Index)
 		}
 	}
 	return e, nil
+}
+
+// takeID gives a record the id in one of its properties, if it has that.
+func takeID(r *graph.Record, idField string) {
+	if id, _ := field(r.Props, idField); id != "" {
+		r.ID = id
+	}
 }
 
 // checkIDField catches a mistyped field before any record gets the wrong id: one

@@ -24,19 +24,20 @@ type syntax struct {
 	names []string // its own, and then its endings
 	sniff func(head []byte) bool
 	read  format.Reader
+	parse format.Parser // nil if a file has no pieces
 }
 
 // syntaxes are in the order in which they are tried on a file's content.
 var syntaxes = []syntax{
-	{[]string{"gexf"}, func(head []byte) bool { return xmlwalk.Root(head) == "gexf" }, gexf.Read},
-	{[]string{"graphml"}, func(head []byte) bool { return xmlwalk.Root(head) == "graphml" }, graphml.Read},
-	{[]string{"gxl"}, func(head []byte) bool { return xmlwalk.Root(head) == "gxl" }, gxl.Read},
-	{[]string{"dot", "gv"}, dot.Sniff, dot.Read},
-	{[]string{"jsonl", "ndjson"}, jsonl.Sniff, jsonl.Read},
-	{[]string{"tve"}, tve.Sniff, tve.Read},
-	{[]string{"sdf", "sd", "mol", "mdl"}, sdf.Sniff, sdf.Read},
-	{[]string{"csv", "tsv"}, smiles.Sniff, smiles.ReadTable},
-	{[]string{"smiles", "smi", "ism", "can", "cxsmiles"}, smiles.Sniff, smiles.ReadList},
+	{[]string{"gexf"}, func(head []byte) bool { return xmlwalk.Root(head) == "gexf" }, gexf.Read, nil},
+	{[]string{"graphml"}, func(head []byte) bool { return xmlwalk.Root(head) == "graphml" }, graphml.Read, nil},
+	{[]string{"gxl"}, func(head []byte) bool { return xmlwalk.Root(head) == "gxl" }, gxl.Read, nil},
+	{[]string{"dot", "gv"}, dot.Sniff, dot.Read, nil},
+	{[]string{"jsonl", "ndjson"}, jsonl.Sniff, jsonl.Read, jsonl.Parse},
+	{[]string{"tve"}, tve.Sniff, tve.Read, tve.Parse},
+	{[]string{"sdf", "sd", "mol", "mdl"}, sdf.Sniff, sdf.Read, sdf.Parse},
+	{[]string{"csv", "tsv"}, smiles.Sniff, smiles.ReadTable, smiles.ParseRows},
+	{[]string{"smiles", "smi", "ism", "can", "cxsmiles"}, smiles.Sniff, smiles.ReadList, smiles.ParseRows},
 }
 
 var errUnknownFormat = errors.New("unknown format: expected SDF, MOL, SMILES, a table with a SMILES column, GEXF, GraphML, GXL, DOT, \"t # v e\" text, JSON Lines or a TU folder")

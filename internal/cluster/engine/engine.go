@@ -1,14 +1,16 @@
-// Package engine is what package simdb does for a cluster beyond its public API.
+// Package engine is what packages simdb and graphio do for a cluster beyond their public API.
 package engine
 
 import (
 	"context"
+	"io"
 	"iter"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/base/hook"
+	"example.com/simdb/internal/graph/parsing"
 	"example.com/simdb/internal/learn"
 	"example.com/simdb/internal/query/plan"
 	"example.com/simdb/similarity"
@@ -82,6 +84,14 @@ var Coordinator = hook.Cluster.(interface {
 	RecallOptions(o simdb.RecallOptions, model []byte) (learn.RecallOptions, error)
 	// Note adds the notes on one record to a report.
 	Note(report *simdb.LoadReport, notes graphio.Notes)
-	// Weigh returns about how many bytes a record takes in memory.
-	Weigh(r graph.Record) int
+})
+
+// Parsing reads files as package graphio does, but lets other nodes parse their pieces.
+var Parsing = hook.Parsing.(interface {
+	// Read and ReadStream run so many jobs at a time. They pass on the records of the delegate as
+	// they are, but for naming those that have no id.
+	Read(ctx context.Context, path string, o graphio.Options, jobs int, d parsing.Delegate) iter.Seq2[graphio.Entry, error]
+	ReadStream(ctx context.Context, r io.Reader, name string, o graphio.Options, jobs int, d parsing.Delegate) iter.Seq2[graphio.Entry, error]
+	// Parse returns the results of a piece that was read with these options.
+	Parse(piece *parsing.Piece, o graphio.Options) []parsing.Result
 })

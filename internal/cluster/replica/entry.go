@@ -21,7 +21,7 @@ type Entry struct {
 	Schema *graphio.Options
 
 	// These are made together, or not at all.
-	Records    Records
+	Records    []Packed
 	Update     []simdb.Change
 	Delete     []string
 	Pairs      []graph.Pair
@@ -60,37 +60,6 @@ type Receipt struct {
 	Aliases  map[string]string
 	Rejected map[int]string // pairs, by their place in the entry
 	Digest   uint64         // of an audit
-}
-
-// Records are encoded as arrays, which take less time and room than maps.
-type Records []graph.Record
-
-type record struct {
-	_msgpack struct{} `msgpack:",as_array"` //lint:ignore U1000 the encoder reads its tag
-	ID       string
-	Graph    *graph.Graph
-	Props    map[string]string
-	Source   []byte
-}
-
-// EncodeMsgpack makes Records a [msgpack.CustomEncoder].
-func (list Records) EncodeMsgpack(e *msgpack.Encoder) error {
-	packed := make([]record, len(list))
-	for i, r := range list {
-		packed[i] = record{ID: r.ID, Graph: r.Graph, Props: r.Props, Source: r.Source}
-	}
-	return e.Encode(packed)
-}
-
-// DecodeMsgpack undoes EncodeMsgpack.
-func (list *Records) DecodeMsgpack(d *msgpack.Decoder) error {
-	var packed []record
-	err := d.Decode(&packed)
-	*list = make(Records, len(packed))
-	for i, r := range packed {
-		(*list)[i] = graph.Record{ID: r.ID, Graph: r.Graph, Props: r.Props, Source: r.Source}
-	}
-	return err
 }
 
 // Encode returns a struct in msgpack, without its empty fields. Nodes store and send all that is

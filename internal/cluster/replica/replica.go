@@ -178,11 +178,11 @@ func (r *Replica) publish(ctx context.Context, head storedHead, receipt *Receipt
 
 // Rehearse returns the error with which an entry would be refused now, if it is a plain write.
 func (r *Replica) Rehearse(ctx context.Context, e *Entry) error {
-	return engine.Replica.Write(ctx, r.DB, e.Schema, e.request(), nil)
-}
-
-func (e *Entry) request() simdb.Request {
-	return simdb.Request{Put: e.Records, Update: e.Update, Delete: e.Delete, PutPairs: e.Pairs, ClearPairs: e.ClearPairs}
+	request, err := e.request()
+	if err != nil {
+		return err
+	}
+	return engine.Replica.Write(ctx, r.DB, e.Schema, request, nil)
 }
 
 // IsLocal reports whether an error is of one replica, and so not one that all would give.
@@ -236,24 +236,27 @@ func marksOf(head storedHead, receipt *Receipt) engine.Marks {
 }
 
 // write brings a head and a receipt up to date with an entry, and commits all three.
-func (r *Replica) write(ctx context.Context, e *Entry, head *storedHead, receipt *Receipt) (err error) {
-	if head.Schema == nil {
+func (r *Replica) write(ctx context.Context, e *Entry, head *storedHead, receipt *Receipt) error {
+	request, err := e.request()
+	if err != nil {
+		return err
+	} else if head.Schema == nil {
 		head.Schema = e.Schema
 	}
 	switch {
 	case e.Load != nil && e.Pairs != nil:
-		return engine.Replica.LoadPairs(ctx, r.DB, head.Schema, e.Records, e.Pairs, e.Load.Strict, func(stored int, rejected map[int]string) engine.Marks {
+		return engine.Replica.LoadPairs(ctx, r.DB, head.Schema, request.Put, e.Pairs, e.Load.Strict, func(stored int, rejected map[int]string) engine.Marks {
 			receipt.Report, receipt.Rejected = &simdb.LoadReport{Stored: stored}, rejected
 			return marksOf(*head, receipt)
 		})
 	case e.Load != nil && head.Schema != nil:
 		o := simdb.LoadOptions{Options: *head.Schema, Replace: e.Load.Replace}
-		return engine.Replica.Load(ctx, r.DB, o, e.Records, e.Load.Repeated, func(report simdb.LoadReport, renamed [][2]string, aliases map[string]string) engine.Marks {
+		return engine.Replica.Load(ctx, r.DB, o, request.Put, e.Load.Repeated, func(report simdb.LoadReport, renamed [][2]string, aliases map[string]string) engine.Marks {
 			receipt.Report, receipt.Renamed, receipt.Aliases = &report, renamed, aliases
 			return marksOf(*head, receipt)
 		})
 	case e.OwnPairs:
-		return engine.Replica.WriteOwnPairs(ctx, r.DB, head.Schema, e.request(), marksOf(*head, receipt))
+		return engine.Replica.WriteOwnPairs(ctx, r.DB, head.Schema, request, marksOf(*head, receipt))
 	case e.Model != nil && head.Model.before(*e.Model):
 		head.Model, err = *e.Model, r.switchModel(ctx, e)
 	case e.Config != nil && e.Config.Epoch == head.Config.Epoch+1:
@@ -264,5 +267,5 @@ func (r *Replica) write(ctx context.Context, e *Entry, head *storedHead, receipt
 	if err != nil {
 		return err
 	}
-	return engine.Replica.Write(ctx, r.DB, head.Schema, e.request(), marksOf(*head, receipt))
+	return engine.Replica.Write(ctx, r.DB, head.Schema, request, marksOf(*head, receipt))
 }

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"slices"
 	"sync"
+
+	"example.com/simdb/internal/graph/parsing"
 )
 
 // blockSize is the input of one job: enough to hide the cost of handing it
@@ -17,19 +19,19 @@ var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
 // Blocks cuts a line-based stream into jobs of whole records. The function cut
 // returns the length of the records that are known to be complete at the start
-// of its argument. The function parse must keep no reference to its lines.
-func Blocks(in io.Reader, cut func([]byte) int, parse func(Lines) []Result) iter.Seq[Job] {
+// of its argument. The function parse must keep no reference to its text.
+func Blocks(in io.Reader, o Options, cut func([]byte) int, parse Parser) iter.Seq[Job] {
 	return func(yield func(Job) bool) {
 		var carried []byte
 		for line := 0; ; {
 			pooled := blocks.Get().(*[blockSize]byte)
 			data, end, err := readRecords(in, append(pooled[:0], carried...), cut)
 			carried = append(carried[:0], data[end:]...)
-			lines := Lines{Rest: data[:end], Number: line}
-			line += bytes.Count(lines.Rest, []byte{'\n'})
+			job := o.JobOf(&parsing.Piece{Text: data[:end], Lines: line}, parse)
+			line += bytes.Count(data[:end], []byte{'\n'})
 			more := yield(func() []Result {
 				defer blocks.Put(pooled)
-				return parse(lines)
+				return job()
 			})
 			if !more || err == io.EOF {
 				return
@@ -69,6 +71,9 @@ type Lines struct {
 	Rest   []byte // what has not been read
 	Number int    // in the file, of the line last read, from 1
 }
+
+// LinesOf returns those of a block.
+func LinesOf(piece *parsing.Piece) Lines { return Lines{Rest: piece.Text, Number: piece.Lines} }
 
 // More reports whether a line is left.
 func (l *Lines) More() bool { return len(l.Rest) > 0 }

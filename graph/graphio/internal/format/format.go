@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"iter"
 
-	"example.com/simdb/graph"
+	"example.com/simdb/internal/graph/parsing"
 )
 
 // The limits on input. They are far above real files, and keep a wrong or
@@ -44,6 +44,8 @@ type Options struct {
 
 	IDField, SMILESField string // of tables
 	WholeNames           bool
+
+	Delegate parsing.Delegate // or nil
 }
 
 // IsDirected reports whether an edge of the type that a file gives is directed. One
@@ -52,31 +54,30 @@ func (o Options) IsDirected(edgeType string) bool {
 	return edgeType == "directed" || edgeType == "" && o.Directed
 }
 
-// Notes says what a graph leaves out of its record.
-type Notes struct {
-	Directed, Parallel, SelfLoops int
-	NodeLabel, EdgeLabel          string
-	NodeAttrs, EdgeAttrs          []string
-	Warnings                      []string
-}
-
-// A Result is one record, one pair, or an error. A record's ID is its own name,
-// and empty if it has none.
-type Result struct {
-	graph.Record
-	Pair  *graph.Pair
-	Notes Notes
-
-	Err   error
-	Line  int  // where Err is, from 1
-	Fatal bool // Err ends the file, and is not that of a record
-}
+// Notes and Result are what a reader makes of a record.
+type (
+	Notes  = parsing.Notes
+	Result = parsing.Result
+)
 
 // A Job parses some consecutive records. Jobs may run at the same time.
 type Job func() []Result
 
 // A Reader cuts a stream into jobs, doing as little as it can itself.
 type Reader func(in *bufio.Reader, o Options) iter.Seq[Job]
+
+// A Parser makes the results of a piece of the format.
+type Parser func(*parsing.Piece, Options) []Result
+
+// JobOf returns that of the delegate, if there is one and it takes the piece, or else one that parses it.
+func (o Options) JobOf(piece *parsing.Piece, parse Parser) Job {
+	if o.Delegate != nil {
+		if job := o.Delegate(piece); job != nil {
+			return job
+		}
+	}
+	return func() []Result { return parse(piece, o) }
+}
 
 // Done returns a job whose results are already known.
 func Done(results ...Result) Job { return func() []Result { return results } }

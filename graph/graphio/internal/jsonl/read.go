@@ -19,6 +19,7 @@ import (
 	"example.com/simdb/graph/graphio/internal/network"
 	"example.com/simdb/graph/graphio/internal/smiles"
 	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/parsing"
 	"example.com/simdb/internal/graph/source"
 )
 
@@ -31,16 +32,19 @@ func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
 		return slices.Values([]format.Job{format.Fail(errors.New("this is a JSON document, not JSON Lines: put each graph on one line, with no list around them"))})
 	}
 	wholeLines := func(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
-	return format.Blocks(in, wholeLines, func(lines format.Lines) (results []format.Result) {
-		for lines.More() {
-			if data := bytes.Trim(lines.Next(), " \t\x1a\uFEFF"); len(data) > 0 {
-				r := parse(data, o)
-				r.Line = lines.Number
-				results = append(results, r)
-			}
+	return format.Blocks(in, o, wholeLines, Parse)
+}
+
+// Parse is its format.Parser.
+func Parse(piece *parsing.Piece, o format.Options) (results []format.Result) {
+	for lines := format.LinesOf(piece); lines.More(); {
+		if data := bytes.Trim(lines.Next(), " \t\x1a\uFEFF"); len(data) > 0 {
+			r := parse(data, o)
+			r.Line = lines.Number
+			results = append(results, r)
 		}
-		return results
-	})
+	}
+	return results
 }
 
 // Sniff reports whether a file that begins with head looks like JSON Lines.

@@ -13,27 +13,32 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/internal/graph/molecule"
+	"example.com/simdb/internal/graph/parsing"
 )
 
 const terminator = "$$$$"
 
 // Read is the format.Reader of SDF and MOL files.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
-	return format.Blocks(in, wholeRecords, func(block format.Lines) []format.Result {
-		p := parsers.Get().(*parser)
-		defer parsers.Put(p)
-		results := make([]format.Result, 0, bytes.Count(block.Rest, []byte(terminator))+1)
-		for block.More() {
-			start, end := findTerminator(block.Rest)
-			p.Lines = format.Lines{Rest: block.Rest[:start], Number: block.Number}
-			if len(bytes.Trim(p.Rest, " \t\r\n\x1a")) > 0 {
-				results = append(results, p.record(o))
-			}
-			block.Number += bytes.Count(block.Rest[:end], []byte{'\n'})
-			block.Rest = block.Rest[end:]
+	return format.Blocks(in, o, wholeRecords, Parse)
+}
+
+// Parse is its format.Parser.
+func Parse(piece *parsing.Piece, o format.Options) []format.Result {
+	block := format.LinesOf(piece)
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	results := make([]format.Result, 0, bytes.Count(block.Rest, []byte(terminator))+1)
+	for block.More() {
+		start, end := findTerminator(block.Rest)
+		p.Lines = format.Lines{Rest: block.Rest[:start], Number: block.Number}
+		if len(bytes.Trim(p.Rest, " \t\r\n\x1a")) > 0 {
+			results = append(results, p.record(o))
 		}
-		return results
-	})
+		block.Number += bytes.Count(block.Rest[:end], []byte{'\n'})
+		block.Rest = block.Rest[end:]
+	}
+	return results
 }
 
 // Sniff reports whether a file that begins with head looks like SDF.

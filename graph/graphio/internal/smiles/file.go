@@ -11,23 +11,14 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/table"
+	"example.com/simdb/internal/graph/parsing"
 )
 
-// A batch is the rows of one job.
-type batch struct {
-	cells []string
-	rows  []row
-	bytes int
-
-	warnings []string
-}
-
-type row struct {
-	end, line int // the row's cells end at batch.cells[end]
-	err       error
-}
-
-const batchRows, batchBytes = 256, 256 << 10
+// A job has so many rows, or bytes. With a delegate all but the first few have more rows, which repays sending them.
+const (
+	batchRows, delegatedRows = 256, 4096
+	batchBytes               = 256 << 10
+)
 
 // ReadTable is the format.Reader of files that may turn out to hold no SMILES.
 func ReadTable(in *bufio.Reader, o format.Options) iter.Seq[format.Job] { return read(in, o, false) }
@@ -45,10 +36,15 @@ func read(in *bufio.Reader, o format.Options, meant bool) iter.Seq[format.Job] {
 			ids = l.watchIDs(t.Sample(t.Separator))
 		}
 		for err == nil {
-			b := batch{cells: make([]string, 0, 4*batchRows), rows: make([]row, 0, batchRows)}
-			err = b.fill(t, l)
-			b.warnings = slices.Concat(l.warnings, ids.see(b))
-			if !yield(func() []format.Result { return l.parse(b, o) }) {
+			piece, size, own := &parsing.Piece{Separator: l.separator, Names: l.names, SMILES: l.smiles, ID: l.id}, batchRows, o
+			if o.Delegate != nil && t.Line >= delegatedRows {
+				size = delegatedRows
+			} else {
+				own.Delegate = nil
+			}
+			piece.Rows, err = l.readRows(t, size)
+			piece.Rows.Warnings = slices.Concat(l.warnings, ids.see(&piece.Rows))
+			if !yield(own.JobOf(piece, ParseRows)) {
 				return
 			}
 		}
@@ -70,34 +66,41 @@ func Sniff(head []byte) bool {
 	return err == nil
 }
 
-func (b *batch) fill(t *table.Reader, l *layout) error {
-	for len(b.rows) < batchRows && b.bytes < batchBytes {
-		cells, err := t.Next(b.cells)
-		if err != nil && err != table.ErrQuote {
-			return err
-		}
-		if err == nil && l.isFiller(cells[len(b.cells):]) {
+// readRows returns up to n, also with an error.
+func (l *layout) readRows(t *table.Reader, n int) (parsing.Rows, error) {
+	rows := parsing.Rows{Cells: make([]string, 0, 4*n), Ends: make([]int, 0, n), Lines: make([]int, 0, n)}
+	for size := 0; len(rows.Ends) < n && size < batchBytes; {
+		cells, err := t.Next(rows.Cells)
+		switch {
+		case err == table.ErrQuote:
+			rows.Unclosed = append(rows.Unclosed, len(rows.Ends))
+		case err != nil:
+			return rows, err
+		case l.isFiller(cells[len(rows.Cells):]):
 			continue
 		}
-		for _, cell := range cells[len(b.cells):] {
-			b.bytes += len(cell) + 1
+		for _, cell := range cells[len(rows.Cells):] {
+			size += len(cell) + 1
 		}
-		b.cells, b.rows = cells, append(b.rows, row{len(cells), t.Line, err})
+		rows.Cells, rows.Ends, rows.Lines = cells, append(rows.Ends, len(cells)), append(rows.Lines, t.Line)
 	}
-	return nil
+	return rows, nil
 }
 
-func (l *layout) parse(b batch, o format.Options) []format.Result {
-	results := make([]format.Result, len(b.rows))
-	start := 0
-	for i, row := range b.rows {
-		r := &results[i]
-		if r.Line, r.Err = row.line, row.err; r.Err == nil {
-			r.Err = l.record(r, b.cells[start:row.end], o)
-		}
-		start = row.end
+// ParseRows is the format.Parser of both kinds of file.
+func ParseRows(piece *parsing.Piece, o format.Options) []format.Result {
+	l, rows := layout{separator: piece.Separator, names: piece.Names, smiles: piece.SMILES, id: piece.ID}, &piece.Rows
+	results := make([]format.Result, len(rows.Ends))
+	for _, i := range rows.Unclosed {
+		results[i].Err = table.ErrQuote
 	}
-	warnings := slices.Clip(append(b.warnings, l.cutNames(results)...))
+	for i := range results {
+		r := &results[i]
+		if r.Line = rows.Lines[i]; r.Err == nil {
+			r.Err = l.record(r, rows.Row(i), o)
+		}
+	}
+	warnings := slices.Clip(slices.Concat(rows.Warnings, l.cutNames(results)))
 	for i := range results {
 		if r := &results[i]; len(r.Notes.Warnings) == 0 {
 			r.Notes.Warnings = warnings

@@ -9,6 +9,7 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/table"
+	"example.com/simdb/internal/graph/parsing"
 )
 
 // otherSMILES warns of the columns that hold molecules too, by the first rows.
@@ -122,18 +123,16 @@ func (l *layout) watchIDs(sample [][]string) *idWatch {
 }
 
 // see warns, once, when the ids have failed in a batch and another column has not.
-func (w *idWatch) see(b batch) []string {
+func (w *idWatch) see(rows *parsing.Rows) []string {
 	if w == nil || len(w.columns) < 2 || w.rows >= watchedRows {
 		return nil
 	}
-	start := 0
-	for _, row := range b.rows {
-		cells := b.cells[start:row.end]
-		if start = row.end; row.err == nil && w.layout.smiles < len(cells) {
+	for i := range rows.Ends {
+		if cells := rows.Row(i); w.layout.smiles < len(cells) {
 			w.columns = slices.DeleteFunc(w.columns, func(c idColumn) bool { return !w.add(c, cells) })
 		}
 	}
-	w.rows += len(b.rows)
+	w.rows += len(rows.Ends)
 	if len(w.columns) == 0 || w.columns[0].index == w.layout.id {
 		return nil
 	}

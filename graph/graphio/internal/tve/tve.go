@@ -16,20 +16,24 @@ import (
 
 	"example.com/simdb/graph/graphio/internal/format"
 	"example.com/simdb/graph/graphio/internal/network"
+	"example.com/simdb/internal/graph/parsing"
 	"example.com/simdb/internal/graph/source"
 )
 
 // Read is the format.Reader of the format.
 func Read(in *bufio.Reader, o format.Options) iter.Seq[format.Job] {
-	return format.Blocks(in, lastTitle, func(lines format.Lines) (results []format.Result) {
-		p := parser{Lines: lines, options: o, texts: make(map[string]string)}
-		for p.More() {
-			if r, ok := p.record(); ok {
-				results = append(results, r)
-			}
+	return format.Blocks(in, o, lastTitle, Parse)
+}
+
+// Parse is its format.Parser.
+func Parse(piece *parsing.Piece, o format.Options) (results []format.Result) {
+	p := parser{Lines: format.LinesOf(piece), options: o, texts: make(map[string]string)}
+	for p.More() {
+		if r, ok := p.record(); ok {
+			results = append(results, r)
 		}
-		return results
-	})
+	}
+	return results
 }
 
 // Sniff reports whether a file that begins with head looks like this format.
