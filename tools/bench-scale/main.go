@@ -69,6 +69,7 @@ func main() {
 		{Name: "misses", Group: "engine", Run: b.misses, Help: "their recall against exact searches"},
 		{Name: "bandwidth", Group: "engine", Run: b.bandwidth, Help: "the speed of the scan, as a share of memory bandwidth"},
 		{Name: "recall", Run: b.recall, Help: "recall against time on aids.txt, for each mode and effort"},
+		{Name: "fast", Run: b.fast, Needs: "release", Help: "the CPU of its fast searches, beside the release's"},
 		{Name: "astar", Run: b.besideAStar, Needs: "astar", Help: "the ten nearest beside AStar-BMao"},
 		{Name: "unseen", Run: b.unseen, Help: "recall with the built-in model, on molecules from other sources than its own"},
 		{Name: "guided", Run: b.guided, Help: "the same on all the real molecules"},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -30,19 +31,11 @@ type point struct {
 
 // tradeOff prints the recall and the CPU of each way to search in a study.
 func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
-	plain, err := b.plain(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	drawn, err := b.prepare(ctx, c, plain)
+	plain, trained, drawn, err := b.setUp(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	queries := append(c.given.ids(), drawn.Truth.ids()...)
-	trained, err := b.trained(ctx, c, plain, queries)
-	if err != nil {
-		return nil, err
-	}
 	points := []point{{Mode: simdb.WL, Effort: 1}, {Mode: simdb.Fast, Student: true, Effort: 1}}
 	for _, effort := range c.efforts {
 		points = append(points, point{Mode: simdb.Refined, Effort: effort})
@@ -50,8 +43,9 @@ func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
 	for _, effort := range c.guidedEfforts {
 		points = append(points, point{Mode: simdb.Refined, Student: true, Effort: effort})
 	}
-	err = with(plain, readOnly, func(without *simdb.DB) error {
-		return with(trained, readOnly, func(db *simdb.DB) error {
+	alike := &simdb.Options{ReadOnly: true, CacheSize: 288 * mebibyte} // the default with a model
+	err = with(plain, alike, func(without *simdb.DB) error {
+		return with(trained, alike, func(db *simdb.DB) error {
 			return takeTurns(ctx, map[bool]*simdb.DB{false: without, true: db}, points, queries, c.costs)
 		})
 	})
@@ -72,7 +66,29 @@ func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
 		fmt.Printf("| %s | %s | %g | %.4f | %.3f | %.3f | %.3f | %.3f | %.3f | %.2f |\n", p.Mode, map[bool]string{true: "yes", false: "no"}[p.Student], p.Effort,
 			p.Drawn, c.given.recall(p.results), far.recall(p.results), proven, missed, foreseen, p.Milliseconds)
 	}
+	const level = 0.99
+	if without, with := cpuAt(points, false, level), cpuAt(points, true, level); without > 0 && with > 0 {
+		fmt.Printf("\nFor a recall of %g, refined takes %.2f ms without the model and %.2f with it, which is %.2f times less.\n", level, without, with, without/with)
+	} else if len(c.efforts) > 1 && len(c.guidedEfforts) > 1 {
+		fmt.Printf("\nThese efforts do not lie on both sides of a recall of %g, so there is no ratio at that recall.\n", level)
+	}
 	return points, nil
+}
+
+// cpuAt returns the milliseconds that refined takes for a recall, or 0 if no two efforts enclose
+// that. It interpolates the logarithms of the CPU and of the share that is missed.
+func cpuAt(points []point, student bool, recall float64) float64 {
+	curve := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.Mode != simdb.Refined || p.Student != student })
+	i := slices.IndexFunc(curve, func(p point) bool { return p.Drawn >= recall })
+	if i < 1 {
+		return 0
+	}
+	low, high := curve[i-1], curve[i]
+	share := math.Log((1-low.Drawn)/(1-recall)) / math.Log((1-low.Drawn)/(1-high.Drawn))
+	if high.Drawn == 1 {
+		share = 1
+	}
+	return low.Milliseconds * math.Pow(high.Milliseconds/low.Milliseconds, share)
 }
 
 // takeTurns runs every point on every query. The points alternate, so that a change in the machine's

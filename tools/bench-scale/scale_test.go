@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +35,24 @@ func TestRecallCountsOnlyProvenTies(t *testing.T) {
 		found[c.place] = c.hit
 		if got := recallOf(found, exact); got != c.want {
 			t.Errorf("with %s the recall is %v, want %v", c.name, got, c.want)
+		}
+	}
+}
+
+func TestCPUAtARecall(t *testing.T) {
+	points := []point{
+		{Mode: simdb.WL, Drawn: 0.6, Milliseconds: 1},
+		{Mode: simdb.Refined, Drawn: 0.98, Milliseconds: 10},
+		{Mode: simdb.Refined, Drawn: 0.995, Milliseconds: 40},
+		{Mode: simdb.Refined, Drawn: 1, Milliseconds: 90},
+		{Mode: simdb.Refined, Student: true, Drawn: 0.993, Milliseconds: 5},
+	}
+	for _, c := range []struct {
+		student      bool
+		recall, want float64
+	}{{false, 0.99, 20}, {false, 0.999, 90}, {false, 0.9, 0}, {true, 0.99, 0}, {true, 0.999, 0}} {
+		if got := cpuAt(points, c.student, c.recall); !(math.Abs(got-c.want) < 1e-9) {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }

@@ -34,7 +34,7 @@ type study struct {
 	budget    time.Duration       // of that training
 	reference simdb.SearchOptions // the search that finds the truth
 
-	efforts, guidedEfforts []float64 // of refined, without the model and with it
+	efforts, guidedEfforts []float64 // of refined, without the model and with it, rising
 }
 
 // A truth holds, for each query, the distances of its known neighbours.
@@ -55,7 +55,7 @@ var patientExact = simdb.SearchOptions{Mode: simdb.Exact, Timeout: 2 * time.Seco
 func (b *bench) aidsStudy() (study, error) {
 	c := study{
 		collection: b.aids(), given: make(truth), drawn: 1000, spent: 300, reference: patientExact,
-		efforts: []float64{0.1, 0.7, 1}, guidedEfforts: []float64{0.1, 0.5, 1},
+		efforts: []float64{0.25, 0.5, 0.7, 1}, guidedEfforts: []float64{0.25, 0.35, 0.5, 0.7, 1},
 	}
 	ids, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
 	if err != nil {
@@ -119,7 +119,7 @@ func (b *bench) guided(ctx context.Context) error {
 	source := func(context.Context) (string, error) { return measure.Data("molecules/molecules-1m.smi.gz"), nil }
 	_, err = b.tradeOff(ctx, study{
 		collection: collection{name: "all", source: source}, drawn: 1000, eligible: func(id string) bool { return eligible[id] },
-		builtin: true, reference: patientExact, efforts: []float64{0.7, 1}, guidedEfforts: []float64{0.5, 1},
+		builtin: true, reference: patientExact, efforts: []float64{0.5, 0.7, 1}, guidedEfforts: []float64{0.25, 0.35, 0.5, 0.7, 1},
 	})
 	return err
 }
@@ -144,6 +144,17 @@ func (b *bench) flow(ctx context.Context) error {
 		drawn: 100, budget: 2 * time.Minute, reference: patientExact, efforts: []float64{1}, guidedEfforts: []float64{1},
 	})
 	return err
+}
+
+// setUp returns the databases of a study, and its drawn queries.
+func (b *bench) setUp(ctx context.Context, c study) (plain, trained string, drawn drawing, err error) {
+	if plain, err = b.plain(ctx, c); err == nil {
+		drawn, err = b.prepare(ctx, c, plain)
+	}
+	if err == nil {
+		trained, err = b.trained(ctx, c, plain, append(c.given.ids(), drawn.Truth.ids()...))
+	}
+	return plain, trained, drawn, err
 }
 
 // plain returns the database of a study without a model.

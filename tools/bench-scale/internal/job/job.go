@@ -26,6 +26,7 @@ type Job struct {
 	WarmUp  []Query // default searches, which are not timed
 	Load    string
 	Queries []Query
+	Train   time.Duration // a budget, for the graphs of a Load without Queries
 
 	Mode    simdb.Mode
 	Effort  float64
@@ -111,7 +112,10 @@ func (j Job) runOn(ctx context.Context, db *simdb.DB, r *Report) (err error) {
 		a, err = j.search(ctx, db, j.Queries[i%len(j.Queries)])
 		r.Answers = append(r.Answers, a)
 	}
-	return errors.Join(err, <-loaded)
+	if err = errors.Join(err, <-loaded); err == nil && j.Train > 0 {
+		_, err = db.Train(ctx, &simdb.TrainOptions{Budget: j.Train})
+	}
+	return err
 }
 
 func (j Job) searchAll(ctx context.Context, db *simdb.DB) ([]Answer, error) {

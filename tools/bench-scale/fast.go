@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/simdb"
+	"example.com/simdb/tools/bench-scale/internal/job"
+)
+
+// fast times that mode on the drawn queries of aids.txt, whose recall the experiment recall
+// gives. The release's model has a short training, since that does not change what a search costs.
+func (b *bench) fast(ctx context.Context) error {
+	const turns = 3
+	c, err := b.aidsStudy()
+	if err != nil {
+		return err
+	}
+	_, ours, drawn, err := b.setUp(ctx, c)
+	if err != nil {
+		return err
+	}
+	theirs, err := b.Made("release-trained-aids.db", func(path string) error {
+		source, err := c.source(ctx)
+		if err == nil {
+			_, err = b.drive(ctx, &b.release, job.Job{DB: path, Load: source, Train: 20 * time.Second})
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	j := job.Job{Mode: simdb.Fast, WarmUp: []job.Query{{ID: c.given.ids()[0]}}}
+	for _, id := range drawn.Truth.ids() {
+		j.Queries = append(j.Queries, job.Query{ID: id})
+	}
+	var all [2]job.Report
+	for turn := range 2 * turns { // the versions alternate, so that a change in the machine's speed touches both alike
+		j.DB = []string{theirs, ours}[turn%2]
+		r, err := b.drive(ctx, []*version{&b.release, &b.now}[turn%2], j)
+		if err != nil {
+			return err
+		}
+		all[turn%2].Answers = append(all[turn%2].Answers, r.Answers...)
+	}
+	reports := pair[job.Report]{&all[0], &all[1]}
+	b.cost(fmt.Sprintf("`fast` top ten of %s: CPU, ms", c.title), each(reports, meanCPU))
+	b.cost("… p50", each(reports, percentile(50, cpu)))
+	b.cost("… p99", each(reports, percentile(99, cpu)))
+	return nil
+}
