@@ -20,6 +20,10 @@ const (
 	worthSolving   = 0.001
 	worthGrowth    = 3 // with each round of larger budgets
 
+	// A first budget is seldom used up unless the lower bound is so many typical
+	// edits short of the goal. Nearer, what it spends falls with the square of that.
+	fullSlack = 5
+
 	guidedWindow = 256
 	guidedOpen   = 96 // the most that get the first larger budget, beside the best
 
@@ -47,7 +51,6 @@ type guide struct {
 	Guidance
 	ranker      *ranker
 	calibration *calibration.Calibration
-	thrift      float64 // multiplies the chances that are worth a step
 
 	kthGap  float64
 	solved  []*prospect // those still open, which larger budgets may go to
@@ -69,10 +72,10 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 	if !s.Study && !s.parts().Vocabulary.Knows(s.graph) {
 		return nil
 	}
-	g := &guide{topK: s.newTopK(), ranker: s.newRanker(true), calibration: c, thrift: math.Pow(s.Effort, -2)}
+	g := &guide{topK: s.newTopK(), ranker: s.newRanker(true), calibration: c}
 	rounds := halvingRounds
 	if g.strict = true; s.Study {
-		g.thrift, rounds = 0, rounds+1
+		rounds++
 	}
 	if !g.screenEmbeddings(ctx) {
 		return nil
@@ -260,7 +263,7 @@ func (g *guide) edits(p *prospect, cost int) float64 {
 	return g.learned(g.Measure.Distance(cost), p.near)
 }
 
-// worthwhile reports whether p has the chance that a step takes. A study keeps the evidence.
+// worthwhile reports whether p has the chance that a step takes. A study takes every step, and keeps the evidence.
 func (g *guide) worthwhile(p *prospect, worth float64) bool {
 	if g.certain(p) {
 		return true
@@ -268,8 +271,21 @@ func (g *guide) worthwhile(p *prospect, worth float64) bool {
 	chance := g.weigh(p)
 	if g.Study {
 		g.Cases, g.studied = append(g.Cases, calibration.Case{Evidence: p.evidence}), append(g.studied, p)
+		return true
 	}
-	return chance >= g.thrift*worth
+	return chance >= worth*g.price(&p.evidence)
+}
+
+// price returns the factor by which the effort, and what is known of a candidate, change the
+// chance that its next step takes. A lower effort saves on the solver before it does on the screen.
+func (g *guide) price(e *calibration.Evidence) float64 {
+	switch e.Step {
+	case calibration.Scanned:
+		return 1 / g.Effort
+	case calibration.Screened:
+		return math.Pow(min(max(e.Goal-e.Lower, 1), fullSlack)/fullSlack/g.Effort, 2)
+	}
+	return math.Pow(g.Effort, -2)
 }
 
 // conclude sums the chances that are left, and gives the cases of a study their outcomes.
