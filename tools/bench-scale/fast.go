@@ -12,7 +12,7 @@ import (
 // fast times that mode on the drawn queries of aids.txt, whose recall the experiment recall
 // gives. The release's model has a short training, since that does not change what a search costs.
 func (b *bench) fast(ctx context.Context) error {
-	const turns = 3
+	const turns = 7
 	c, err := b.aidsStudy()
 	if err != nil {
 		return err

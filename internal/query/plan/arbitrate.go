@@ -10,10 +10,15 @@ import (
 )
 
 const (
-	runnersUp     = 10  // at an effort of 1
-	glimpseBudget = 8   // for each, in the solver's units
-	clearLead     = 1   // the typical edits before the K-th at which a hit needs no second opinion
-	glimpseShare  = 0.6 // the weight of the middle of the bounds, beside the student's estimate
+	runnersUp    = 20 // at an effort of 1
+	glimpseParts = 7  // each that is in doubt gets one part in so many of a screening's budget
+
+	// A candidate is in doubt from so many typical edits before the K-th to so many behind it.
+	clearLead, clearLag = 0.6, 0.8
+
+	// The weights of bounds in a guess, beside the student's estimate.
+	screenShare            = 0.2
+	lowerShare, upperShare = 0.45, 0.1
 )
 
 // runnersUp returns how many candidates of a fast search, after the student's first K, may still
@@ -29,28 +34,50 @@ func (s *search) runnersUp() int {
 }
 
 // arbitrate chooses K of the student's best. The student is off by about an edit, which is
-// as much as parts them, and the solver's first passes err in other ways. So each that is in doubt
-// is judged by a mean of the two. The hits keep the student's scores and order, which depend on the
-// pair alone. If ctx ends, they are the student's first K.
+// as much as parts them, and the solver's bounds err in other ways. So all are judged by a mean of the
+// estimate and the screen, and those that this leaves in doubt by one with the solver's first passes. The hits
+// keep the student's scores and order, which depend on the pair alone. If ctx ends, they are the student's first K.
 func (s *search) arbitrate(ctx context.Context, list []*ranked) ([]*ranked, error) {
-	solver, guesses := s.probe.Query.NewSolver(), make(map[*ranked]float64, len(list))
+	type guess struct {
+		*ranked
+		known    measure.Bounds
+		distance float64
+	}
+	byDistance := func(a, b guess) int { return cmp.Compare(a.distance, b.distance) }
+	solver, guesses, far := s.probe.Query.NewSolver(), make([]guess, len(list)), s.Measure.Cost(2*list[s.K-1].predicted)
 	var g flat.Graph
-	kth := list[s.K-1]
-	for _, c := range list {
-		if s.learned(c.predicted, c.Candidate) < s.learned(kth.predicted, c.Candidate)-clearLead {
-			continue // with a guess of 0
-		}
+	for i, c := range list {
 		if err := c.Unpack(&g); err != nil {
 			return nil, err
 		}
-		known := measure.Bounds{Lower: s.probe.TightBound(&c.Scored), Upper: measure.Unknown}
-		if solver.Narrow(ctx, &g, &known, measure.Unknown, glimpseBudget); ctx.Err() != nil {
+		known := measure.Bounds{Lower: max(s.probe.TightBound(&c.Scored), solver.Screen(&g, far)), Upper: measure.Unknown}
+		lower := s.Measure.Distance(known.Lower)
+		guesses[i] = guess{c, known, max(c.predicted+screenShare*(lower-c.predicted), lower)}
+	}
+	slices.SortStableFunc(guesses, byDistance)
+
+	kth := guesses[s.K-1].distance
+	lag := func(c guess) float64 { return s.learned(c.distance, c.Candidate) - s.learned(kth, c.Candidate) }
+	doubtful := guesses[slices.IndexFunc(guesses, func(c guess) bool { return !(lag(c) < -clearLead) }):]
+	if end := slices.IndexFunc(doubtful, func(c guess) bool { return lag(c) > clearLag }); end >= 0 {
+		doubtful = doubtful[:end]
+	}
+	for i := range doubtful {
+		c := &doubtful[i]
+		if err := c.Unpack(&g); err != nil {
+			return nil, err
+		}
+		if solver.Narrow(ctx, &g, &c.known, measure.Unknown, s.scaled(s.screenBudget()/glimpseParts)); ctx.Err() != nil {
 			return list[:s.K], ctx.Err()
 		}
-		lower, upper := s.Measure.Distance(known.Lower), s.Measure.Distance(known.Upper)
-		guesses[c] = min(max(glimpseShare*(lower+upper)/2+(1-glimpseShare)*c.predicted, lower), upper)
+		lower, upper := s.Measure.Distance(c.known.Lower), s.Measure.Distance(c.known.Upper)
+		c.distance = min(max(c.predicted+lowerShare*(lower-c.predicted)+upperShare*(upper-c.predicted), lower), upper)
 	}
-	slices.SortStableFunc(list, func(a, b *ranked) int { return cmp.Compare(guesses[a], guesses[b]) })
+	slices.SortStableFunc(doubtful, byDistance)
+
+	for i, c := range guesses[:s.K] {
+		list[i] = c.ranked
+	}
 	slices.SortFunc(list[:s.K], byPrediction)
 	s.charge(solverStage, len(list), s.K)
 	return list[:s.K], nil
