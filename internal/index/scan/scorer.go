@@ -50,7 +50,7 @@ func slotOf(hashes []uint32, hash uint32) uint32 {
 type Scorer struct {
 	index     *Index
 	table     *featureTable
-	left      []int32 // of each of the query's features, how many have no partner yet
+	left      [wl.NumParts][]int32 // of each of the query's features, how many have no partner yet
 	graph     flat.Graph
 	colouring colour.Colouring
 }
@@ -74,14 +74,30 @@ func (s *Scorer) Score(c Candidate) (scored Scored, err error) {
 	s.colouring.SetFlat(&s.graph)
 	for i := range s.table {
 		features, part := s.colouring.Features(i), &s.table[i]
-		s.left = append(s.left[:0], part.counts...)
+		left := s.reset(i, features)
 		var shared int32
 		for _, hash := range features {
-			left := &s.left[slotOf(part.hashes, hash)]
-			shared -= -*left >> 31
-			*left--
+			count := &left[slotOf(part.hashes, hash)]
+			shared -= -*count >> 31
+			*count--
 		}
 		scored.WL[i] = part.total + int32(len(features)) - 2*shared
 	}
 	return scored, nil
+}
+
+// reset returns the counts of a part of the query, which are right at least for some features.
+// So a huge query takes no longer for each small row.
+func (s *Scorer) reset(i int, features []uint32) []int32 {
+	const slotsAsDearAsALookup = 64
+	part := &s.table[i]
+	if s.left[i] == nil || len(part.counts) <= slotsAsDearAsALookup*len(features) {
+		s.left[i] = append(s.left[i][:0], part.counts...)
+		return s.left[i]
+	}
+	for _, hash := range features {
+		slot := slotOf(part.hashes, hash)
+		s.left[i][slot] = part.counts[slot]
+	}
+	return s.left[i]
 }
