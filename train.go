@@ -35,6 +35,7 @@ type TrainOptions struct {
 type TrainReport struct {
 	TrainPairs, ValidationPairs int
 	Teacher, Student            similarity.Metrics // on the validation pairs
+	BaselineMSE                 float64            // of the best constant, on those: a useful student has less
 	Curve                       []encoder.Progress // the losses at each validation
 
 	Labelled int // pairs that the solver added
@@ -62,8 +63,8 @@ type Verdict struct {
 	With, Without float64 // the recall@10 of each, against the best that a longer search found
 	Work          float64 // of the solver with the model, over that without
 
-	// Helps says that it finds as much for less work, or more for not much more. If not,
-	// or if the queries are too few to tell, only Fast uses the model.
+	// Helps says that it finds as much for less work, or more for not much more, and that Fast ranks
+	// no worse than WL. If not, or if the queries are too few to tell, only Fast uses the model.
 	Helps bool
 }
 
@@ -97,7 +98,10 @@ func (d *DB) Train(ctx context.Context, opts *TrainOptions) (report *TrainReport
 			if r.Failure != nil { // the model is live by now, so that is no error
 				d.log.Warn("the new model was not judged, so refined searches do without it", "error", r.Failure)
 			}
-			report = &TrainReport{r.TrainPairs, r.ValidationPairs, r.Teacher, r.Student, r.Curve, r.Labelled, r.Excluded, nil, r.PreviousRecall, (*Verdict)(r.Verdict), r.Unjudged, r.Unembedded}
+			report = &TrainReport{
+				TrainPairs: r.TrainPairs, ValidationPairs: r.ValidationPairs, Teacher: r.Teacher, Student: r.Student, BaselineMSE: r.BaselineMSE, Curve: r.Curve,
+				Labelled: r.Labelled, Excluded: r.Excluded, PreviousRecall: r.PreviousRecall, Verdict: (*Verdict)(r.Verdict), Unjudged: r.Unjudged, Unembedded: r.Unembedded,
+			}
 			if t := r.Rankers; t != nil {
 				report.Recall = &RecallReport{r.Verdict.Queries, learn.JudgedK, []RecallRow{{WL, 1, t[0].Recall, t[0].Time}, {Fast, 1, t[1].Recall, t[1].Time}}}
 			}

@@ -96,6 +96,7 @@ type Report struct {
 	TrainPairs, ValidationPairs int
 	ValidationGraphs            []int              // indexes of the graphs that were held out, rising
 	Teacher, Student            similarity.Metrics // on the validation graphs
+	BaselineMSE                 float64            // of the best constant, on those
 }
 
 // Train fits a teacher and a student to data, on all cores. It holds out a few
@@ -139,7 +140,7 @@ func Train(ctx context.Context, data Dataset, opts *Options) (*Model, *Report, e
 	} else if err != nil {
 		return nil, nil, err
 	}
-	return (*Model)(parts.Handle()), &Report{curve, r.TrainPairs, r.ValidationPairs, r.HeldOut, r.Teacher, r.Student}, nil
+	return (*Model)(parts.Handle()), &Report{curve, r.TrainPairs, r.ValidationPairs, r.HeldOut, r.Teacher, r.Student, r.BaselineMSE}, nil
 }
 
 // labels returns the examples, if they are valid and enough to train on.
@@ -160,7 +161,7 @@ func (d Dataset) labels() ([]training.Label, error) {
 		return nil, fmt.Errorf("a model learns one kind of graph, but one is %v and another %v", first, shape.Of(used[i]))
 	}
 	if len(labels) < minPairs {
-		return nil, fmt.Errorf("%w: there are %d, and it takes at least %d", ErrTooFewPairs, len(labels), minPairs)
+		return nil, fmt.Errorf("%w: it takes at least %d, and has %d", ErrTooFewPairs, minPairs, len(labels))
 	}
 	return labels, nil
 }

@@ -174,7 +174,8 @@ func (j *judge) try(ctx context.Context, q *query) (err error) {
 }
 
 // conclude gives the verdict, and amends the model by it. The model helps if it finds as much for
-// clearly less work, or clearly more for not much more.
+// clearly less work, or clearly more for not much more. It must also rank as well as WL, since
+// on a few queries the rule for stopping alone can save that much.
 func (j *judge) conclude() *Verdict {
 	const (
 		sameRecall         = 0.005
@@ -184,11 +185,12 @@ func (j *judge) conclude() *Verdict {
 	v := &Verdict{Queries: len(j.queries)}
 	var gains, left []float64
 	var missed []bool
-	var work, plainWork float64
+	var work, plainWork, overWL float64
 	for _, q := range j.queries {
 		with, without := q.trial(JudgedK, q.guided).Recall, q.trial(JudgedK, q.plain).Recall
 		v.With, v.Without, gains = v.With+with/n, v.Without+without/n, append(gains, with-without)
 		work, plainWork = work+float64(q.guided.Work), plainWork+float64(q.plain.Work)
+		overWL += q.fast[true].Recall - q.wl.Recall
 		if g := q.guided.Guidance; g != nil {
 			left, missed = append(left, g.Left), append(missed, with < 1)
 		}
@@ -197,7 +199,7 @@ func (j *judge) conclude() *Verdict {
 	floats.AddConst(-gain, gains)
 	noise := floats.Norm(gains, 2) / math.Sqrt(n*max(n-1, 1)) // the standard error
 	v.Work = work / cmp.Or(plainWork, 1)
-	v.Helps = v.Queries >= leastQueries && (v.Work <= lessWork && gain >= -max(noise, sameRecall) || v.Work <= moreWork && gain > max(noise, sameRecall))
+	v.Helps = v.Queries >= leastQueries && overWL >= 0 && (v.Work <= lessWork && gain >= -max(noise, sameRecall) || v.Work <= moreWork && gain > max(noise, sameRecall))
 	if j.model.Unhelpful = !v.Helps; j.model.Calibration != nil {
 		j.model.Calibration.FitPlatt(left, missed)
 	}

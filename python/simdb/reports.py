@@ -223,6 +223,8 @@ class TrainReport:
     validation_pairs: int
     teacher: Metrics
     student: Metrics
+    baseline_mse: float = 0.0
+    """Of the best constant, on the validation pairs: a useful student has less."""
     recall: RecallReport | None = None
     previous_recall: float | None = None
     """That of `fast` on the same queries with the model that was replaced, which may have learned from them."""

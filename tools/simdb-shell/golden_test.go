@@ -59,7 +59,7 @@ var (
 	numbers = regexp.MustCompile(` *-?[0-9][0-9.e+-]*(µs|ms|ns|s)?`)
 	verdict = regexp.MustCompile(`(?m)^(Recall@.*\n)?The model (helps|was not).*`) // which a slow machine may have no time for
 	// Whether a brief training falls short depends on the machine.
-	shortfall = regexp.MustCompile(`(?m)^! warning: --mode fast now ranks worse.*\n`)
+	shortfall = regexp.MustCompile(`(?m)^! warning: (--mode fast now ranks|the estimates of --mode fast are) worse.*\n`)
 	spaces    = regexp.MustCompile(` +`)
 )
 

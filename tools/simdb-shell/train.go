@@ -204,7 +204,7 @@ func printTraining(j *job, r *simdb.TrainReport, took time.Duration) error {
 			table.Float("teacher_rho", r.Teacher.Spearman, 3), table.Float("student_rho", r.Student.Spearman, 3),
 			wl, fast, table.Float("seconds", took.Seconds(), 1),
 			table.Bool("helps", r.Verdict != nil && r.Verdict.Helps), with, without, work, previous, unjudged,
-			table.Bool("unembedded", r.Unembedded).In(table.JSON))
+			table.Bool("unembedded", r.Unembedded).In(table.JSON), table.Float("baseline_mse", r.BaselineMSE*mseScale, 3).In(table.JSON))
 	}
 	lines := []string{fmt.Sprintf("Trained on %s in %v.", count(r.TrainPairs, "pair"), roughly(took))}
 	if r.Labelled > 0 {

@@ -11,8 +11,8 @@ import (
 
 // unjudgedReasons has the words for each value of [simdb.TrainReport.Unjudged].
 var unjudgedReasons = map[string]string{
-	"time":   "the budget left too little time for that; give a larger --budget",
-	"graphs": "too few graphs were held out of its training; load more",
+	"time":   "the budget left too little time for that; give a larger --budget, or none",
+	"graphs": "too few graphs were held out of its training, which takes a collection of about 200",
 	"error":  "that failed",
 }
 
@@ -40,7 +40,9 @@ func verdictFigures(v *simdb.Verdict) string {
 // shortfallText names what ranks better than a new model, if anything does.
 func shortfallText(r *simdb.TrainReport) string {
 	const margin = 0.01 // so that the figures differ as they are printed
-	if r.Recall == nil {
+	if r.BaselineMSE > 0 && r.Student.MSE >= r.BaselineMSE {
+		return fmt.Sprintf("the estimates of --mode fast are worse than a constant, whose mse is %.2f×10⁻³", r.BaselineMSE*mseScale)
+	} else if r.Recall == nil {
 		return ""
 	}
 	wl, fast := r.Recall.Rows[0].Recall, r.Recall.Rows[1].Recall

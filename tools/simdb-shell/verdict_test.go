@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -35,6 +37,22 @@ func TestTheWordsOfAVerdict(t *testing.T) {
 		if got := strings.TrimPrefix(shortfallText(&r), "--mode fast now ranks worse, at a recall of 0.60, than "); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
+	}
+}
+
+func TestTrainWarnsOfAModelThatLearnedNothing(t *testing.T) {
+	inScratchFolder(t)
+	succeed(t, "db load drugs.tsv")
+	ids, random := strings.Fields(succeed(t, "--format csv db list --show nodes")), rand.New(rand.NewPCG(1, 1))
+	id := func() string { return strings.Split(ids[1+random.IntN(40)], ",")[0] }
+	noise := "a,b,similarity\n"
+	for range 400 {
+		noise += fmt.Sprintf("%s,%s,%.3f\n", id(), id(), 0.1+random.Float64()/100)
+	}
+	must(t, os.WriteFile("noise.csv", []byte(noise), 0o644))
+	invoke(t, "db label --file noise.csv", "") // some rows are rejected
+	if _, stderr, status := invoke(t, "db train --budget 1ms", ""); status != 0 || !strings.Contains(stderr, "worse than a constant") {
+		t.Errorf("exit status %d\n%s", status, stderr)
 	}
 }
 

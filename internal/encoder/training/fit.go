@@ -27,6 +27,7 @@ type Report struct {
 	TrainPairs, ValidationPairs int
 	HeldOut                     []int
 	Teacher, Student            similarity.Metrics
+	BaselineMSE                 float64
 }
 
 // Fit holds some graphs out, chooses a recipe, and trains a model by it.
@@ -77,5 +78,5 @@ func Fit(ctx context.Context, graphs []*graph.Graph, labels []Label, kind graph.
 	if set.teacher != nil {
 		model.Matching, teacher.Metrics = set.teacher.Numbers(), set.teacher.metrics
 	}
-	return model, &Report{set.TrainPairs, set.ValidationPairs, set.HeldOut, teacher.Metrics, student.Metrics}, nil
+	return model, &Report{set.TrainPairs, set.ValidationPairs, set.HeldOut, teacher.Metrics, student.Metrics, student.Baseline}, nil
 }

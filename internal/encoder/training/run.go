@@ -9,6 +9,8 @@ import (
 
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/base/vec"
+	"gonum.org/v1/gonum/stat"
+
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/similarity"
@@ -26,7 +28,8 @@ type Status struct {
 // A Result is the best network of a stage, with its metrics on the validation graphs.
 type Result struct {
 	network.Trained
-	Metrics similarity.Metrics
+	Metrics  similarity.Metrics
+	Baseline float64 // the mse there of the best constant
 }
 
 // Train fits the teacher and then the student. With a budget, a stage that
@@ -156,7 +159,19 @@ func (r *run) fit(ctx context.Context, budget time.Duration, report func(Status)
 			reported = time.Now()
 		}
 	}
-	return Result{network.Trained{Network: r.net, Weights: best.weights, Quantiser: best.quantiser}, similarity.Evaluate(best.rankings)}, nil
+	return Result{network.Trained{Network: r.net, Weights: best.weights, Quantiser: best.quantiser}, similarity.Evaluate(best.rankings), variance(best.rankings)}, nil
+}
+
+// variance returns that of the true similarities, or 0 if there are none.
+func variance(rankings []similarity.Ranking) float64 {
+	var all []float64
+	for _, r := range rankings {
+		all = append(all, r.True...)
+	}
+	if len(all) < 2 {
+		return 0
+	}
+	return stat.PopVariance(all, nil)
 }
 
 // advance counts a step of a stage. Under a budget, the stage is as far along as

@@ -41,7 +41,10 @@ function judgement({ verdict, unjudged }) {
 }
 
 /** Warns if the fast mode now ranks worse than another way did. @param {Wire.TrainReport} report */
-function setback({ recall, previous_recall = 0 }) {
+function setback({ recall, previous_recall = 0, student, baseline_mse }) {
+  if (baseline_mse && student.mse >= baseline_mse) {
+    return notice("warning", "The model's estimates are worse than a constant. Train for longer, or import a model.");
+  }
   const [wl = 0, fast = 1] = recall?.rows?.map((row) => row.recall) ?? [];
   const rival = previous_recall > wl ? "the model that was replaced" : "the mode wl";
   const worse = fast < Math.max(wl, previous_recall) - 0.01;
