@@ -68,7 +68,8 @@ type PairOptions struct {
 
 // LoadPairs stores the pairs of a table with the columns a,b,ged or
 // a,b,ged,lower or a,b,similarity. A bad row, such as one with an unknown id, is
-// counted and the rest are loaded. It commits and reports as [DB.Load] does.
+// counted and the rest are loaded. It commits and reports as [DB.Load] does, and
+// warns in the report's Notes if a row replaced another label of its two graphs.
 func (d *DB) LoadPairs(ctx context.Context, path string, opts *PairOptions) (*LoadReport, error) {
 	l := pairLoader{DB: d, PairOptions: orZero(opts)}
 	err := d.callToWrite(ctx, func(ctx context.Context) error {
@@ -85,14 +86,19 @@ func (d *DB) LoadPairs(ctx context.Context, path string, opts *PairOptions) (*Lo
 		}
 		return l.commit(ctx)
 	})
+	if r := l.replacing; r.rows > 0 {
+		l.report.Notes.Warnings = []string{fmt.Sprintf("%d of the rows, first that of line %d, replaced another label of the same two graphs, "+
+			"from an earlier row or stored before: two graphs have one label, in whichever order they come", r.rows, r.firstLine)}
+	}
 	return &l.report, err
 }
 
 type pairLoader struct {
 	*DB
 	PairOptions
-	rows   []pairRow
-	report LoadReport
+	rows      []pairRow
+	report    LoadReport
+	replacing struct{ rows, firstLine int } // that took the place of another label
 }
 
 type pairRow struct {
@@ -101,11 +107,11 @@ type pairRow struct {
 }
 
 func (l *pairLoader) commit(ctx context.Context) error {
-	report := l.report
+	report, replacing := l.report, l.replacing
 	var rejected []*graphio.RecordError
 	err := l.write(ctx, func(t *transaction) error {
 		for _, row := range l.rows {
-			changed := false
+			changed, pairs := false, t.Meta().Pairs
 			if row.bad == nil {
 				var err error
 				if changed, err = t.putPair(row.Pair); err != nil {
@@ -116,6 +122,9 @@ func (l *pairLoader) commit(ctx context.Context) error {
 			switch {
 			case changed:
 				report.Stored++
+				if t.Meta().Pairs == pairs {
+					replacing.rows, replacing.firstLine = replacing.rows+1, cmp.Or(replacing.firstLine, row.Line)
+				}
 			case row.bad == nil:
 				report.Unchanged++
 			default:
@@ -130,7 +139,7 @@ func (l *pairLoader) commit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.report, l.rows = report, l.rows[:0]
+	l.report, l.replacing, l.rows = report, replacing, l.rows[:0]
 	for _, bad := range rejected {
 		if l.Strict {
 			return bad

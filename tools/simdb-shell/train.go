@@ -88,6 +88,7 @@ func (c labelCommand) Run(j *job) error {
 	if shown > 20 {
 		j.notef("rejected: %d more", shown-20)
 	}
+	j.warner()(c.File, r.Notes)
 	sentence := fmt.Sprintf("Read %s: %d stored, %d unchanged, %d rejected.", count(r.Read, "pair"), r.Stored, r.Unchanged, r.Rejected)
 	return cmp.Or(err, j.report(sentence, table.Int("read", r.Read), table.Int("stored", r.Stored),
 		table.Int("unchanged", r.Unchanged), table.Int("rejected", r.Rejected)), rejections(r.Rejected))
