@@ -36,6 +36,7 @@ func (statsCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
+	db.mindModel(s.Model)
 	model, described := simdb.ModelStats{}, "none; train makes one, and `model builtin` installs one for molecules"
 	architecture, kind, costs := table.Absent("architecture"), table.Absent("kind"), table.Absent("costs").In(table.JSON)
 	if s.Model != nil {

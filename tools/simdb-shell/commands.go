@@ -34,7 +34,7 @@ type commands struct {
 	Eval     evalCommand     `cmd:"" help:"Measure the model's accuracy, or the recall of searches." example:"eval --queries test --truth ged.csv"`
 	Model    modelCommand    `cmd:"" help:"Export, import or remove the model, or install the one for molecules." example:"model export drugs.model"`
 	Gram     gramCommand     `cmd:"" help:"Print the WL kernel of every pair of graphs." example:"gram --rounds 3 --normalize"`
-	Patterns patternsCommand `cmd:"" help:"List the subtree patterns that two graphs share or not." example:"patterns aspirin paracetamol --rounds 1"`
+	Patterns patternsCommand `cmd:"" help:"List the subtree patterns of two graphs, or with --by those that tell classes apart." example:"patterns aspirin paracetamol --rounds 1"`
 	Export   exportCommand   `cmd:"" help:"Write graphs or embeddings to a file." example:"export all.jsonl.gz"`
 	Backup   backupCommand   `cmd:"" help:"Copy the database to a new folder." example:"backup copy.db"`
 	Check    checkCommand    `cmd:"" help:"Verify graphs, pairs and indexes." example:"check --rebuild"`

@@ -182,7 +182,11 @@ func (v contrastView) notes() []string {
 		}
 	}
 	note(v.Missing > 0, "left out %s with no %s", count(v.Missing, "graph"), v.asked.By)
-	note(v.NotNumbers > 0, "left out %s whose %s is not a number; --classes makes a class of each value", count(v.NotNumbers, "graph"), v.asked.By)
+	remedy := "--classes makes a class of each value"
+	if v.Split != nil {
+		remedy = "if those are limits, such as <0.1, update them to numbers, since leaving out the extremes weakens the patterns"
+	}
+	note(v.NotNumbers > 0, "left out %s whose %s is not a number; %s", count(v.NotNumbers, "graph"), v.asked.By, remedy)
 	note(v.Unread > 0, "incomplete: time ran out after %v, so this is of a random %d of the %d graphs", v.asked.Timeout, graphs, graphs+v.Unread)
 	note(v.Tests == 0, "no pattern tells any of these graphs from another")
 	note(v.Tests > 0 && len(v.Patterns) == 0, "no pattern is significant at %g, given the number tried; --alpha 1 lists the best anyway", v.asked.Alpha)

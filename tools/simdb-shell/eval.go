@@ -93,6 +93,9 @@ func (c evalCommand) Run(j *job) error {
 	row("wl", r.WL)
 	err = out.Flush()
 	j.notef("mse is ×10⁻³; p@k counts every graph that ties with the k-th nearest as a hit")
+	if r.Pairs <= 20*r.Queries {
+		j.notef("a query has only %.1f labelled graphs on average, and p@k is 1 for any that has at most k; eval --recall measures searches", float64(r.Pairs)/float64(r.Queries))
+	}
 	return cmp.Or(err, rejections(source.rejections))
 }
 

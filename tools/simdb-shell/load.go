@@ -74,6 +74,11 @@ func (c loadCommand) Run(j *job) error {
 	if err != nil && l.total.Read == 0 {
 		return err
 	}
+	if err == nil && l.total.Stored > 0 {
+		if stats, err := db.stats(); err == nil && stats.Graphs == l.total.Stored { // a model may have come before them
+			db.mindModel(stats.Model)
+		}
+	}
 	return cmp.Or(err, j.reportLoad(l.total), rejections(l.total.Rejected))
 }
 

@@ -50,11 +50,7 @@ func (c modelImportCommand) Run(j *job) error {
 	if _, err := encoder.Decode(data); err != nil { // before a database is made for it
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
-	db, err := j.connect(creating)
-	if err != nil {
-		return err
-	}
-	if err := db.write(simdb.Request{ImportModel: true, Upload: bytes.NewReader(data)}); err != nil {
+	if err := j.install(bytes.NewReader(data)); err != nil {
 		return err
 	}
 	return j.report("Switched to the model of "+c.File+".", table.Text("file", c.File))
@@ -63,17 +59,29 @@ func (c modelImportCommand) Run(j *job) error {
 type modelBuiltinCommand struct{}
 
 func (modelBuiltinCommand) Run(j *job) error {
+	if err := j.install(builtin.Model()); err != nil {
+		return err
+	}
+	return j.report("Switched to the built-in model for molecules.", table.Text("model", "builtin"))
+}
+
+// install switches to the model of a file, and says if that cost another, or does not suit the graphs.
+func (j *job) install(file io.Reader) error {
 	db, err := j.connect(creating)
 	if err != nil {
 		return err
 	}
-	if err := db.write(simdb.Request{ImportModel: true, Upload: builtin.Model()}); err != nil {
+	before, _ := db.stats() // a damaged model may be replaced too
+	if err := db.write(simdb.Request{ImportModel: true, Upload: file}); err != nil {
 		return err
 	}
-	if r, err := first(db.scan("")); err == nil && !suitsBuiltin(db, r) {
-		j.notef("warning: the built-in model knows molecules with their elements and bonds, and may rank these graphs poorly; train makes one for them")
+	if after, err := db.stats(); err == nil && after.Model != nil {
+		if old := before.Model; old != nil && old.Checksum != after.Model.Checksum && !isBuiltin(old) {
+			j.notef("this model replaces that of generation %d; the labelled pairs are kept", old.Generation)
+		}
+		db.mindModel(after.Model)
 	}
-	return j.report("Switched to the built-in model for molecules.", table.Text("model", "builtin"))
+	return nil
 }
 
 type modelRemoveCommand struct{}
@@ -102,6 +110,42 @@ func isBuiltin(model *simdb.ModelStats) bool {
 func (c *client) hasBuiltin() bool {
 	stats, err := c.stats()
 	return err == nil && isBuiltin(stats.Model)
+}
+
+// mindModel warns if the live model, which may be nil, was made for other graphs than the first that are stored.
+func (c *client) mindModel(live *simdb.ModelStats) {
+	const sampleSize = 50
+	if live == nil {
+		return
+	}
+	var file bytes.Buffer
+	if c.download(simdb.Request{ExportModel: true})(&file) != nil {
+		return
+	}
+	model, err := encoder.Decode(file.Bytes())
+	if err != nil {
+		return
+	}
+	var sample []graph.Record
+	known := 0
+	for r, err := range c.scan("") {
+		if err != nil || len(sample) == sampleSize {
+			break
+		}
+		if sample = append(sample, r); (*network.Handle)(model).Model().Vocabulary.Knows(r.Graph) {
+			known++
+		}
+	}
+	name := "the model"
+	if isBuiltin(live) {
+		name = "the built-in model for molecules"
+	}
+	switch {
+	case 2*known < len(sample):
+		c.job.notef("warning: %s does not know the labels of these graphs, so refined searches go without it, and --mode fast means little; train makes one for them", name)
+	case sample != nil && isBuiltin(live) && !suitsBuiltin(c, sample[0]):
+		c.job.notef("warning: the built-in model knows molecules with their elements and bonds, and may rank these graphs poorly; train makes one for them")
+	}
 }
 
 // suitsBuiltin reports whether a database reads a record as the built-in model's molecules were read.

@@ -172,7 +172,8 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 			table.Bool("incomplete", r.Incomplete).In(table.JSON, table.CSV),
 		}, c.database(j, row, i), c.next(r, i), missChance(r), c.cells(j, hit.Record))...)
 	}
-	doubtful := r.MissChance != nil && (c.Stages || *r.MissChance >= 0.5 && *j.Format == table.Aligned)
+	likelyMissed := valueOf(r.MissChance) >= 0.5
+	doubtful := r.MissChance != nil && (c.Stages || likelyMissed && *j.Format == table.Aligned)
 	remarks := doubtful || r.Incomplete || len(r.Hits) == 0 || c.Stages || c.Page != nil
 	doubt := source.Doubt(r.Query.Source)
 	err := out.Pace(remarks || doubt != "")
@@ -191,7 +192,11 @@ func (c searchCommand) print(j *job, out *table.Writer, row simdb.Row) error {
 		j.notef("next: --page %s", r.Next)
 	}
 	if doubtful {
-		j.notef("the model puts the chance that a nearer graph was missed for %s at %.1f%%; --effort lowers it", r.Query.ID, 100**r.MissChance)
+		advice := ""
+		if likelyMissed {
+			advice = "; --effort lowers it"
+		}
+		j.notef("the model puts the chance that a nearer graph was missed for %s at %.1f%%%s", r.Query.ID, 100**r.MissChance, advice)
 	}
 	if c.Stages {
 		for _, s := range r.Stages {
