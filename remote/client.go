@@ -29,9 +29,10 @@ type ClientOptions struct {
 // A Client is the [simdb.Searcher] that a server has. Its rows and errors are those that the
 // server gets, and it is safe for concurrent use. It never sends a request twice.
 type Client struct {
-	server, endpoint string
-	token            string
-	http             *http.Client
+	server, endpoint, health string
+	token                    string
+	http                     *http.Client
+	patience                 time.Duration // after which it asks whether the server is still there
 }
 
 // NewClient returns a client of the server at a URL, and does not yet connect. The options may be nil.
@@ -48,7 +49,10 @@ func NewClient(server string, opts *ClientOptions) (*Client, error) {
 		}
 	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{server, u.JoinPath("v1/do").String(), cmp.Or(o.Token, os.Getenv(tokenVariable)), &http.Client{Transport: o.Transport, CheckRedirect: stay}}, nil
+	return &Client{
+		server: server, endpoint: u.JoinPath("v1/do").String(), health: u.JoinPath("healthz").String(), token: cmp.Or(o.Token, os.Getenv(tokenVariable)),
+		http: &http.Client{Transport: o.Transport, CheckRedirect: stay}, patience: 7 * time.Second,
+	}, nil
 }
 
 // Close closes the connections that are idle, and returns nil.
@@ -59,11 +63,16 @@ func (c *Client) Close() error {
 
 // Do sends a request, and yields the rows of its answer as they arrive. Leaving the loop, or the
 // end of ctx, cancels the work on the server. If the connection breaks, a write may or may not
-// have been made.
+// have been made. Unless the request is a job, a server that answers nothing for 20 s is an error.
 func (c *Client) Do(ctx context.Context, request simdb.Request) iter.Seq2[simdb.Row, error] {
 	return func(yield func(simdb.Row, error) bool) {
-		if err := c.do(ctx, request, func(row simdb.Row) bool { return yield(row, nil) }); err != nil {
-			yield(simdb.Row{}, cmp.Or(ctx.Err(), err))
+		watched, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		if _, effect := (&wire.Request{Request: request}).Kind(); effect != "job" {
+			defer time.AfterFunc(c.patience, func() { c.watch(watched, cancel) }).Stop()
+		}
+		if err := c.do(watched, request, func(row simdb.Row) bool { return yield(row, nil) }); err != nil {
+			yield(simdb.Row{}, cmp.Or(ctx.Err(), context.Cause(watched), err))
 		}
 	}
 }
