@@ -80,7 +80,10 @@ func (l *Log) Create(ctx context.Context, copies int, after uint64) error {
 }
 
 // An Extent says what a log holds. If that is nothing, First is beyond Last.
-type Extent struct{ First, Last, Bytes uint64 }
+type Extent struct {
+	First, Last, Bytes uint64
+	Absent             int // of its copies
+}
 
 // Extent asks the log's leader.
 func (l *Log) Extent(ctx context.Context) (Extent, error) {
@@ -91,8 +94,20 @@ func (l *Log) Extent(ctx context.Context) (Extent, error) {
 		return Extent{}, err
 	}
 	l.stream.Store(&s)
-	state := s.CachedInfo().State
-	return Extent{max(state.FirstSeq, 1), state.LastSeq, state.Bytes}, nil
+	info := s.CachedInfo()
+	extent := Extent{max(info.State.FirstSeq, 1), info.State.LastSeq, info.State.Bytes, 0}
+	if c := info.Cluster; c != nil && info.Config.Replicas > 1 {
+		if c.Leader == "" {
+			return Extent{}, errors.New("it has no leader")
+		}
+		extent.Absent = info.Config.Replicas - 1
+		for _, copy := range c.Replicas {
+			if extent.Absent > 0 && (copy.Current || !copy.Offline && copy.Active < 10*time.Second) {
+				extent.Absent--
+			}
+		}
+	}
+	return extent, nil
 }
 
 // ask makes a request of the log's leader.
@@ -186,11 +201,13 @@ func (l *Log) Append(ctx context.Context, id ID, entry []byte) (uint64, error) {
 	} else if len(pieces) == 0 {
 		pieces = [][]byte{nil}
 	}
-	for patience := attemptTime + attemptTime*time.Duration(len(entry))/(1<<19); ; patience += patience / 10 {
+	for patience := attemptTime + attemptTime*time.Duration(len(entry))/(1<<19); ; {
 		attempt, cancel := context.WithTimeout(ctx, patience)
 		sequence, err := l.publish(attempt, id, pieces)
 		if cancel(); err == nil {
 			return sequence, nil
+		} else if errors.Is(err, context.DeadlineExceeded) { // and not as when the log has no leader, which is told at once
+			patience += patience / 10
 		}
 		select {
 		case <-ctx.Done():
