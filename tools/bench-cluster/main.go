@@ -3,7 +3,7 @@
 // Bench-cluster runs real nodes on loopback. It measures their answers and their CPU time beside
 // those of one database, and tests what they promise under seeded faults.
 //
-//	go run ./tools/bench-cluster [-rows N] [-shards 3,12] compare
+//	go run ./tools/bench-cluster [-rows N] [-shards 3,12] compare load
 //	go run ./tools/bench-cluster [-seeds 1,2,3,4] [-faults 50] faults blackouts
 //
 // It fails if any rows differ, or a promise is broken. It needs Linux, to read the nodes' CPU time.
@@ -35,6 +35,7 @@ func main() {
 	flag.IntVar(&b.blackouts, "blackouts", 3, "the number of blackouts of each seed")
 	b.Main([]measure.Experiment{
 		{Name: "compare", Help: "rows, recall and CPU time of three nodes, beside one database", Run: b.compare},
+		{Name: "load", Help: "how evenly three nodes share the CPU time of a load", Run: b.loadShares},
 		{Name: "faults", Help: "kills, pauses, partitions and wiped disks, one node at a time, under writes and reads", Run: b.oneAtATime},
 		{Name: "blackouts", Help: "all nodes killed at once, under the same", Run: b.allAtOnce},
 	})
