@@ -34,7 +34,7 @@ type ModelStats struct {
 // ReplicaStats describe one copy of a shard of a cluster.
 type ReplicaStats struct {
 	Shard, Node string
-	State       string // "serving", "catching up", "moving", "diverged" or "down"
+	State       string // "serving", "read-only", "no quorum", "catching up", "moving", "diverged" or "down"
 	Graphs      int
 	Lag         int // in entries of the shard's log, behind the furthest replica
 }

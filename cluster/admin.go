@@ -12,17 +12,23 @@ import (
 	"slices"
 
 	"example.com/simdb"
+	"example.com/simdb/internal/cluster/journal"
+	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/internal/cluster/replica"
 )
 
 // stats sends the replicas first, so that they are seen also if a shard cannot serve.
 func (n *Node) stats(ctx context.Context, send sender) error {
-	if err := send(simdb.Row{Replicas: n.replicas(n.takeCensus(ctx))}); err != nil {
+	c := n.takeCensus(ctx)
+	if err := send(simdb.Row{Replicas: n.replicas(ctx, c)}); err != nil {
 		return err
 	}
-	groups := upTo(len(n.logs))
-	v, err := n.view(ctx, groups...)
-	if err != nil {
+	groups, patience := upTo(len(n.logs)), n.timing.read
+	if slices.ContainsFunc(groups, func(group int) bool { return len(readyIn(c.roll(group))) == 0 }) {
+		patience = n.timing.census // since the census has waited for that one already
+	}
+	v := &view{Node: n}
+	if err := v.findFloors(ctx, patience, groups); err != nil {
 		return err
 	}
 	parts := make([]simdb.Stats, len(groups))
@@ -45,10 +51,13 @@ func (n *Node) stats(ctx context.Context, send sender) error {
 }
 
 // replicas lists those that have answered, and the members that have not.
-func (n *Node) replicas(c census) (list []simdb.ReplicaStats) {
-	for group := range n.logs {
+func (n *Node) replicas(ctx context.Context, c census) (list []simdb.ReplicaStats) {
+	limited, cancel := context.WithTimeout(ctx, n.timing.census)
+	defer cancel()
+	for group, logErr := range sideBySide(n.logs, func(_ int, log *journal.Log) error { _, err := log.Extent(limited); return err }) {
 		roll := c.roll(group)
 		furthest := roll.Furthest()
+		_, canRead := roll.Floor()
 		nodes := slices.AppendSeq(slices.Clone(furthest.Config.Members), maps.Keys(roll))
 		if slices.Sort(nodes); len(nodes) == 0 {
 			nodes = []string{""}
@@ -65,6 +74,10 @@ func (n *Node) replicas(c census) (list []simdb.ReplicaStats) {
 				row.State = "catching up"
 			case !furthest.Config.Has(node):
 				row.State = "moving"
+			case !canRead && (logErr != nil || roll.Disputed()):
+				row.State = "no quorum"
+			case logErr != nil:
+				row.State = "read-only"
 			}
 			list = append(list, row)
 		}
@@ -108,6 +121,9 @@ func (n *Node) check(ctx context.Context, r simdb.Request, send sender) error {
 				problem(simdb.ErrCorrupt, "%s on %s differs from that on %s", name, c.node, sound.node)
 			}
 		}
+		if extent, err := n.logs[group].Extent(ctx); err == nil && extent.Absent > 0 {
+			problem(simdb.ErrUnavailable, "the log of %s lacks %d of its copies: start the nodes that are down, or retire them", name, extent.Absent)
+		}
 		if report.Pairs += sound.report.Pairs; group < n.shards {
 			report.Graphs += sound.report.Graphs
 		}
@@ -118,7 +134,9 @@ func (n *Node) check(ctx context.Context, r simdb.Request, send sender) error {
 	if !v.oneModel(groups) {
 		problem(simdb.ErrCorrupt, "the shards have different models: import one again")
 	}
-	if verdict != nil {
+	if len(report.Problems) == 1 {
+		verdict = fmt.Errorf("%w: %s", verdict, report.Problems[0])
+	} else if verdict != nil {
 		verdict = fmt.Errorf("%w: %d problems, of which the first is: %s", verdict, len(report.Problems), report.Problems[0])
 	}
 	return cmp.Or(send(simdb.Row{Check: &report}), verdict)
@@ -179,7 +197,12 @@ func (n *Node) backup(ctx context.Context, send sender) error {
 			return err
 		}
 	}
-	return cmp.Or(archive.Close(), out.Flush())
+	count := fmt.Sprintln(n.shards)
+	if err := archive.WriteHeader(&tar.Header{Name: layout.ShardsFile, Mode: 0o644, Size: int64(len(count))}); err != nil {
+		return err
+	}
+	_, err = io.WriteString(archive, count)
+	return cmp.Or(err, archive.Close(), out.Flush())
 }
 
 // A byteSender sends what it is given as the Bytes of a row.

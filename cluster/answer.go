@@ -90,6 +90,9 @@ func (n *Node) answer(ctx context.Context, r simdb.Request, send sender) error {
 // findSchema returns that of the cluster, or nil if it has never been sent a record.
 func (n *Node) findSchema(ctx context.Context) (*graphio.Options, error) {
 	if n.schema.Load() == nil {
+		n.takeCensus(ctx) // since any replica that has one tells it
+	}
+	if n.schema.Load() == nil {
 		if _, err := n.view(ctx, n.catalogue()); err != nil && n.schema.Load() == nil {
 			return nil, err
 		}

@@ -34,6 +34,17 @@ func (r *rig) awaitTrimming(n *Node, beyond uint64) {
 	})
 }
 
+// states returns those of the replicas of the first shard.
+func (r *rig) states(n *Node) (states []string) {
+	for row := range n.Do(r.Context(), simdb.Request{Stats: true}) {
+		for _, replica := range row.Replicas[:3] {
+			states = append(states, replica.State)
+		}
+		break
+	}
+	return states
+}
+
 func TestANodeMayStopOrLoseItsDisk(t *testing.T) {
 	r := newRig(t, 3, 2, 3)
 	r.do(r.nodes[0], loadOf(molecules(1, "a", 40), csv))
@@ -44,8 +55,7 @@ func TestANodeMayStopOrLoseItsDisk(t *testing.T) {
 	if _, err := try(r.nodes[1], simdb.Request{Check: new(simdb.CheckOptions)}); !errors.Is(err, simdb.ErrUnavailable) {
 		t.Errorf("a check without a node: got %v", err)
 	}
-	states := r.do(r.nodes[1], simdb.Request{Stats: true})[0].Replicas
-	r.equal("the first replicas", []string{states[0].State, states[1].State}, []string{"down", "serving"})
+	r.equal("the states", r.states(r.nodes[1]), []string{"down", "serving", "serving"})
 
 	r.start(0)
 	r.equal("the records at a node that is behind", r.ids(r.nodes[0]), want)
@@ -67,6 +77,8 @@ func TestTheLogIsNotTheOnlyCopy(t *testing.T) {
 	r := newRig(t, 3, 2, 3)
 	r.must(r.nodes[0].Close()) // and so is behind
 	r.do(r.nodes[1], loadOf(molecules(1, "a", 40), csv))
+	r.must(r.nodes[1].js.DeleteStream(t.Context(), "simdb-shard-0"))
+	r.equal("the states without a log", r.states(r.nodes[1]), []string{"down", "read-only", "read-only"})
 	r.must(errors.Join(r.nodes[1].Close(), r.nodes[2].Close()))
 	r.startNATS()
 	r.startAll()
@@ -118,6 +130,12 @@ func TestALogThatLosesItsEndStopsItsShard(t *testing.T) {
 	v := &view{Node: r.nodes[2]}
 	if err := v.findFloors(t.Context(), time.Second, []int{0}); !errors.Is(err, replica.ErrDiverged) {
 		t.Errorf("a read there: got %v", err)
+	}
+	r.equal("the states", r.states(r.nodes[2]), []string{"diverged", "diverged", "no quorum"})
+	limited, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	if r.nodes[0].Ready(limited) == nil {
+		t.Error("a node that can read no shard is ready")
 	}
 
 	for _, n := range r.nodes {
@@ -378,11 +396,19 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 		ports[i].Close()
 		r.start(i)
 	}
-	defer ports[3].Close()
 	r.settle()
 	big := r.record("big", "CCO")
 	big.Props = map[string]string{"text": strings.Repeat("x", 3<<20)}
 	r.do(r.nodes[0], simdb.Request{Put: []graph.Record{big}})
+	twin := r.options
+	twin.Dir, twin.Name, twin.Address = t.TempDir(), nodeName(0), r.addresses[3]
+	ports[3].Close()
+	n := r.launch(twin)
+	if err := errors.Join(n.Ready(t.Context()), n.Close()); err == nil || !strings.Contains(err.Error(), "under the name") {
+		t.Errorf("a second node of one name: got %v", err)
+	}
+	r.settle()
+
 	dead := layout.ShardOf(big.ID, 2) // which would be asked for it
 	r.must(r.nodes[dead].Close())
 	r.equal("its version", simdb.VersionOf(*r.do(r.nodes[2], simdb.Request{Scan: new(simdb.ScanOptions)})[0].Record), simdb.VersionOf(big))
@@ -390,7 +416,7 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 		return
 	}
 
-	r.must(errors.Join(r.nodes[1-dead].Close(), r.nodes[2].Close(), ports[3].Close())) // and so they forget its name
+	r.must(errors.Join(r.nodes[1-dead].Close(), r.nodes[2].Close())) // and so they forget its name
 	for _, i := range []int{1 - dead, 2, 3} {
 		r.start(i)
 	}

@@ -35,8 +35,9 @@ type folder struct {
 }
 
 type identity struct {
-	Name    string
-	Cluster layout.Cluster `json:",omitzero"` // once the node has joined it
+	Name     string
+	Cluster  layout.Cluster `json:",omitzero"` // once the node has joined it
+	HasPeers bool           `json:",omitzero"` // its own NATS is one of several
 }
 
 func (id *identity) hasJoined() bool { return id.Cluster.ID != "" }
@@ -77,6 +78,8 @@ func (f *folder) start(o *Options) error {
 		return err
 	} else if o.Name != "" && o.Name != f.Name {
 		return fmt.Errorf("it is the folder of the node %s, and not of %s", f.Name, o.Name)
+	} else if f.HasPeers && o.NATS == "" && len(o.Peers) == 0 {
+		return errors.New("it is the folder of one node of several: give its peers")
 	}
 	return cmp.Or(os.RemoveAll(f.scratch()), os.Mkdir(f.scratch(), 0o755))
 }

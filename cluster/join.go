@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"example.com/simdb/internal/cluster/journal"
@@ -24,6 +25,9 @@ func (n *Node) run() {
 		if err == nil {
 			close(n.joined)
 			n.log.Info("joined", "node", n.name, "shards", n.shards, "replicas", l.Replicas)
+			if len(l.Nodes) < l.Replicas {
+				n.log.Warn("each shard has fewer replicas than it should, until there are more nodes", "nodes", len(l.Nodes), "replicas", l.Replicas)
+			}
 			n.steward(l)
 			return
 		} else if n.life.Err() != nil {
@@ -99,15 +103,15 @@ func (n *Node) join() (*layout.Layout, error) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.folder.Cluster = l.Cluster
+	n.folder.Cluster, n.folder.HasPeers = l.Cluster, n.broker != nil && founders > 1
 	return l, n.folder.save()
 }
 
 func (n *Node) readLayout(ctx context.Context, copies int) (_ *layout.Layout, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second) // a request that finds no leader gets no answer
 	defer cancel()
-	if n.layouts, err = layout.Open(ctx, n.js, copies); errors.Is(err, jetstream.ErrJetStreamNotEnabled) && n.broker == nil {
-		return nil, fmt.Errorf("%w: start NATS with -js", err)
+	if n.layouts, err = layout.Open(ctx, n.js, copies); n.broker == nil && (errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, nats.ErrNoResponders)) {
+		return nil, fmt.Errorf("JetStream is not enabled, or is down: start NATS with -js (%w)", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("JetStream: %w", err)
 	}

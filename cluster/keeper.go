@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -115,7 +116,7 @@ func (k *keeper) replace(ctx context.Context) error {
 	v := &view{Node: k.Node, floors: map[int]uint64{k.group: extent.First - 1}}
 	return k.folder.inScratch(func(path string) error {
 		if err := v.snapshot(ctx, k.group, path); err != nil {
-			return err
+			return fmt.Errorf("it needs the snapshot of another, and if none is left, a backup must be restored: %w", err)
 		}
 		k.closeReplica()
 		if err := k.folder.discard(k.path); err != nil {

@@ -17,6 +17,9 @@ import (
 // sampleSize is the number of graphs among which a shard labels pairs, and that training draws from the cluster.
 const sampleSize = 100_000
 
+// graphsInASecond limits the sample of a training with a budget, of which copying them takes about a tenth.
+const graphsInASecond = 2000
+
 // label has each shard label its share of the pairs that are lacking, among its own graphs.
 func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) error {
 	if r.N < 0 {
@@ -99,8 +102,12 @@ func (n *Node) train(ctx context.Context, r simdb.Request, send sender) error {
 	if err != nil {
 		return err
 	}
+	budget, size := r.Train.Budget, sampleSize
+	if budget > 0 {
+		size = min(size, int(graphsInASecond*(1+budget.Seconds())))
+	}
 	var sample []graph.Record
-	if err := v.sample(ctx, simdb.ScanOptions{Sample: sampleSize}, collect(&sample)); err != nil {
+	if err := v.sample(ctx, simdb.ScanOptions{Sample: size}, collect(&sample)); err != nil {
 		return err
 	} else if err := v.get(ctx, r.Train.Exclude, collect(&sample)); err != nil {
 		return err
@@ -115,6 +122,9 @@ func (n *Node) train(ctx context.Context, r simdb.Request, send sender) error {
 			return err
 		}
 		if err := n.keepingPairs(ctx, db, func() error {
+			if r.Train = new(*r.Train); budget > 0 {
+				r.Train.Budget = max(budget-time.Since(start), budget/2)
+			}
 			return relay(ctx, db, r, func(row simdb.Row) error {
 				if row.Train == nil {
 					return send(row)
@@ -139,7 +149,7 @@ func (n *Node) train(ctx context.Context, r simdb.Request, send sender) error {
 		return err
 	}
 	limited, cancel := context.WithCancel(ctx)
-	if budget := r.Train.Budget; budget > 0 {
+	if budget > 0 {
 		limited, cancel = context.WithDeadline(ctx, start.Add(budget+budget/5+2*time.Second))
 	}
 	defer cancel()

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -158,7 +159,8 @@ func start(o Options, t timing) (*Node, error) {
 func (n *Node) brokerOptions() *broker.Options {
 	o := &n.options
 	return &broker.Options{
-		Name: n.name, Dir: filepath.Join(o.Dir, "nats"), Address: o.Address, Advertise: o.Advertise, Peers: o.Peers, Token: o.Token, TLS: o.TLS, Logger: n.log,
+		Name: n.name, Dir: filepath.Join(o.Dir, "nats"), Address: o.Address, Advertise: o.Advertise, Peers: o.Peers, Token: o.Token, TLS: o.TLS,
+		Logger: n.log, Namesake: n.metNamesake,
 	}
 }
 
@@ -192,7 +194,8 @@ func (n *Node) Name() string { return n.name }
 
 // Ready returns once the node has joined the cluster, and has caught up with all that it is to
 // hold. Another node may then be stopped. It fails if the node never can join, as with another
-// number of shards. Requests are answered from the moment that the node has joined.
+// number of shards, and if it can read no shard just now, as when it is cut off. Requests are
+// answered from the moment that the node has joined.
 func (n *Node) Ready(ctx context.Context) error {
 	select {
 	case <-n.ready:
@@ -200,7 +203,15 @@ func (n *Node) Ready(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return context.Cause(n.life)
+	return n.call(ctx, func(ctx context.Context) error {
+		known, v := n.peers.known(), &view{Node: n}
+		if slices.ContainsFunc(upTo(n.shards), func(shard int) bool { _, ok := known.roll(shard).Floor(); return ok }) {
+			return nil
+		} else if err := v.findFloors(ctx, n.timing.read, upTo(n.shards)); len(v.floors) == 0 {
+			return err
+		}
+		return nil
+	})
 }
 
 // Close cancels the requests that are running, waits for them, and stops the node. It stays a

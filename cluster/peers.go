@@ -107,11 +107,7 @@ func (n *Node) heard(poll uint64, data []byte) {
 		return
 	}
 	if s.Node == n.name && s.Address != n.bus.Address {
-		select {
-		case <-n.joined:
-		default:
-			n.end(fmt.Errorf("another node is running under the name %s", n.name))
-		}
+		n.metNamesake()
 		return
 	}
 	for _, state := range s.Replicas {
@@ -126,6 +122,15 @@ func (n *Node) heard(poll uint64, data []byte) {
 		default:
 		}
 	})
+}
+
+// metNamesake ends the node, unless it was there first.
+func (n *Node) metNamesake() {
+	select {
+	case <-n.joined:
+	default:
+		n.end(fmt.Errorf("another node is running under the name %s", n.name))
+	}
 }
 
 // A poll asks every node for its status, again and again.

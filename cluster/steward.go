@@ -2,10 +2,12 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
 
+	"example.com/simdb/internal/cluster/journal"
 	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/internal/cluster/replica"
 )
@@ -109,7 +111,9 @@ func (n *Node) trim(ctx context.Context, group int, roll replica.Roll) {
 		return
 	}
 	held, byAll := roll.Held()
-	if extent, err := n.logs[group].Extent(ctx); err == nil && extent.First < held && (byAll || extent.Bytes > longestLog) {
+	if extent, err := n.logs[group].Extent(ctx); errors.Is(err, journal.ErrNoLog) {
+		n.log.Error("a log is lost, and its shard takes no writes until the nodes are restarted", "group", groupName(group, n.shards))
+	} else if err == nil && extent.First < held && (byAll || extent.Bytes > longestLog) {
 		_ = n.logs[group].Trim(ctx, held) // the next round tries again
 	}
 }

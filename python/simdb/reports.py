@@ -100,7 +100,7 @@ class ReplicaStats:
     shard: str
     node: str
     state: str
-    """`serving`, `catching up`, `moving`, `diverged` or `down`."""
+    """`serving`, `read-only`, `no quorum`, `catching up`, `moving`, `diverged` or `down`."""
     graphs: int
     lag: int
     """In entries of the shard's log, behind the furthest replica."""

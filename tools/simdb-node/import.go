@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/simdb"
 	"example.com/simdb/graph/graphio"
+	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/remote"
 )
 
@@ -27,6 +28,7 @@ func (c importCommand) Run(p *process) error {
 		return err
 	}
 	defer client.Close()
+	var rejected error
 	for _, path := range c.Databases {
 		im := importer{process: p, to: client, renamed: make(map[string]string)}
 		if err := im.run(path); err != nil {
@@ -34,9 +36,14 @@ func (c importCommand) Run(p *process) error {
 		}
 		r := im.report
 		fmt.Fprintf(p.stdout, "Imported %s: %d records stored (%d under a new id), %d unchanged, %d pairs, %d rejected.\n", path, r.Stored, r.Renamed, r.Unchanged, r.Pairs, r.Rejected)
+		if r.Rejected > 0 {
+			rejected = errRejected
+		}
 	}
-	return nil
+	return rejected
 }
+
+var errRejected = errors.New("some records or pairs were rejected")
 
 // An importer sends one database as uploads in JSON Lines, which keeps all that a record has.
 type importer struct {
@@ -54,16 +61,13 @@ const uploadSize = 48 << 20
 
 // run sends the model first, so that each graph is embedded once.
 func (im *importer) run(path string) error {
-	shards, catalogue := []string{path}, path
-	if entries, _ := os.ReadDir(path); slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "catalogue" }) {
-		shards, catalogue = nil, filepath.Join(path, "catalogue")
-		for _, e := range entries {
-			if strings.HasPrefix(e.Name(), "shard-") && filepath.Ext(e.Name()) == "" {
-				shards = append(shards, filepath.Join(path, e.Name()))
-			}
-		}
+	shards, catalogue, err := partsOf(path)
+	for i := 0; i < len(shards) && err == nil; i++ {
+		err = withDatabase(shards[i], im.checkOptions)
 	}
-	err := withDatabase(catalogue, im.sendModel)
+	if err == nil {
+		err = withDatabase(catalogue, im.sendModel)
+	}
 	for i := 0; i < len(shards) && err == nil; i++ {
 		err = withDatabase(shards[i], func(db *simdb.DB) error { return im.send(db, simdb.Request{Scan: new(simdb.ScanOptions)}) })
 	}
@@ -71,6 +75,51 @@ func (im *importer) run(path string) error {
 		return err
 	}
 	return withDatabase(catalogue, func(db *simdb.DB) error { return im.send(db, simdb.Request{Pairs: true}) })
+}
+
+// partsOf returns the databases that have the records of a backup, and the one that has the rest.
+// An ordinary database is both.
+func partsOf(path string) (shards []string, catalogue string, _ error) {
+	catalogue = filepath.Join(path, "catalogue")
+	if _, err := os.Stat(catalogue); err != nil {
+		return []string{path}, path, nil
+	}
+	text, err := os.ReadFile(filepath.Join(path, layout.ShardsFile))
+	if err != nil {
+		return nil, "", fmt.Errorf("the backup is not whole: %w", err)
+	}
+	count, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 16)
+	for shard := range count {
+		shards = append(shards, filepath.Join(path, fmt.Sprint("shard-", shard)))
+	}
+	return shards, catalogue, err
+}
+
+// checkOptions returns an error unless the graphs of a database were read as those of the cluster were, if both have any.
+func (im *importer) checkOptions(db *simdb.DB) error {
+	var options [2]graphio.Options
+	for i, s := range []simdb.Searcher{db, im.to} {
+		graphs := 0
+		for _, r := range []simdb.Request{{Stats: true}, {ReadOptions: true}} {
+			if err := each(im.ctx, s, r, func(row simdb.Row) error {
+				if row.Stats != nil {
+					graphs = row.Stats.Graphs
+				} else if row.ReadOptions != nil {
+					options[i] = *row.ReadOptions
+				}
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+		if graphs == 0 && (i == 0 || options[i] == graphio.Options{}) {
+			return nil
+		}
+	}
+	if options[0] != options[1] {
+		return errors.New("its graphs were loaded with other options than the cluster's, which stats shows: import it into a new cluster")
+	}
+	return nil
 }
 
 func withDatabase(path string, body func(*simdb.DB) error) error {

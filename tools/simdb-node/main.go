@@ -48,7 +48,7 @@ func main() {
 	os.Exit((&process{ctx, os.Stdin, os.Stdout, os.Stderr}).run(os.Args[1:]))
 }
 
-// run returns 2 for a mistake in the arguments, and 1 for any other failure.
+// run returns 2 for a mistake in the arguments, 3 if records were rejected, and 1 for any other failure.
 func (p *process) run(args []string) (status int) {
 	info, _ := debug.ReadBuildInfo() // which a module has
 	parser := kong.Must(new(commands), kong.Name("simdb-node"), kong.Writers(p.stdout, p.stderr),
@@ -60,6 +60,8 @@ func (p *process) run(args []string) (status int) {
 	}
 	if err == nil {
 		return 0
+	} else if err == errRejected {
+		status = 3
 	}
 	fmt.Fprintln(p.stderr, "simdb-node:", err)
 	return status

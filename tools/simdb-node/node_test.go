@@ -1,6 +1,8 @@
 package main
 
 import (
+	"archive/tar"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -8,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,6 +94,33 @@ func TestADatabaseIsBroughtInWhole(t *testing.T) {
 	defer client.Close()
 	if got := contents(t, client); !maps.Equal(got, want) {
 		t.Errorf("the cluster has\n%v\nand the database\n%v", got, want)
+	}
+
+	backup := t.TempDir()
+	var archive bytes.Buffer
+	must(t, each(t.Context(), client, simdb.Request{Backup: true}, func(row simdb.Row) error { archive.Write(row.Bytes); return nil }))
+	for files := tar.NewReader(&archive); ; {
+		file, err := files.Next()
+		if err == io.EOF {
+			break
+		}
+		must(t, err)
+		content, err := io.ReadAll(files)
+		path := filepath.Join(backup, file.Name)
+		must(t, cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)))
+	}
+	if status, out := command(t, "import", url, backup); status != 0 || !strings.Contains(out, fmt.Sprintf("%d unchanged, 1 pairs", len(want)-2)) {
+		t.Errorf("the import of a backup ended in %d: %s", status, out)
+	}
+	must(t, os.RemoveAll(filepath.Join(backup, "shard-1")))
+	other, err := simdb.Open(path+".other", nil)
+	must(t, err)
+	_, err = other.LoadReader(t.Context(), strings.NewReader("CCO ethanol"), "a.smi", nil)
+	must(t, cmp.Or(err, other.Close()))
+	for want, path := range map[string]string{"shard-1": backup, "other options": path + ".other"} {
+		if status, out := command(t, "import", url, path); status != 1 || !strings.Contains(out, want) {
+			t.Errorf("an import that should fail for %s ended in %d: %s", want, status, out)
+		}
 	}
 	if status, out := command(t, "retire", url, "nobody"); status != 1 || !strings.Contains(out, "no node has the name") {
 		t.Errorf("retiring nobody ended in %d: %s", status, out)

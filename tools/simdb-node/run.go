@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
@@ -10,8 +11,11 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"sync/atomic"
+	"time"
 
+	"example.com/simdb"
 	"example.com/simdb/cluster"
 	"example.com/simdb/internal/remote/listen"
 	"example.com/simdb/tools/internal/serving"
@@ -62,10 +66,14 @@ func (c runCommand) Run(p *process) (err error) {
 	}
 	ctx, stop := c.Life(p.ctx, func() io.Reader { return p.stdin })
 	defer stop()
-	handler, failed := &gated{Handler: c.Handler(node, false, o.Logger)}, make(chan error, 1)
+	handler, failed := &gated{Handler: c.Handler(node, false, o.Logger), node: node}, make(chan error, 1)
 	go func() {
 		defer close(failed)
-		if err := node.Ready(ctx); err == nil {
+		err := node.Ready(ctx)
+		for errors.Is(err, simdb.ErrUnavailable) { // which it says only after a wait
+			err = node.Ready(ctx)
+		}
+		if err == nil {
 			handler.ready.Store(true)
 			_ = json.NewEncoder(p.stdout).Encode(map[string]string{"url": listener.URL, "node": node.Name()}) // it serves also if nobody reads that
 		} else if ctx.Err() == nil {
@@ -91,19 +99,37 @@ func (c runCommand) tls() (*tls.Config, error) {
 		config.Certificates = make([]tls.Certificate, 1)
 		config.Certificates[0], err = tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
 	}
+	if err == nil && c.NATS == "" {
+		err = c.checkUses(config.Certificates[0].Leaf)
+	}
 	return config, err
 }
 
-// A gated handler is not healthy until its node is ready, so that a rolling restart waits for that.
+// checkUses returns an error unless a certificate will do for both ends of a connection between nodes.
+func (c runCommand) checkUses(certificate *x509.Certificate) error {
+	uses := certificate.ExtKeyUsage
+	if len(uses) == 0 || slices.Contains(uses, x509.ExtKeyUsageAny) || slices.Contains(uses, x509.ExtKeyUsageServerAuth) && slices.Contains(uses, x509.ExtKeyUsageClientAuth) {
+		return nil
+	}
+	return fmt.Errorf("%s must be good for both a server and a client, since nodes dial each other: give it the extended key usages serverAuth and clientAuth", c.TLSCert)
+}
+
+// A gated handler is not healthy until its node is ready, so that a rolling restart waits for that,
+// nor while it can read no shard.
 type gated struct {
 	listen.Handler
+	node  *cluster.Node
 	ready atomic.Bool
 }
 
 func (g *gated) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path == "/healthz" && !g.ready.Load() {
-		http.Error(w, "the node is catching up", http.StatusServiceUnavailable)
-		return
+	if r.URL.Path == "/healthz" {
+		ctx, cancel := context.WithTimeout(r.Context(), time.Second)
+		defer cancel()
+		if !g.ready.Load() || g.node.Ready(ctx) != nil {
+			http.Error(w, "the node is joining, catching up or cut off: see its log, and stats", http.StatusServiceUnavailable)
+			return
+		}
 	}
 	g.Handler.ServeHTTP(w, r)
 }

@@ -161,7 +161,7 @@ const builtinHint = "hint: for molecules, `model builtin` installs a trained mod
 
 // mentionBuiltin tells of the built-in model, once in a run of the shell, after a search that it would have served.
 func (j *job) mentionBuiltin(db *client, r *simdb.Result) {
-	if j.knowsBuiltin || r.Mode != simdb.Refined || len(r.Hits) == 0 {
+	if j.knowsBuiltin || r.Mode != simdb.Refined || len(r.Hits) == 0 || r.Incomplete {
 		return
 	}
 	j.knowsBuiltin = true

@@ -8,7 +8,6 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -30,6 +29,7 @@ type Options struct {
 	Token     string
 	TLS       *tls.Config // or nil
 	Logger    *slog.Logger
+	Namesake  func() // is called when another server of this name connects
 }
 
 // Founders returns the number of nodes that start a cluster. Three or more peers are taken to
@@ -72,7 +72,7 @@ func Start(o Options) (*Broker, error) {
 	if b.server, err = server.NewServer(options); err != nil {
 		return nil, err
 	}
-	log := logger{o.Logger, make(chan error, 1)}
+	log := &logger{Options: o, fatal: make(chan error, 1), told: make(map[string]time.Time)}
 	b.server.SetLogger(log, false, false)
 	b.server.Start()
 	for !b.server.ReadyForConnections(50 * time.Millisecond) {
@@ -187,29 +187,4 @@ func (b *Broker) removePeer(ctx context.Context, id string) error {
 func (b *Broker) Close() {
 	b.server.Shutdown()
 	b.server.WaitForShutdown()
-}
-
-// A logger passes on what a server says. Its warnings are mostly of peers that come and go.
-type logger struct {
-	log   *slog.Logger
-	fatal chan error
-}
-
-func (l logger) Tracef(string, ...any) {}
-func (l logger) Debugf(string, ...any) {}
-func (l logger) Noticef(format string, v ...any) {
-	l.log.Debug("nats", "says", fmt.Sprintf(format, v...))
-}
-func (l logger) Warnf(format string, v ...any) { l.Noticef(format, v...) }
-func (l logger) Errorf(format string, v ...any) {
-	l.log.Warn("nats", "says", fmt.Sprintf(format, v...))
-}
-
-func (l logger) Fatalf(format string, v ...any) {
-	err := errors.New("nats: " + fmt.Sprintf(format, v...))
-	l.log.Error("nats has failed", "error", err)
-	select {
-	case l.fatal <- err:
-	default:
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/zeebo/xxh3"
@@ -22,6 +23,9 @@ func ShardOf(id string, shards int) int {
 	}
 	return int(xxh3.HashString(id) % uint64(shards))
 }
+
+// ShardsFile has the number of shards in a backup, so that one which is missing is noticed.
+const ShardsFile = "catalogue/SHARDS"
 
 // A Cluster is what its founders fix for good. Each node's folder keeps it too, so it outlasts the layout.
 type Cluster struct {
@@ -40,6 +44,7 @@ type Layout struct {
 	Servers map[string]string
 
 	revision uint64
+	stored   time.Time // which tells it from one of a bucket that was lost
 }
 
 // New spreads the shards and the catalogue of a cluster over some nodes.
@@ -116,10 +121,10 @@ func Open(ctx context.Context, js jetstream.JetStream, copies int) (*Store, erro
 // Get returns the stored layout, or else known if that is later. Known may be nil.
 func (s *Store) Get(ctx context.Context, known *Layout) (*Layout, error) {
 	entry, err := s.kv.Get(ctx, key)
-	if err != nil || known != nil && known.revision >= entry.Revision() {
+	if err != nil || known != nil && known.revision >= entry.Revision() && !entry.Created().After(known.stored) {
 		return known, err
 	}
-	l := &Layout{revision: entry.Revision()}
+	l := &Layout{revision: entry.Revision(), stored: entry.Created()}
 	if err := json.Unmarshal(entry.Value(), l); err != nil {
 		return known, err
 	} else if l.ID == "" || l.Servers == nil || l.Shards < 1 || l.Replicas < 1 || len(l.Groups) != l.Shards+1 {
