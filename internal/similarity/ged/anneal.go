@@ -16,35 +16,31 @@ type annealer struct {
 }
 
 const (
-	narrowGap    = 3       // between the bounds, which branching closes sooner
-	workPerGap   = 50      // for each pair of nodes, times the square of the rest of the gap
-	firstRun     = 600     // work for each pair of nodes; each run is twice the last
-	hot, cold    = 280, 90 // the first and last temperature of a run
-	greatestLoss = 2       // that a node itself accepts in a move
+	firstRun        = 600          // work for each pair of nodes; each run is twice the last
+	hot, warm, cold = 280, 150, 90 // a run starts hot, or warm if it is to keep most of its mapping, and ends cold
+	greatestLoss    = 2            // that a node itself accepts in a move
 )
 
-// run anneals from the best mapping of the pair, for longer the wider its bounds
-// are, and with no more than the given work and memory.
-func (a *annealer) run(p *pair, work, memory int64) {
+// run anneals from the best mapping of the pair, at first at the given temperature,
+// and with no more than the given work and memory.
+func (a *annealer) run(p *pair, temperature, work, memory int64) {
 	n, m := int64(p.q.nodes()), int64(p.g.nodes())
-	gap := int64(min(p.cutoff()-p.lower-narrowGap, 100))
-	if p.finished() || gap <= 0 || 4*n*m > memory || n*m > 1<<22 {
+	if 4*n*m > memory || n*m > 1<<22 {
 		return
 	}
 	a.pair = p
 	a.random.Seed(0, 0)
-	work = min(work, gap*gap*n*m*workPerGap)
 	for run := n * m * firstRun; work > 8*n*m && !p.finished(); run *= 2 {
 		if 3*run > work {
 			run = work
 		}
-		a.cool(run)
+		a.cool(temperature, run)
 		work -= run
 	}
 }
 
-// cool runs one schedule, from hot to cold, in the given work.
-func (a *annealer) cool(work int64) {
+// cool runs one schedule, from the first temperature to cold, in the given work.
+func (a *annealer) cool(first, work int64) {
 	m := a.g.nodes()
 	a.image, a.source = append(a.image[:0], a.best...), unmapped(a.source, m)
 	a.gains, a.turned = resized(a.gains, len(a.image)*m), zeroed(a.turned, m)
@@ -60,7 +56,7 @@ func (a *annealer) cool(work int64) {
 		a.addGains(int32(u), v, 1)
 	}
 	for cost := a.upper; a.left > end && !a.finished(); {
-		temperature := int32(cold + (hot-cold)*(a.left-end)/work)
+		temperature := int32(cold + (first-cold)*(a.left-end)/work)
 		for u := 0; u < len(a.image) && !a.spent(); u++ {
 			cost -= int(a.visit(int32(u), temperature))
 			a.offer(a.image, cost)

@@ -1,4 +1,4 @@
-// What the pass, on halfwords, and the sweep, on bytes, have in common.
+// What the pass and the beam's scores, on halfwords, and the sweep, on bytes, have in common.
 
 // The NEON instructions that Go's assembler lacks, and a few that it has but cannot
 // give a register by number. Operands are the numbers of registers, in Go's order:
@@ -15,6 +15,12 @@
 #define VSUB_H(m, n, d)   NEON(0x6e608400, m, n, d) // sub   d.8h, n.8h, m.8h
 #define VSMAX_H(m, n, d)  NEON(0x4e606400, m, n, d) // smax  d.8h, n.8h, m.8h
 #define VSMAXV_H(n, d)    NEON(0x4e70a800, 0, n, d) // smaxv d, n.8h
+#define VSMIN_H(m, n, d)  NEON(0x4e606c00, m, n, d) // smin  d.8h, n.8h, m.8h
+#define VMLA_H(m, n, d)   NEON(0x4e609400, m, n, d) // mla   d.8h, n.8h, m.8h
+#define VMLS_H(m, n, d)   NEON(0x6e609400, m, n, d) // mls   d.8h, n.8h, m.8h
+#define VCMGE_H(m, n, d)  NEON(0x4e603c00, m, n, d) // cmge  d.8h, n.8h, m.8h
+#define VCMGEZ_H(n, d)    NEON(0x6e608800, 0, n, d) // cmge  d.8h, n.8h, #0
+#define VSXTL_B(n, d)     NEON(0x0f08a400, 0, n, d) // sxtl  d.8h, n.8b
 
 // The macros below work on half a block, at offset 0 or 16, with the instructions
 // PLUS, MINUS and MAX that the including file defines. They expect:

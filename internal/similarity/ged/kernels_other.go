@@ -7,3 +7,5 @@ func (t *tables) pass(s *update, floor int32) int32 { return t.passPortable(s, f
 func (t *byteTables) sweep(updates []byteUpdate, floor int32) int32 {
 	return t.sweepPortable(updates, floor)
 }
+
+func (s *scoring) score(rooms []byte, from int32) uint64 { return s.scorePortable(rooms, from) }

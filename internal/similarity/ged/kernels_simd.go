@@ -23,3 +23,13 @@ func (t *byteTables) sweep(updates []byteUpdate, floor int32) int32 {
 
 //go:noescape
 func sweepSIMD(t *byteTables, updates []byteUpdate, floor int32) int32
+
+func (s *scoring) score(rooms []byte, from int32) uint64 {
+	if vec.SIMD {
+		return scoreSIMD(s, rooms, from)
+	}
+	return s.scorePortable(rooms, from)
+}
+
+//go:noescape
+func scoreSIMD(s *scoring, rooms []byte, from int32) uint64

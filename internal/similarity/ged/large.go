@@ -28,7 +28,7 @@ func (s *Solver) solveLarge(p *pair, b *flat.Graph, memory int) {
 	if len(p.best) > 0 && p.finished() {
 		return
 	}
-	s.offerAligned(s.aligner.start(p, &s.own, b, p.q != &s.a))
+	s.offerImproved(s.aligner.start(p, &s.own, b, p.q != &s.a))
 	for turn := 16 * linear; !p.finished(); turn = min(turn, math.MaxInt64/64) * 4 {
 		own, others := turn, 2*turn
 		switch _, _, tables := relaxationFits(p, memory); {
@@ -41,7 +41,7 @@ func (s *Solver) solveLarge(p *pair, b *flat.Graph, memory int) {
 		}
 		p.limit(own/8, p.boundByHitting)
 		p.limit(own, func() {
-			for !p.finished() && s.offerAligned(s.aligner.next(p)) {
+			for !p.finished() && s.offerImproved(s.aligner.next(p)) {
 				p.limit(linear, p.boundByHitting)
 			}
 		})
@@ -54,8 +54,8 @@ func (s *Solver) solveLarge(p *pair, b *flat.Graph, memory int) {
 	}
 }
 
-// offerAligned reports whether there is a mapping to offer.
-func (s *Solver) offerAligned(image []int32) bool {
+// offerImproved offers a mapping after a local search, and reports whether there is one.
+func (s *Solver) offerImproved(image []int32) bool {
 	if p := &s.pair; image != nil {
 		p.offer(image, s.localSearch.improve(p, image, p.cost(image)))
 	}

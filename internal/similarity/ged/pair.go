@@ -29,6 +29,9 @@ func (p *pair) ceiling() int { return p.g.nodes() + p.q.edges() + p.g.edges() }
 // cutoff returns the least cost that is of no more interest.
 func (p *pair) cutoff() int { return min(p.upper, p.below) }
 
+// gap returns the number of edits between the bounds that matter.
+func (p *pair) gap() int { return p.cutoff() - p.lower }
+
 func (p *pair) settled() bool  { return p.lower >= p.cutoff() }
 func (p *pair) finished() bool { return p.settled() || p.spent() }
 

@@ -33,6 +33,7 @@ type Solver struct {
 	branchAndBound branchAndBound
 	aligner        aligner
 	localSearch    localSearch
+	beam           beam
 	annealer       annealer
 	depthFirst     depthFirst
 }
@@ -132,20 +133,17 @@ func (s *Solver) solve(p *pair, b *flat.Graph, memory int) {
 
 // search picks the methods for a pair. A spanning forest holds most of a sparse
 // graph, so its relaxation both finds mappings and proves them. With a dense
-// graph the work goes first to finding a good mapping by other means. Then either
+// graph the work goes first to finding a good mapping by exploring. Then either
 // search may be the quicker by far, so they take turns of growing length.
 func (s *Solver) search(p *pair, b *flat.Graph, memory int) {
 	pass, room, ok := relaxationFits(p, memory)
 	if ok && p.sparse() {
 		s.branchAndBound.start(p)
 		s.branchAndBound.solveDual()
-		s.annealer.run(p, p.left/3, room)
+		s.explore(p, p.left/3, room)
 		s.branchAndBound.deepen(room)
 	} else {
-		if len(p.best) == 0 {
-			s.offerAligned(s.aligner.start(p, &s.own, b, p.q != &s.a))
-		}
-		s.annealer.run(p, p.left/4*3, room)
+		s.exploreDense(p, b, room)
 		for turn := 16 * pass; ok && !p.finished(); turn = min(turn, math.MaxInt64/4) * 4 {
 			p.limit(turn, func() { s.depthFirst.run(p) })
 			p.limit(turn, func() {
@@ -162,7 +160,7 @@ func (s *Solver) search(p *pair, b *flat.Graph, memory int) {
 
 // relaxationFits reports whether the relaxation suits the pair, the rest of its
 // budget and the given bytes of memory. It returns the work of one pass, and the
-// bytes that are left for each of annealing and branching.
+// bytes that are left for each of exploring and branching.
 func relaxationFits(p *pair, memory int) (pass, room int64, ok bool) {
 	if max(p.q.maxDegree, p.g.maxDegree) > maxDegree {
 		return 0, min(int64(memory), math.MaxInt32), false

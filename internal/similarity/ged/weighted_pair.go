@@ -117,5 +117,13 @@ func (p *weightedPair) cost(image []int32) int {
 	return p.ceiling - nodes - ends/2
 }
 
+// typicalEdit returns the mean price of a node or an edge, and at least 1.
+func (p *weightedPair) typicalEdit() int {
+	return max(p.ceiling/(p.q.nodes()+p.g.nodes()+p.q.edges()+p.g.edges()), 1)
+}
+
+// gap is that of [pair], in typical edits.
+func (p *weightedPair) gap() int { return (p.cutoff() - p.lower) / p.typicalEdit() }
+
 // raise records that no mapping costs less than lower.
 func (p *weightedPair) raise(lower int) { p.lower = max(p.lower, min(lower, p.upper)) }

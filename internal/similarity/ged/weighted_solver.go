@@ -22,6 +22,7 @@ type WeightedSolver struct {
 
 	branch      weightedBranch
 	aligner     aligner
+	beam        beam
 	hitting     weightedHitting
 	stars       starBound
 	enumeration enumeration
@@ -161,12 +162,19 @@ func (s *WeightedSolver) testIsomorphism(must bool) {
 func (s *WeightedSolver) search(memory int) {
 	p, b := &s.pair, &s.branch
 	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
+	if !p.sparse() && p.onlyBeam(p.gap(), room) {
+		if s.explore(p.left, room); p.finished() || p.gap() > wideGap {
+			return
+		}
+	}
 	if !ok || !p.sparse() || p.q.nodes() >= largeNodes {
 		if p.dim > 0 {
 			s.image = nearestPlaces(p, s.image)
 			b.moves.improve(p, s.image)
 		}
-		s.align(ok)
+		if s.align(ok); !ok || !p.sparse() {
+			s.explore(p.left/2, room)
+		}
 	}
 	switch n, m := p.q.nodes(), p.g.nodes(); {
 	case p.settled():
@@ -174,7 +182,7 @@ func (s *WeightedSolver) search(memory int) {
 		b.run(p, room)
 	case n <= scanLimit:
 		s.image = resized(s.image, n)
-		b.moves.anneal(p, s.image, min(p.left/4*3, 16*int64(n*m)*firstRun), p.ceiling/(n+m+p.q.edges()+p.g.edges()))
+		b.moves.anneal(p, s.image, min(p.left/4*3, 16*int64(n*m)*firstRun), p.typicalEdit())
 	}
 	s.enumeration.run(p)
 }
