@@ -79,7 +79,11 @@ func (t *topK) successiveHalving(ctx context.Context) {
 	if t.weighted() {
 		size *= 3
 	}
-	for range halvingRounds {
+	for round := range halvingRounds {
+		if round == 1 && t.beyondProof() {
+			t.race(ctx)
+			return
+		}
 		budget *= halvingGrowth
 		t.round(ctx, size+len(t.best), budget)
 		size /= 4
@@ -88,12 +92,17 @@ func (t *topK) successiveHalving(ctx context.Context) {
 
 // round gives a budget to the n open candidates whose bounds are lowest.
 func (t *topK) round(ctx context.Context, n, budget int) {
+	t.roundBy(ctx, func(c *candidate) float64 { return float64(c.Lower + c.Upper) }, n, budget)
+}
+
+// roundBy gives a budget to the n open candidates whose keys are lowest.
+func (t *topK) roundBy(ctx context.Context, key func(*candidate) float64, n, budget int) {
 	const atOnce = 8
 	if t.fail(ctx.Err()) {
 		return
 	}
 	open := slices.DeleteFunc(t.open, t.decided)
-	slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(a.Lower+a.Upper, b.Lower+b.Upper) })
+	slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(key(a), key(b)) })
 	n = min(n, len(open))
 	t.open = slices.Clone(open[n:])
 	for batch := range slices.Chunk(open[:n], atOnce) {

@@ -14,7 +14,7 @@ func (t *topK) prove(ctx context.Context) {
 		// A large pair is close, or may yet prove so, if it has so many nodes for each edit of its bounds.
 		nodesPerUpper, nodesPerLower = 8, 64
 	)
-	nodes, edit := t.probe.Nodes, max(t.probe.Query.Cheapest())
+	nodes, edit := t.probe.Nodes, t.edit()
 	if nodes > smallGraph {
 		// The budgets grow more slowly where only the methods of linear time can use them.
 		size := max(min(nodes, 1000), nodes/8)
@@ -32,8 +32,14 @@ func (t *topK) prove(ctx context.Context) {
 
 // roundOf is a round among the open candidates that are wanted, scaled by the effort.
 func (t *topK) roundOf(ctx context.Context, wanted func(*candidate) bool, n, budget int) {
-	others := slices.DeleteFunc(slices.Clone(t.open), wanted)
-	t.open = slices.DeleteFunc(t.open, func(c *candidate) bool { return !wanted(c) })
+	others := t.setAside(func(c *candidate) bool { return !wanted(c) })
 	t.round(ctx, t.scaled(n), t.scaled(budget))
 	t.open = append(t.open, others...)
+}
+
+// setAside takes some candidates out of the open ones, and returns them.
+func (t *topK) setAside(unwanted func(*candidate) bool) []*candidate {
+	others := slices.DeleteFunc(slices.Clone(t.open), func(c *candidate) bool { return !unwanted(c) })
+	t.open = slices.DeleteFunc(t.open, unwanted)
+	return others
 }
