@@ -1,9 +1,7 @@
 package ged
 
 import (
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"testing"
 
 	"example.com/simdb/graph"
@@ -86,21 +84,6 @@ func TestNarrowBeamMapsTheLargestAndDensestPairs(t *testing.T) {
 	}
 }
 
-// folded returns a graph like that of a protein: a chain whose nodes are also joined to others nearby.
-func folded(r *rand.Rand, n int) *graph.Graph {
-	labels := make([]string, n)
-	var edges []graph.Edge
-	for v := range labels {
-		labels[v] = strconv.Itoa(r.IntN(2))
-		for u := max(v-5, 0); u < v; u++ {
-			if r.IntN((v-u)*(v-u)) < 2 {
-				edges = append(edges, graph.Edge{U: u, V: v, Label: "single"})
-			}
-		}
-	}
-	return graphtest.Must(labels, edges)
-}
-
 func TestSmallBudgetsFindTheEditsOfDensePairs(t *testing.T) {
 	const pairs, edits = 40, 24
 	r, limits := graphtest.Rand(17), Limits{Budget: 500}
@@ -109,7 +92,7 @@ func TestSmallBudgetsFindTheEditsOfDensePairs(t *testing.T) {
 	})}
 	var excess, weightedExcess []int
 	for range pairs {
-		a := folded(r, 40)
+		a := graphtest.Folded(r, 40)
 		b := perturb(r, a, edits)
 		got := distance(t.Context(), a, b, limits)
 		checkResult(t, "Distance", a, b, got, 0, edits)

@@ -161,8 +161,8 @@ func (s *WeightedSolver) testIsomorphism(must bool) {
 // search picks the methods for a pair, much as [Solver.search] does.
 func (s *WeightedSolver) search(memory int) {
 	p, b := &s.pair, &s.branch
-	_, room, ok := tablesFit(&p.pair, memory/8*5) // the rest is for vectors, and for more tables of gains
-	if !p.sparse() && p.onlyBeam(p.gap(), room) {
+	_, room, ok := tablesFit(&p.pair, memory/8*5)                // the rest is for vectors, and for more tables of gains
+	if !p.sparse() && !p.directed && p.onlyBeam(p.gap(), room) { // direction makes the dual worth its while
 		if s.explore(p.left, room); p.finished() || p.gap() > wideGap {
 			return
 		}
@@ -173,7 +173,7 @@ func (s *WeightedSolver) search(memory int) {
 			b.moves.improve(p, s.image)
 		}
 		if s.align(ok); !ok || !p.sparse() {
-			s.explore(p.left/2, room)
+			s.explore(min(p.left/2, 128*p.linearWork()), room)
 		}
 	}
 	switch n, m := p.q.nodes(), p.g.nodes(); {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"example.com/simdb/graph"
 )
@@ -30,6 +31,21 @@ func Families() []Family {
 		{"molecule-like", Random},
 		{"control-flow", controlFlow},
 	}
+}
+
+// Folded returns a graph like that of a protein: a chain whose nodes are also joined to others nearby.
+func Folded(r *rand.Rand, n int) *graph.Graph {
+	labels := make([]string, n)
+	var edges []graph.Edge
+	for v := range labels {
+		labels[v] = strconv.Itoa(r.IntN(2))
+		for u := max(v-5, 0); u < v; u++ {
+			if r.IntN((v-u)*(v-u)) < 2 {
+				edges = append(edges, graph.Edge{U: u, V: v, Label: "single"})
+			}
+		}
+	}
+	return Must(labels, edges)
 }
 
 func labelled(r *rand.Rand, g *graph.Graph) *graph.Graph {
