@@ -15,7 +15,11 @@ func (t *topK) beyondProof() bool {
 	for _, c := range t.best {
 		lower, upper = lower+c.Lower, upper+c.Upper
 	}
-	return len(t.best) == t.K && t.probe.Nodes <= 2*smallGraph && upper-lower > t.K*wideGap*t.edit() && lower < upper/3*2
+	loose := upper / 3 * 2
+	if t.weighted() { // where successive halving already takes more candidates
+		loose = upper / 2
+	}
+	return len(t.best) == t.K && t.probe.Nodes <= 2*smallGraph && upper-lower > t.K*wideGap*t.edit() && lower < loose
 }
 
 // edit returns the cost of the cheapest edit of a node, or of an edge if that is more.
