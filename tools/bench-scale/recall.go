@@ -55,16 +55,17 @@ func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
 	for _, p := range points {
 		c.learnFrom(ctx, p.results, drawn.Truth)
 	}
-	fmt.Printf("The neighbours of %d of the %d drawn queries are proven.\n\n", drawn.Proven, c.drawn)
-	fmt.Println("| Mode | Model | Effort | Recall@10 | Of given queries | Of the farthest quarter | Hits proven | Lists with a miss | Foreseen | CPU, ms |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Printf("The neighbours of %d of the %d drawn queries are proven. The reference search took %.0f ms of CPU a query.\n\n",
+		drawn.Proven, c.drawn, measure.Milliseconds(drawn.CPU)/float64(c.drawn))
+	fmt.Println("| Mode | Model | Effort | Recall@10 | Its standard error | Of given queries | Of the farthest quarter | Hits proven | Lists with a miss | Foreseen | CPU, ms |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	far := drawn.Truth.farthestQuarter()
 	for i := range points {
 		p := &points[i]
 		p.Drawn, p.Milliseconds = drawn.Truth.recall(p.results), measure.Milliseconds(p.cpu)/float64(len(queries))
 		proven, missed, foreseen := drawn.Truth.claims(p.results)
-		fmt.Printf("| %s | %s | %g | %.4f | %.3f | %.3f | %.3f | %.3f | %.3f | %.2f |\n", p.Mode, map[bool]string{true: "yes", false: "no"}[p.Student], p.Effort,
-			p.Drawn, c.given.recall(p.results), far.recall(p.results), proven, missed, foreseen, p.Milliseconds)
+		fmt.Printf("| %s | %s | %g | %.4f | %.4f | %.3f | %.3f | %.3f | %.3f | %.3f | %.2f |\n", p.Mode, map[bool]string{true: "yes", false: "no"}[p.Student], p.Effort,
+			p.Drawn, drawn.Truth.standardError(p.results), c.given.recall(p.results), far.recall(p.results), proven, missed, foreseen, p.Milliseconds)
 	}
 	const level = 0.99
 	if without, with := cpuAt(points, false, level), cpuAt(points, true, level); without > 0 && with > 0 {
@@ -185,6 +186,17 @@ func (t truth) recall(results []*simdb.Result) float64 {
 		}
 	}
 	return sum / float64(max(queries, 1))
+}
+
+// standardError is that of recall.
+func (t truth) standardError(results []*simdb.Result) float64 {
+	mean, squares, queries := t.recall(results), 0.0, 0.0
+	for i, r := range results {
+		if len(t[r.Query.ID]) > 0 {
+			squares, queries = squares+math.Pow(t.recall(results[i:i+1])-mean, 2), queries+1
+		}
+	}
+	return math.Sqrt(squares / max(queries*(queries-1), 1))
 }
 
 // claims returns, for the queries of t, the shares of the hits that are proven and of the lists

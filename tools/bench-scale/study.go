@@ -127,8 +127,8 @@ func (b *bench) guided(ctx context.Context) error {
 // proteins has a reference that takes about a hundred times the CPU of a default search.
 func (b *bench) proteins(ctx context.Context) error {
 	_, err := b.tradeOff(ctx, study{
-		collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 20, spent: 20, reference: simdb.SearchOptions{Effort: 20},
-		efforts: []float64{1, 2}, guidedEfforts: []float64{1},
+		collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 40, spent: 20, reference: simdb.SearchOptions{Effort: 13},
+		efforts: []float64{0.5, 1}, guidedEfforts: []float64{1},
 	})
 	return err
 }
@@ -199,6 +199,7 @@ func (b *bench) trained(ctx context.Context, c study, plain string, queries []st
 type drawing struct {
 	Truth  truth
 	Proven int
+	CPU    time.Duration // of all the reference searches
 }
 
 // prepare draws the queries, and runs the reference search for each.
@@ -216,7 +217,8 @@ func (b *bench) prepare(ctx context.Context, c study, plain string) (drawing, er
 			}
 			rand.New(rand.NewPCG(2026, 0)).Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
 			d.Truth, c.reference.Costs = make(truth), c.costs
-			results, _, err := searchStored(ctx, db, ids[c.spent:][:c.drawn], &c.reference)
+			results, cpu, err := searchStored(ctx, db, ids[c.spent:][:c.drawn], &c.reference)
+			d.CPU = cpu
 			for _, r := range results {
 				d.Truth[r.Query.ID] = make(map[string]float64)
 				for _, hit := range r.Hits {
