@@ -83,14 +83,16 @@ func (c *Client) do(ctx context.Context, request simdb.Request, yield func(simdb
 		return err
 	}
 	defer response.Body.Close()
-	if response.Header.Get("Content-Type") != rowsType {
+	if isRows := response.Header.Get("Content-Type") == rowsType; !isRows && response.StatusCode == http.StatusBadRequest && response.TLS == nil {
+		return fmt.Errorf("%s is no simdb server, or needs https: it answers %s", c.server, response.Status)
+	} else if !isRows {
 		return fmt.Errorf("%s is no simdb server: it answers %s", c.server, response.Status)
 	}
 	for rows := wire.NewRowDecoder(response.Body); ; {
 		row, err := rows.Next()
 		switch {
 		case err != nil:
-			return fmt.Errorf("the answer of %s broke off: %v", c.server, err) // and is no io.EOF to its caller
+			return fmt.Errorf("the answer of %s broke off: %v%s", c.server, err, doubtOf(request)) // and is no io.EOF to its caller
 		case !row.End && row.Error == nil && yield(row.Row):
 			continue
 		case row.End || row.Error != nil || response.ContentLength >= 0:
@@ -122,8 +124,22 @@ func (c *Client) send(ctx context.Context, request simdb.Request) (*http.Respons
 		}
 	}
 	response, err := c.http.Do(r)
-	if err != nil {
-		return nil, cmp.Or(uploadError(), fmt.Errorf("cannot reach %s: %w", c.server, cmp.Or(errors.Unwrap(err), err)))
+	if err == nil {
+		return response, nil
 	}
-	return response, nil
+	doubt := doubtOf(request)
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+		doubt = ""
+	}
+	return nil, cmp.Or(uploadError(), fmt.Errorf("cannot reach %s: %w%s", c.server, cmp.Or(errors.Unwrap(err), err), doubt))
+}
+
+// doubtOf returns what to add to the error of a connection that broke under a request.
+func doubtOf(request simdb.Request) string {
+	if request.Load != nil || request.LoadPairs != nil {
+		return "; a part may be stored, and loading again completes it"
+	} else if _, effect := (&wire.Request{Request: request}).Kind(); effect == "write" {
+		return "; the write may or may not be made"
+	}
+	return ""
 }
