@@ -73,6 +73,25 @@ func TestANodeMayStopOrLoseItsDisk(t *testing.T) {
 	r.check(r.nodes[1], 80)
 }
 
+func TestNoReplicaMakesALogGrowForEver(t *testing.T) {
+	at := func(position uint64, ready bool) replica.State {
+		return replica.State{Head: replica.Head{Position: position, Config: replica.Config{Members: []string{"a", "b", "c"}}}, Ready: ready}
+	}
+	for what, c := range map[string]struct {
+		roll replica.Roll
+		want []uint64 // of a log that is short, long, and longer
+	}{
+		"all serve":    {replica.Roll{"a": at(9, true), "b": at(8, true), "c": at(7, true)}, []uint64{7, 7, 7}},
+		"one is away":  {replica.Roll{"a": at(9, true), "b": at(8, true)}, []uint64{0, 8, 8}},
+		"one is stuck": {replica.Roll{"a": at(9, true), "b": at(8, true), "c": at(2, false)}, []uint64{0, 2, 8}},
+		"two are":      {replica.Roll{"a": at(9, true), "b": at(3, false), "c": at(2, false)}, []uint64{0, 0, 0}},
+	} {
+		if got := []uint64{firstNeeded(c.roll, 1), firstNeeded(c.roll, longestLog+1), firstNeeded(c.roll, longestLogForAny+1)}; !slices.Equal(got, c.want) {
+			t.Errorf("%s: the log is kept from %v, want %v", what, got, c.want)
+		}
+	}
+}
+
 func TestTheLogIsNotTheOnlyCopy(t *testing.T) {
 	r := newRig(t, 3, 2, 3)
 	r.must(r.nodes[0].Close()) // and so is behind

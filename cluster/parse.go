@@ -45,7 +45,7 @@ func (l *loader) delegate(ctx context.Context) parsing.Delegate {
 			return nil
 		}
 		peer, task := known[known.nodes()[turn%len(known)]], &parseTask{piece, l.Options, l.fixed}
-		if peer.Node == l.name {
+		if peer.Node == l.name || !peer.serves() { // it may not have joined yet
 			return nil
 		}
 		return func() (results []parsing.Result) {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestALoadThatAllNodesParseIsThatOfOneDatabase(t *testing.T) {
-	w := newTwin(t, 3, 2, 1)
+	w := newTwin(t, 3, 3, 1)
 	var text strings.Builder
 	for i := range 60 { // far more pieces than are read ahead
 		fmt.Fprintf(&text, `{"id":"m%d","smiles":"CO","props":{"n":"%d"}}%s`+"\n", i%40, i, strings.Repeat(" ", 200<<10))
@@ -33,7 +33,7 @@ func TestARecordThatDoesNotFitComesBackWhole(t *testing.T) {
 }
 
 func TestAPieceIsTakenBackFromANodeThatFails(t *testing.T) {
-	r := newRig(t, 2, 1, 1)
+	r := newRig(t, 2, 1, 2)
 	l := &loader{Node: r.nodes[0], fixed: new(graphio.Options)}
 	r.nodes[0].takeCensus(t.Context(), nodeName(1))
 	var jobs []func() []parsing.Result

@@ -21,6 +21,16 @@ type status struct {
 	Replicas      map[int]replica.State
 }
 
+// serves reports whether any of its replicas is ready.
+func (s *status) serves() bool {
+	for _, state := range s.Replicas {
+		if state.Ready {
+			return true
+		}
+	}
+	return false
+}
+
 // A census has the status of some nodes, by name.
 type census map[string]*status
 

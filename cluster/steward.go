@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -12,8 +13,9 @@ import (
 	"example.com/simdb/internal/cluster/replica"
 )
 
-// longestLog is the size up to which a log is kept for a member that is away. After that it needs a snapshot.
-const longestLog = 256 << 20
+// A log is kept up to one size for a member that is away, and up to another for a replica that does
+// not catch up, as when its disk is full. After that they need a snapshot.
+const longestLog, longestLogForAny = 256 << 20, 4 << 30
 
 // steward brings the node's part of the cluster nearer to the layout, in rounds, until it stops.
 // Its steps are safe also if it is out of date, or if another node takes the same.
@@ -110,10 +112,21 @@ func (n *Node) trim(ctx context.Context, group int, roll replica.Roll) {
 	if first := slices.IndexFunc(members, roll.IsReady); first < 0 || members[first] != n.name {
 		return
 	}
-	held, byAll := roll.Held()
 	if extent, err := n.logs[group].Extent(ctx); errors.Is(err, journal.ErrNoLog) {
 		n.log.Error("a log is lost, and its shard takes no writes until the nodes are restarted", "group", groupName(group, n.shards))
-	} else if err == nil && extent.First < held && (byAll || extent.Bytes > longestLog) {
-		_ = n.logs[group].Trim(ctx, held) // the next round tries again
+	} else if first := firstNeeded(roll, extent.Bytes); err == nil && extent.First < first {
+		_ = n.logs[group].Trim(ctx, first) // the next round tries again
 	}
+}
+
+// firstNeeded returns the sequence number from which a log of some size is to be kept, or 0.
+func firstNeeded(roll replica.Roll, bytes uint64) uint64 {
+	if bytes > longestLogForAny {
+		roll = maps.Clone(roll)
+		maps.DeleteFunc(roll, func(_ string, s replica.State) bool { return !s.Ready && !s.Diverged })
+	}
+	if held, byAll := roll.Held(); byAll || bytes > longestLog {
+		return held
+	}
+	return 0
 }

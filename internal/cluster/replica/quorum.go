@@ -110,7 +110,9 @@ func (r Roll) Held() (position uint64, byAll bool) {
 	}
 	position = furthest.Position
 	for _, s := range r {
-		position = min(position, s.Position)
+		if !s.Diverged { // which will not go on
+			position = min(position, s.Position)
+		}
 	}
 	return position, furthest.Config.count(r.IsReady) == len(furthest.Config.Members)
 }
