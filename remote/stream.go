@@ -96,8 +96,10 @@ func (s *stream) pace(urgent bool) error {
 		s.timer = time.AfterFunc(flushDelay, func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			s.timer = nil
-			s.flush()
+			if s.timer != nil { // or else the answer has ended meanwhile
+				s.timer = nil
+				s.flush()
+			}
 		})
 	}
 	return s.err
@@ -140,7 +142,7 @@ func (s *stream) finish(err error, unread io.Reader) (status int, whole bool) {
 	s.endWork()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.taken {
+	if s.stopTimer(); s.taken {
 		return s.status, true
 	}
 	last, status := wire.Row{End: true}, s.status
@@ -198,7 +200,13 @@ func (s *stream) release() {
 	s.unwatch()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.err = io.ErrClosedPipe; s.timer != nil {
+	s.err = io.ErrClosedPipe
+	s.stopTimer()
+}
+
+func (s *stream) stopTimer() {
+	if s.timer != nil {
 		s.timer.Stop()
+		s.timer = nil
 	}
 }
