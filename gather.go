@@ -66,7 +66,7 @@ func (l *leader) suits() bool {
 // begin has the shards read their indexes and run the filter, if the search depends on how that goes.
 func (l *leader) begin(ctx context.Context) error {
 	o := l.asked
-	if o.Where == "" && o.Contains == "" && o.Filter == nil && o.Timeout == 0 {
+	if o.Where == "" && o.Contains == "" && o.Timeout == 0 {
 		return nil
 	}
 	l.asked.Timeout = 0 // from here on, the leader ends the calls that are late
@@ -145,7 +145,7 @@ func (clusterHooks) Supply(ctx context.Context, d *DB, g *graph.Graph, o SearchO
 		switch {
 		case demand.Scans != nil:
 			supply, err := s.supply(ctx, g, demand)
-			return sender(send).unless(err, Row{Name: "supply", Bytes: supply})
+			return sender(send).unless(err, Row{Bytes: supply})
 		case demand.Hits != nil:
 			return s.sendSelected(demand.Hits, send)
 		case s.filtered != nil:

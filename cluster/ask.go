@@ -65,13 +65,10 @@ func (v *view) ask(ctx context.Context, group int, c call, r simdb.Request, send
 // floor. The call must be light, or else quick while half of the node's cores are free of such
 // calls. Otherwise the work is better spread.
 func (v *view) askNearby(ctx context.Context, c *call, r simdb.Request, send sender) (answered bool, _ error) {
-	local := v.local(c.Group)
+	local := v.atFloor(c.Group, c.Floor)
 	if !c.quick && !c.light || local == nil {
 		return false, nil
-	} else if s := local.State(); !s.Ready || s.Position < c.Floor {
-		return false, nil
-	}
-	if !c.light {
+	} else if !c.light {
 		defer v.nearby.Add(-1)
 		if int(v.nearby.Add(1)) > max(parallel.Workers()/2, 1) {
 			return false, nil
@@ -79,6 +76,16 @@ func (v *view) askNearby(ctx context.Context, c *call, r simdb.Request, send sen
 	}
 	err := v.dispatch(ctx, local, c, r, send)
 	return !replica.IsLocal(err), err
+}
+
+// atFloor returns the node's replica of a group if that is ready and has reached a floor, and otherwise nil.
+func (n *Node) atFloor(group int, floor uint64) *replica.Replica {
+	if local := n.local(group); local != nil {
+		if s := local.State(); s.Ready && s.Position >= floor {
+			return local
+		}
+	}
+	return nil
 }
 
 // A race finds a replica that answers. It asks another beside one that is overdue, which is a

@@ -12,7 +12,6 @@ import (
 	"example.com/simdb/internal/cluster/engine"
 	"example.com/simdb/internal/cluster/journal"
 	"example.com/simdb/internal/cluster/replica"
-	"example.com/simdb/internal/query/plan"
 	"example.com/simdb/internal/remote/wire"
 )
 
@@ -30,11 +29,9 @@ type call struct {
 	Parse    *parseTask     // asks for its results, likewise, and needs no replica
 	Settle   bool           // the indexes, after a load
 	Lead     *lead          // of a Search for one graph
-	Demand   *plan.Demand   // of its leader, whose embeddings are those of the Model
+	Round    *round         // of the same, for its leader
 	Keys     *keyRange      // of a Dedupe
 	Against  *partner       // of a Join
-
-	Model replica.Model
 
 	quick bool // it should take a moment, and is hedged if it does not
 	light bool // it costs about as much as the bus would add
@@ -107,8 +104,8 @@ func (n *Node) dispatch(ctx context.Context, local *replica.Replica, c *call, r 
 		return engine.Replica.Settle(ctx, local.DB)
 	case c.Lead != nil && r.Search != nil && len(r.Search.Queries) == 1:
 		return n.lead(ctx, local, c.Lead, r.Search, send)
-	case c.Demand != nil && r.Search != nil && len(r.Search.Queries) == 1:
-		return supply(ctx, local, c, r.Search, send)
+	case c.Round != nil && r.Search != nil && len(r.Search.Queries) == 1:
+		return n.answerRound(ctx, local, c.Round, r.Search, send)
 	case c.Keys != nil && r.Dedupe != nil:
 		return c.Keys.send(ctx, local.DB, *r.Dedupe, send)
 	case c.Against != nil && r.Join != nil:

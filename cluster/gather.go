@@ -1,24 +1,18 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
 	"example.com/simdb"
-	"example.com/simdb/graph"
 	"example.com/simdb/internal/cluster/engine"
-	"example.com/simdb/internal/cluster/layout"
 	"example.com/simdb/internal/cluster/replica"
-	"example.com/simdb/internal/query/plan"
 )
 
-// A lead asks a replica to run a refined search of all the shards, as [plan.Shards] describes. It
+// A lead asks a replica to run a refined search of all the shards, as plan.Shards describes. It
 // has what the replica needs of the coordinator's view.
 type lead struct {
 	Floors  map[int]uint64
@@ -58,8 +52,8 @@ func (v *view) embedded() bool {
 
 // lead is the other end of [search.gather].
 func (n *Node) lead(ctx context.Context, local *replica.Replica, l *lead, r *simdb.SearchRequest, send sender) error {
-	v := &leadersView{view: view{Node: n, floors: l.Floors, partial: r.Options.Partial}, query: r.Queries[0].Graph, model: local.State().Model, lost: make([]atomic.Bool, n.shards)}
-	result, err := engine.Replica.Gather(ctx, local.DB, v.query, r.Options, l.Sizes, l.Student, v.demand)
+	v := &leadersView{view: view{Node: n, floors: l.Floors, partial: r.Options.Partial}, query: r.Queries[0].Graph, model: local.State().Model, lost: make([]bool, n.shards)}
+	result, err := engine.Replica.Gather(ctx, local.DB, v.query, r.Options, l.Sizes, l.Student, v.askShards)
 	if errors.Is(err, simdb.ErrUnavailable) { // another leader would fare no better
 		return nil
 	} else if result == nil {
@@ -69,37 +63,4 @@ func (n *Node) lead(ctx context.Context, local *replica.Replica, l *lead, r *sim
 		result.Incomplete, result.MissChance = true, nil
 	}
 	return send(simdb.Row{Result: result})
-}
-
-// A leadersView is that of one search.
-type leadersView struct {
-	view
-	query *graph.Graph
-	model replica.Model
-	lost  []atomic.Bool // the shards that have been passed over
-}
-
-// demand is one round of the search.
-func (v *leadersView) demand(ctx context.Context, o simdb.SearchOptions, demands []*plan.Demand) ([][]simdb.Row, error) {
-	answers := make([][]simdb.Row, v.shards)
-	asked := slices.DeleteFunc(upTo(v.shards), func(shard int) bool { return demands[shard] == nil || v.lost[shard].Load() })
-	errs := sideBySide(asked, func(_, shard int) error {
-		o := o
-		o.Exclude = slices.DeleteFunc(slices.Clone(o.Exclude), func(id string) bool { return layout.ShardOf(id, v.shards) != shard })
-		err := v.ask(ctx, shard, call{Demand: demands[shard], Model: v.model, quick: isQuick(o), light: true}, searchOf(v.query, o), func(row simdb.Row) error {
-			answers[shard] = append(answers[shard], row)
-			return nil
-		})
-		v.lost[shard].Store(err != nil && ctx.Err() == nil)
-		return v.tolerate(err)
-	})
-	return answers, cmp.Or(errs...)
-}
-
-// supply is a replica's part of a round.
-func supply(ctx context.Context, local *replica.Replica, c *call, r *simdb.SearchRequest, send sender) error {
-	if c.Demand.Embeddings && local.State().Model != c.Model {
-		return fmt.Errorf("it has another model than the search, and so is %w", simdb.ErrUnavailable)
-	}
-	return engine.Replica.Supply(ctx, local.DB, r.Queries[0].Graph, r.Options, c.Demand, send)
 }

@@ -166,7 +166,10 @@ func (c *mergedCursor) refill(n, depth int) error {
 	for _, near := range lists[0] {
 		c.gathered = append(c.gathered, near.Serial())
 	}
-	c.ended, c.waiting = len(lists[0]) == 0, nearestFirst(append(c.waiting, lists[0]...))
+	if c.ended = len(lists[0]) == 0; len(c.waiting) > 0 {
+		lists[0] = nearestFirst(append(c.waiting, lists[0]...))
+	}
+	c.waiting = lists[0]
 	return nil
 }
 

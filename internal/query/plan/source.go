@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -68,7 +67,12 @@ func nearestFirst(rows []scan.Near) []scan.Near {
 	for i, row := range rows {
 		keys[i] = key{row.Distance, i}
 	}
-	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(a.distance-b.distance, a.place-b.place) })
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.distance != b.distance {
+			return a.distance - b.distance
+		}
+		return a.place - b.place
+	})
 	sorted := make([]scan.Near, len(rows))
 	for i, k := range keys {
 		sorted[i] = rows[k.place]
