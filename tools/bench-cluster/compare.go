@@ -3,21 +3,21 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
-	"compress/gzip"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"example.com/simdb"
+	"example.com/simdb/builtin"
 	"example.com/simdb/graph"
 	"example.com/simdb/graph/graphio"
 	"example.com/simdb/internal/learn/recall"
@@ -34,6 +34,8 @@ type subject struct {
 type comparison struct {
 	molecules []byte
 	queries   map[string][]graph.Record
+	model     bool
+	questions []question
 
 	db    subject
 	load  time.Duration
@@ -46,24 +48,19 @@ var kindsOfQuery = []string{"inside", "outside"}
 // It passes over the first 1,000 of either, on which settings were chosen.
 func (b *bench) readMolecules() (*comparison, error) {
 	const million, tuned = 1_000_000, 1000
-	f, err := os.Open(measure.Data("molecules/molecules-1m.smi.gz"))
+	lines, err := measure.MoleculeRows(0, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	text, err := gzip.NewReader(f)
-	if err != nil {
-		return nil, err
-	}
-	c, lines := &comparison{queries: make(map[string][]graph.Record), truth: make(map[string][]simdb.Row)}, bufio.NewScanner(text)
-	for row := 0; lines.Scan(); row++ {
+	c := &comparison{queries: make(map[string][]graph.Record), truth: make(map[string][]simdb.Row), model: b.model}
+	for row, line := range lines {
 		if row < min(b.rows, million) {
-			c.molecules = append(append(c.molecules, lines.Bytes()...), '\n')
+			c.molecules = append(append(c.molecules, line...), '\n')
 		}
 		if place := row % million; place < tuned || place >= tuned+10_000 || row < million && row >= b.rows {
 			continue
 		}
-		fields := strings.Fields(lines.Text())
+		fields := strings.Fields(line)
 		if row < million {
 			c.queries["inside"] = append(c.queries["inside"], graph.Record{ID: fields[1]})
 		} else if r, err := graphio.ParseSMILES(fields[0], nil); err == nil {
@@ -73,22 +70,33 @@ func (b *bench) readMolecules() (*comparison, error) {
 	for _, kind := range kindsOfQuery {
 		all := c.queries[kind]
 		if len(all) < b.queries {
-			return nil, cmp.Or(lines.Err(), fmt.Errorf("there are only %d queries from %s", len(all), kind))
+			return nil, fmt.Errorf("there are only %d queries from %s", len(all), kind)
 		}
 		rand.New(rand.NewPCG(17, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 		c.queries[kind] = all[:b.queries]
 	}
-	return c, lines.Err()
+	return c, nil
 }
 
 func (c *comparison) loadInto(ctx context.Context, s subject) (time.Duration, error) {
+	if c.model {
+		if _, err := ask(ctx, s, simdb.Request{ImportModel: true, Upload: builtin.Model()}); err != nil {
+			return 0, err
+		}
+	}
 	return s.cpu(func() error {
 		_, err := ask(ctx, s, simdb.Request{Load: &simdb.LoadRequest{Name: "molecules.smi"}, Upload: bytes.NewReader(c.molecules)})
 		return err
 	})
 }
 
-func (b *bench) compare(ctx context.Context) error {
+// cacheMiB is the cache of the database, and that of one replica of each shard together. It holds all the indexes.
+const cacheMiB = 1024
+
+func (b *bench) compare(ctx context.Context) error { return b.compareAll(ctx, true) }
+func (b *bench) search(ctx context.Context) error  { return b.compareAll(ctx, false) }
+
+func (b *bench) compareAll(ctx context.Context, withRows bool) error {
 	program, err := b.program(ctx)
 	if err != nil {
 		return err
@@ -97,7 +105,12 @@ func (b *bench) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	db, err := simdb.Open(filepath.Join(b.Scratch, "one.db"), &simdb.Options{CacheSize: 1 << 30}) // as the replicas' caches hold all too
+	if withRows {
+		c.questions = c.everyQuestion()
+	}
+	path := filepath.Join(b.Scratch, "one.db")
+	defer os.RemoveAll(path)
+	db, err := simdb.Open(path, &simdb.Options{CacheSize: cacheMiB << 20})
 	if err != nil {
 		return err
 	}
@@ -108,8 +121,12 @@ func (b *bench) compare(ctx context.Context) error {
 	}
 	fmt.Println("| Shards | | One database | Three nodes | Times |\n|--:|---|--:|--:|--:|")
 	for _, shards := range b.shards {
+		n, err := strconv.Atoi(shards)
+		if err != nil || n < 1 {
+			return fmt.Errorf("%q is no number of shards", shards)
+		}
 		dir := filepath.Join(b.Scratch, "shards-"+shards)
-		cluster, err := newCluster(ctx, program, dir, shards, nil)
+		cluster, err := newCluster(ctx, program, dir, shards, nil, "--replicas", strconv.Itoa(b.replicas), "--cache", strconv.Itoa(max(cacheMiB/n, 1)))
 		if err == nil {
 			err = b.compareWith(ctx, c, shards, subject{cluster.nodes[0], cluster.cpu})
 		}
@@ -130,7 +147,7 @@ func (b *bench) compareWith(ctx context.Context, c *comparison, shards string, c
 	if err != nil {
 		return err
 	}
-	row("Load: CPU for each replica, s", c.load.Seconds(), load.Seconds()/3)
+	row("Load: CPU for each replica, s", c.load.Seconds(), load.Seconds()/float64(b.replicas))
 
 	for _, kind := range kindsOfQuery {
 		truth, err := measure.Kept(&b.Runner, fmt.Sprintf("exact-%d-%s-%d", b.rows, kind, b.queries), func() ([]map[string]float64, error) {
@@ -144,10 +161,19 @@ func (b *bench) compareWith(ctx context.Context, c *comparison, shards string, c
 			return err
 		}
 		row("Top ten from "+kind+": CPU, ms", one.cpu, three.cpu)
+		const rest = 10 * time.Second
+		idle, err := cluster.cpu(func() error { time.Sleep(rest); return nil })
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | … of which the nodes would have spent idle | | %.2g | |\n", shards, three.clock*idle.Seconds()/rest.Seconds())
+		if b.model {
+			fmt.Printf("| %s | … guided by the student | %.2f | %.2f | |\n", shards, one.guided, three.guided)
+		}
 		fmt.Printf("| %s | … recall@10 | %.4f | %.4f | |\n", shards, one.recall, three.recall)
 	}
 
-	for _, q := range c.questions() {
+	for _, q := range c.questions {
 		if c.truth[q.name] == nil {
 			if c.truth[q.name], err = ask(ctx, c.db, q.request); err != nil {
 				return err
@@ -179,7 +205,8 @@ func nearest(ctx context.Context, db subject, queries []graph.Record) (truth []m
 	return truth, err
 }
 
-type score struct{ cpu, recall float64 }
+// A score has means over the queries. Times are in ms.
+type score struct{ cpu, clock, recall, guided float64 }
 
 // timeSearches sends each query in a request of its own, to both in turns. The database has one core, and no HTTP.
 // Both first answer them all untimed, since finding the truth has warmed only the database for them.
@@ -208,11 +235,13 @@ func (c *comparison) timeSearches(ctx context.Context, cluster subject, queries 
 	for from := 0; from < len(queries); from += turn {
 		var found [2][]*simdb.Result
 		for i, s := range subjects {
+			start := time.Now()
 			results, cpu, err := search(s, queries[from:min(from+turn, len(queries))])
 			if err != nil {
 				return one, three, err
 			}
 			found[i], scores[i].cpu = results, scores[i].cpu+measure.Milliseconds(cpu)/float64(len(queries))
+			scores[i].clock += measure.Milliseconds(time.Since(start)) / float64(len(queries))
 		}
 		for at, known := range truth[from:min(from+turn, len(queries))] {
 			for _, hit := range slices.Concat(found[0][at].Hits, found[1][at].Hits) { // which may tie with the tenth, or beat what exact had time for
@@ -226,6 +255,9 @@ func (c *comparison) timeSearches(ctx context.Context, cluster subject, queries 
 					ids = append(ids, hit.ID)
 				}
 				scores[i].recall += recall.At(10, ids, known) / float64(len(queries))
+				if found[i][at].MissChance != nil {
+					scores[i].guided += 1 / float64(len(queries))
+				}
 			}
 		}
 	}
@@ -237,7 +269,7 @@ type question struct {
 	request simdb.Request
 }
 
-func (c *comparison) questions() []question {
+func (c *comparison) everyQuestion() []question {
 	small := slices.DeleteFunc(slices.Clone(c.queries["outside"]), func(r graph.Record) bool { return r.Graph.NumNodes() > 24 })
 	search := func(queries []graph.Record, o simdb.SearchOptions) simdb.Request {
 		o.Mode = simdb.Exact

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -71,7 +72,7 @@ func freeAddress() (string, error) {
 }
 
 // newCluster returns one that is ready. Close it also after an error.
-func newCluster(ctx context.Context, program, dir, shards string, net *network) (*cluster, error) {
+func newCluster(ctx context.Context, program, dir, shards string, net *network, flags ...string) (*cluster, error) {
 	c := &cluster{dir: dir, net: net}
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
 		return c, err
@@ -94,7 +95,7 @@ func newCluster(ctx context.Context, program, dir, shards string, net *network) 
 		c.nodes = append(c.nodes, n)
 	}
 	for _, n := range c.nodes {
-		n.args = append(n.args, "--peers", strings.Join(peers, ","))
+		n.args = slices.Concat(n.args, []string{"--peers", strings.Join(peers, ",")}, flags)
 	}
 	return c, c.start(ctx, c.nodes...)
 }
