@@ -1,14 +1,16 @@
 package cluster
 
 import (
+	"slices"
 	"testing"
 
 	"example.com/simdb"
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/query/plan"
 )
 
 func TestShardsShareOneSolver(t *testing.T) {
-	w := newTwin(t, 2, 6, 1) // so that half of the calls cross the bus
+	w := newTwin(t, 3, 6, 2) // so that a leader lacks some shards
 	w.answers("the load", false, loadOf(molecules(1, "m", 1200), csv))
 	queries := []graph.Record{{ID: "m001"}, {ID: "m002"}, w.record("new", "CC(=O)NCc1ccccc1"), w.record("far", "OCCN(CCO)CCO")}
 	search := simdb.Request{Search: &simdb.SearchRequest{Queries: queries}}
@@ -22,12 +24,26 @@ func TestShardsShareOneSolver(t *testing.T) {
 		t.Errorf("the solver met %d candidates, and in one database %d", got, alone)
 	}
 
+	v, err := w.nodes[0].viewShards(t.Context(), false)
+	w.must(err)
+	leader, answers := &leadersView{view: view{Node: v.Node, floors: v.floors}, query: queries[2].Graph, lost: make([]bool, v.shards)}, make([][]simdb.Row, v.shards)
+	var all []demand
+	for shard := range v.shards {
+		all = append(all, demand{shard, v.floors[shard], plan.Demand{Scans: []plan.Scan{{Rows: 5}}}})
+	}
+	w.must(leader.askNode(t.Context(), simdb.SearchOptions{}, all, answers))
+	if i := slices.IndexFunc(answers, func(rows []simdb.Row) bool { return len(rows) != 1 || len(rows[0].Bytes) == 0 }); i >= 0 {
+		t.Errorf("when a node is asked for shards that it lacks, the rows of shard %d are %v", i, answers[i])
+	}
+
+	w.must(w.nodes[2].Close())
+	w.equal("the hits without a node", lines(w.do(w.nodes[0], search)), lines(w.do(w.db, search)))
 	w.must(w.nodes[1].Close())
 	w.nodes[0].takeCensus(t.Context())
 	search.Search.Options.Partial = true
 	for _, row := range w.do(w.nodes[0], simdb.Request{Search: &simdb.SearchRequest{Queries: queries[2:], Options: search.Search.Options}}) {
 		if r := row.Result; !r.Incomplete || len(r.Hits) != 10 {
-			t.Errorf("without half of the shards there are %d hits, and incomplete is %v", len(r.Hits), r.Incomplete)
+			t.Errorf("without some shards there are %d hits, and incomplete is %v", len(r.Hits), r.Incomplete)
 		}
 	}
 }
