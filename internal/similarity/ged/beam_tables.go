@@ -67,8 +67,9 @@ func (t *beamTables) fill(p *pair, gains gains) {
 
 	// Gains are shifted down first if they are so large that a product might overflow.
 	shift := max(bits.Len(uint(most))-16, 0)
-	scale := keptEdge << 32 / (most >> shift)
-	scaled := func(gain int) int16 { return int16((gain>>shift*scale + 1<<31) >> 32) }
+	edge := most >> shift
+	scale := keptEdge << 32 / edge
+	scaled := func(gain, mostEdges int) int16 { return int16((min(gain>>shift, mostEdges*edge)*scale + 1<<31) >> 32) }
 	for v := range t.places {
 		for _, b := range g.arcsOf(v) {
 			t.cells[t.lossRows+v*t.pitch+b.to] = -anchoredEdge
@@ -78,7 +79,7 @@ func (t *beamTables) fill(p *pair, gains gains) {
 			}
 			for label, rows := range t.edgeRows {
 				if rows != 0 {
-					t.cells[rows+b.to*t.pitch+v] = scaled(gains.edgeGain(int32(label), b.label))
+					t.cells[rows+b.to*t.pitch+v] = scaled(gains.edgeGain(int32(label), b.label), 1)
 				}
 			}
 		}
@@ -94,7 +95,7 @@ func (t *beamTables) fill(p *pair, gains gains) {
 		}
 		best, row := slices.Max(t.nodeGains), t.cells[t.nodeRows+u*t.pitch:]
 		for v, gain := range t.nodeGains {
-			row[v] = -scaled(min(best-gain, greatestShortfall*most))
+			row[v] = -scaled(best-gain, greatestShortfall)
 		}
 	}
 	p.spend(int(cells)/32 + 2*q.nodes()*g.nodes())
