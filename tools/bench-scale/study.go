@@ -55,7 +55,7 @@ var patientExact = simdb.SearchOptions{Mode: simdb.Exact, Timeout: 2 * time.Seco
 func (b *bench) aidsStudy() (study, error) {
 	c := study{
 		collection: b.aids(), given: make(truth), drawn: 1000, spent: 300, reference: patientExact,
-		efforts: []float64{0.25, 0.5, 0.7, 1}, guidedEfforts: []float64{0.25, 0.35, 0.5, 0.7, 1},
+		efforts: []float64{0.25, 0.5, 0.7, 1}, guidedEfforts: []float64{0.15, 0.25, 0.35, 0.5, 1},
 	}
 	ids, err := graphio.ReadIDs(measure.Data("molecules/aids-queries.csv"))
 	if err != nil {
@@ -119,7 +119,7 @@ func (b *bench) guided(ctx context.Context) error {
 	source := func(context.Context) (string, error) { return measure.Data("molecules/molecules-1m.smi.gz"), nil }
 	_, err = b.tradeOff(ctx, study{
 		collection: collection{name: "all", source: source}, drawn: 1000, eligible: func(id string) bool { return eligible[id] },
-		builtin: true, reference: patientExact, efforts: []float64{0.5, 0.7, 1}, guidedEfforts: []float64{0.25, 0.35, 0.5, 0.7, 1},
+		builtin: true, reference: patientExact, efforts: []float64{0.5, 0.7, 1}, guidedEfforts: []float64{0.15, 0.25, 0.35, 0.5, 1},
 	})
 	return err
 }
