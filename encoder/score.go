@@ -20,23 +20,12 @@ type Candidate struct {
 // A Scorer is plumbing: the stage of a search that compares one query with stored
 // embeddings. It is safe for concurrent use. It stays for the programs that use it,
 // and gains nothing new. To score pairs of graphs, use [Model.StudentScores].
-type Scorer struct {
-	student network.Trained
-	costs   network.Costs
-	query   []float32
-	size    network.Size
-}
+type Scorer network.Query
 
 // NewScorer is plumbing. It encodes query, and rounds its embedding as a stored
 // one is, so that a pair's score does not depend on which of the two was stored.
 func (m *Model) NewScorer(query *graph.Graph) *Scorer {
-	return m.scorerOf(m.Embed(nil, []*graph.Graph{query}), query.NumNodes())
-}
-
-func (m *Model) scorerOf(embedding []byte, nodes int) *Scorer {
-	s := &Scorer{student: m.parts().Student, costs: m.parts().Costs, query: make([]float32, m.parts().Student.EmbeddingWidth())}
-	s.size = network.Size{Nodes: int32(nodes), Edges: s.student.Load(s.query, embedding)}
-	return s
+	return (*Scorer)(m.parts().Query(m.Embed(nil, []*graph.Graph{query}), query.NumNodes()))
 }
 
 // scoreChunk is how many pairs are fused at once: enough to fill the tiles of
@@ -49,18 +38,19 @@ const scoreChunk = 64
 func (s *Scorer) Score(candidates []Candidate, scores []float64) {
 	w := newWorkspace()
 	defer w.release()
+	model, query, size := (*network.Query)(s).Parts()
 	for first := 0; first < len(candidates); first += scoreChunk {
 		chunk := candidates[first:min(first+scoreChunk, len(candidates))]
-		w.tape.Reset(s.student.Weights, nil)
-		embeddings := w.tape.Constant(len(chunk)+1, len(s.query))
-		copy(embeddings.Row(0), s.query)
+		w.tape.Reset(model.Student.Weights, nil)
+		embeddings := w.tape.Constant(len(chunk)+1, len(query))
+		copy(embeddings.Row(0), query)
 		w.pairs = slices.Grow(w.pairs[:0], len(chunk))[:len(chunk)]
 		for i := range chunk {
 			c, p := &chunk[i], &w.pairs[i]
-			p.A, p.B, p.SizeA, p.WL = 0, int32(i+1), s.size, c.WL
-			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), s.student.Load(embeddings.Row(i+1), c.Embedding)
+			p.A, p.B, p.SizeA, p.WL = 0, int32(i+1), size, c.WL
+			p.SizeB.Nodes, p.SizeB.Edges = int32(c.Nodes), model.Student.Load(embeddings.Row(i+1), c.Embedding)
 		}
-		w.score(s.student, s.costs, embeddings, scores[first:])
+		w.score(model.Student, model.Costs, embeddings, scores[first:])
 	}
 }
 

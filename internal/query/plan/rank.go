@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/simdb/encoder"
+	"example.com/simdb/graph"
 	"example.com/simdb/internal/index/scan"
 )
 
@@ -84,12 +85,14 @@ type ranker struct {
 	*search
 	scorer  *scan.Scorer
 	student *encoder.Scorer
+	query   []byte // its embedding
 }
 
 func (s *search) newRanker(student bool) *ranker {
 	r := &ranker{search: s, scorer: s.Index.NewScorer(s.probe)}
 	if student {
-		r.student = s.Model.NewScorer(s.graph)
+		r.query = s.Model.Embed(nil, []*graph.Graph{s.graph})
+		r.student = (*encoder.Scorer)(s.parts().Query(r.query, s.probe.Nodes))
 	}
 	return r
 }

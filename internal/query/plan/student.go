@@ -63,8 +63,7 @@ func (r *ranker) embedding(row *scan.Scored) ([]byte, error) {
 
 // probeOfEmbedding returns the probe that scans the embeddings of a binned student.
 func (r *ranker) probeOfEmbedding() *scan.Probe {
-	embedding := r.Model.Embed(nil, []*graph.Graph{r.graph})
-	return r.probe.WithEmbedding((*[vec.SADWidth]byte)(embedding), r.parts().Student.Quantiser.Weights())
+	return r.probe.WithEmbedding((*[vec.SADWidth]byte)(r.query), r.parts().Student.Quantiser.Weights())
 }
 
 // gap returns the distance of a row from that probe, in typical edits.
