@@ -14,7 +14,7 @@ const (
 	glimpseParts = 7  // each that is in doubt gets one part in so many of a screening's budget
 
 	// A candidate is in doubt from so many typical edits before the K-th to so many behind it.
-	clearLead, clearLag = 0.6, 0.8
+	clearLead, clearLag = 0.4, 0.7
 
 	// The weights of bounds in a guess, beside the student's estimate.
 	screenShare            = 0.2

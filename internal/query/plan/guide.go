@@ -277,15 +277,13 @@ func (g *guide) worthwhile(p *prospect, worth float64) bool {
 }
 
 // price returns the factor by which the effort, and what is known of a candidate, change the
-// chance that its next step takes. A lower effort saves on the solver before it does on the screen.
+// chance that its next step takes. A lower effort saves most on first budgets: a screen
+// costs little, and the larger budgets already shrink with it.
 func (g *guide) price(e *calibration.Evidence) float64 {
-	switch e.Step {
-	case calibration.Scanned:
+	if e.Step != calibration.Screened {
 		return 1 / g.Effort
-	case calibration.Screened:
-		return math.Pow(min(max(e.Goal-e.Lower, 1), fullSlack)/fullSlack/g.Effort, 2)
 	}
-	return math.Pow(g.Effort, -2)
+	return math.Pow(min(max(e.Goal-e.Lower, 1), fullSlack)/fullSlack/g.Effort, 2)
 }
 
 // conclude sums the chances that are left, and gives the cases of a study their outcomes.
