@@ -7,6 +7,7 @@ import (
 
 	"example.com/simdb"
 	"example.com/simdb/tools/bench-scale/internal/job"
+	"example.com/simdb/tools/internal/measure"
 )
 
 // fast times that mode on the drawn queries of aids.txt, whose recall the experiment recall
@@ -31,8 +32,8 @@ func (b *bench) fast(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j := job.Job{Mode: simdb.Fast, WarmUp: []job.Query{{ID: c.given.ids()[0]}}}
-	for _, id := range drawn.Truth.ids() {
+	j := job.Job{Mode: simdb.Fast}
+	for _, id := range append(c.given.ids(), drawn.Truth.ids()...) {
 		j.Queries = append(j.Queries, job.Query{ID: id})
 	}
 	var all [2]job.Report
@@ -42,11 +43,15 @@ func (b *bench) fast(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		all[turn%2].Answers = append(all[turn%2].Answers, r.Answers...)
+		sum := &all[turn%2]
+		sum.CPU, sum.Answers = sum.CPU+r.CPU, append(sum.Answers, r.Answers[len(c.given):]...)
 	}
 	reports := pair[job.Report]{&all[0], &all[1]}
-	b.cost(fmt.Sprintf("`fast` top ten of %s: CPU, ms", c.title), each(reports, meanCPU))
+	b.cost(fmt.Sprintf("`fast` top ten of %s, after the %d given queries: CPU, ms", c.title, len(c.given)), each(reports, meanCPU))
 	b.cost("… p50", each(reports, percentile(50, cpu)))
 	b.cost("… p99", each(reports, percentile(99, cpu)))
+	b.cost("… all that the process takes, for each query", each(reports, func(r job.Report) float64 {
+		return measure.Milliseconds(r.CPU) / float64(turns*len(j.Queries))
+	}))
 	return nil
 }
