@@ -17,6 +17,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/cluster/journal"
@@ -245,6 +248,31 @@ func TestASilentReplicaIsHedged(t *testing.T) {
 		}
 		return race.tried[silent.Node]
 	})
+}
+
+func TestAnAppendTakesALateAnswer(t *testing.T) {
+	t.Parallel()
+	r := &rig{T: t}
+	r.startNATS()
+	conn, err := nats.Connect(r.options.NATS)
+	r.must(err)
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	r.must(err)
+	var first *nats.Msg
+	_, err = conn.Subscribe("simdb.log.slow", func(m *nats.Msg) { // answers only the first attempt, once there is another
+		if first == nil {
+			first = m
+		} else {
+			first.Respond([]byte(`{"seq":7}`))
+		}
+	})
+	r.must(err)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	sequence, err := journal.New(js, "slow").Barrier(ctx)
+	r.must(err)
+	r.equal("its sequence number", sequence, uint64(7))
 }
 
 func TestARepeatedEntryChangesNothing(t *testing.T) {

@@ -201,18 +201,34 @@ func (l *Log) Append(ctx context.Context, id ID, entry []byte) (uint64, error) {
 	} else if len(pieces) == 0 {
 		pieces = [][]byte{nil}
 	}
-	for patience := attemptTime + attemptTime*time.Duration(len(entry))/(1<<19); ; {
-		attempt, cancel := context.WithTimeout(ctx, patience)
-		sequence, err := l.publish(attempt, id, pieces)
-		if cancel(); err == nil {
-			return sequence, nil
-		} else if errors.Is(err, context.DeadlineExceeded) { // and not as when the log has no leader, which is told at once
-			patience += patience / 10
-		}
+	type outcome struct {
+		sequence uint64
+		err      error
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	outcomes, again := make(chan outcome), time.NewTimer(0)
+	defer again.Stop()
+	patience, failure, running := attemptTime+attemptTime*time.Duration(len(entry))/(1<<19), error(context.DeadlineExceeded), 0
+	for {
 		select {
+		case <-again.C: // an earlier attempt goes on, since its log may only be slow
+			again.Reset(patience + patience*time.Duration(running)/10)
+			running++
+			go func() {
+				sequence, err := l.publish(ctx, id, pieces)
+				select {
+				case outcomes <- outcome{sequence, err}:
+				case <-ctx.Done():
+				}
+			}()
+		case o := <-outcomes:
+			if running, failure = running-1, o.err; failure == nil {
+				return o.sequence, nil
+			}
+			again.Reset(50 * time.Millisecond)
 		case <-ctx.Done():
-			return 0, fmt.Errorf("its log does not answer: %v", err)
-		case <-time.After(50 * time.Millisecond):
+			return 0, fmt.Errorf("its log does not answer: %v", failure)
 		}
 	}
 }
