@@ -1,10 +1,12 @@
 package cluster
 
 import (
+	"math"
 	"slices"
 	"testing"
 
 	"example.com/simdb"
+	"example.com/simdb/builtin"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/query/plan"
 )
@@ -44,6 +46,25 @@ func TestShardsShareOneSolver(t *testing.T) {
 	for _, row := range w.do(w.nodes[0], simdb.Request{Search: &simdb.SearchRequest{Queries: queries[2:], Options: search.Search.Options}}) {
 		if r := row.Result; !r.Incomplete || len(r.Hits) != 10 {
 			t.Errorf("without some shards there are %d hits, and incomplete is %v", len(r.Hits), r.Incomplete)
+		}
+	}
+}
+
+func TestTheStudentGuidesASearchOfShards(t *testing.T) {
+	w := newTwin(t, 2, 3, 1)
+	w.answers("the load", false, loadOf(molecules(1, "m", 600), csv))
+	for _, s := range []simdb.Searcher{w.db, w.nodes[0]} {
+		w.do(s, simdb.Request{ImportModel: true, Upload: builtin.Model()})
+	}
+	search := simdb.Request{Search: &simdb.SearchRequest{Queries: []graph.Record{{ID: "m001"}, w.record("new", "CC(=O)NCc1ccccc1")}}}
+	alone := w.do(w.db, search)
+	for i, row := range w.do(w.nodes[1], search) {
+		got, want := row.Result, alone[i].Result
+		if got.MissChance == nil || math.Abs(*got.MissChance-*want.MissChance) > 0.05 {
+			t.Errorf("the chance of a miss is %v, want about %v", value(got.MissChance), *want.MissChance)
+		}
+		if !slices.EqualFunc(got.Hits, want.Hits, func(a, b simdb.Hit) bool { return a.Distance == b.Distance }) {
+			t.Errorf("the hits are %v, want the distances of %v", lines([]simdb.Row{row}), lines(alone[i:i+1]))
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // refined is the whole of a search in mode Refined.
 func (s *search) refined(ctx context.Context, r *Result) (err error) {
-	if c := s.calibration(); c != nil && s.Within == nil && s.Shards == nil {
+	if c := s.calibration(); c != nil && s.Within == nil {
 		if g := s.guided(ctx, c); g != nil {
 			r.Guidance = new(g.Guidance)
 			r.Hits, err = g.finish(ctx)

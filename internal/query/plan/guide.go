@@ -95,7 +95,7 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 		}
 	}
 	if g.err == nil {
-		g.screenRange(ctx, func() int { return 0 })
+		g.source.screenIsomorphs(ctx, g.topK)
 	}
 	g.prove(ctx)
 	g.conclude()
@@ -105,7 +105,7 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 // screenEmbeddings takes the nearest embeddings in growing windows, until one
 // has rows that are not worth screening, or so many have been entered or are open.
 func (g *guide) screenEmbeddings(ctx context.Context) (trusted bool) {
-	cursor := g.Index.Nearest(g.ranker.probeOfEmbedding())
+	cursor := g.source.nearest(ctx, g.ranker.probeOfEmbedding())
 	defer cursor.Close()
 	most, open := g.screeningLimits()
 	depth := cursor.Depth(g.K, guidedDepth*math.Sqrt(g.Effort))
@@ -147,7 +147,7 @@ func (g *guide) screenEmbeddings(ctx context.Context) (trusted bool) {
 }
 
 // take returns the next n rows of a cursor.
-func (g *guide) take(cursor *scan.Cursor, n, depth int) []*prospect {
+func (g *guide) take(cursor cursor, n, depth int) []*prospect {
 	window, err := cursor.Take(n, depth)
 	g.fail(err)
 	all, list := make([]prospect, len(window)), make([]*prospect, len(window))
