@@ -130,12 +130,13 @@ func (l *leader) records(ctx context.Context, hits []plan.Hit) ([]graph.Record, 
 	for _, row := range slices.Concat(answers...) {
 		sent[row.Record.ID] = row.Record
 	}
-	if len(sent) < len(hits) {
-		return nil, errChanged
-	}
 	records := make([]graph.Record, len(hits))
 	for i, hit := range hits {
-		records[i] = *sent[hit.ID]
+		r := sent[hit.ID]
+		if r == nil {
+			return nil, errChanged
+		}
+		records[i], sent[hit.ID] = *r, nil // a record that was replaced may be among the hits twice
 	}
 	return records, nil
 }

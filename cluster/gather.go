@@ -10,9 +10,10 @@ import (
 	"example.com/simdb"
 	"example.com/simdb/internal/cluster/engine"
 	"example.com/simdb/internal/cluster/replica"
+	"example.com/simdb/internal/query/plan"
 )
 
-// A lead asks a replica to run a refined search of all the shards, as plan.Shards describes. It
+// A lead asks a replica to run a refined search of all the shards, as [plan.Shards] describes. It
 // has what the replica needs of the coordinator's view.
 type lead struct {
 	Floors  map[int]uint64
@@ -30,7 +31,7 @@ func (s *search) gather(ctx context.Context, o simdb.SearchOptions) (result *sim
 		return nil, nil
 	}
 	packed, _ := s.query.Graph.MarshalBinary() // never fails
-	c := call{Lead: &lead{Floors: s.floors, Sizes: sizes, Student: s.embedded()}, quick: isQuick(o)}
+	c := call{Lead: &lead{Floors: s.floors, Sizes: sizes, Student: s.embedded()}, quick: isQuick(o) && !plan.IsLarge(s.query.Graph)}
 	err := s.ask(ctx, able[xxh3.Hash(packed)%uint64(len(able))], c, searchOf(s.query.Graph, o), func(row simdb.Row) error { result = row.Result; return nil })
 	if errors.Is(err, simdb.ErrUnavailable) {
 		return nil, nil

@@ -38,7 +38,14 @@ func (n *Node) viewShards(ctx context.Context, partial bool) (*view, error) {
 		return n.view(ctx, upTo(n.shards)...)
 	}
 	v := &view{Node: n, partial: true}
-	v.incomplete.Store(v.findFloors(ctx, min(n.timing.read, time.Second), upTo(n.shards)) != nil)
+	if v.findFloors(ctx, min(n.timing.read, time.Second), upTo(n.shards)) != nil && ctx.Err() == nil {
+		v.incomplete.Store(true)
+		for node := range n.peers.known() {
+			if !v.census.has(node) { // or else a call to it would wait for seconds more
+				n.peers.forget(node)
+			}
+		}
+	}
 	return v, ctx.Err()
 }
 
