@@ -55,7 +55,7 @@ func (b *bench) tradeOff(ctx context.Context, c study) ([]point, error) {
 	for _, p := range points {
 		c.learnFrom(ctx, p.results, drawn.Truth)
 	}
-	fmt.Printf("The neighbours of %d of the %d drawn queries are proven. The reference search took %.0f ms of CPU a query.\n\n",
+	fmt.Printf("The neighbours of %d of the %d drawn queries are proven. The reference took %.0f ms of CPU a query.\n\n",
 		drawn.Proven, c.drawn, measure.Milliseconds(drawn.CPU)/float64(c.drawn))
 	fmt.Println("| Mode | Model | Effort | Recall@10 | Its standard error | Of given queries | Of the farthest quarter | Hits proven | Lists with a miss | Foreseen | CPU, ms |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")

@@ -33,6 +33,7 @@ type study struct {
 	builtin   bool                // whether the model is the built-in one, and not from a training
 	budget    time.Duration       // of that training
 	reference simdb.SearchOptions // the search that finds the truth
+	rerun     float64             // unless it is 0, the effort of a second one, whose other budgets make other random choices
 
 	efforts, guidedEfforts []float64 // of refined, without the model and with it, rising
 }
@@ -124,10 +125,10 @@ func (b *bench) guided(ctx context.Context) error {
 	return err
 }
 
-// proteins has a reference that takes about a hundred times the CPU of a default search.
+// proteins has two references that together take about a hundred times the CPU of a default search.
 func (b *bench) proteins(ctx context.Context) error {
 	_, err := b.tradeOff(ctx, study{
-		collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 40, spent: 20, reference: simdb.SearchOptions{Effort: 13},
+		collection: b.archived("enzymes", "tu/ENZYMES.tar.gz", "ENZYMES"), drawn: 40, spent: 20, reference: simdb.SearchOptions{Effort: 13}, rerun: 10,
 		efforts: []float64{0.5, 1}, guidedEfforts: []float64{1},
 	})
 	return err
@@ -150,6 +151,13 @@ func (b *bench) flow(ctx context.Context) error {
 func (b *bench) setUp(ctx context.Context, c study) (plain, trained string, drawn drawing, err error) {
 	if plain, err = b.plain(ctx, c); err == nil {
 		drawn, err = b.prepare(ctx, c, plain)
+	}
+	if err == nil && c.rerun > 0 {
+		var second drawing
+		again := c
+		again.name, again.reference.Effort = c.name+"-rerun", c.rerun
+		second, err = b.prepare(ctx, again, plain)
+		drawn.add(second)
 	}
 	if err == nil {
 		trained, err = b.trained(ctx, c, plain, append(c.given.ids(), drawn.Truth.ids()...))
@@ -200,6 +208,16 @@ type drawing struct {
 	Truth  truth
 	Proven int
 	CPU    time.Duration // of all the reference searches
+}
+
+// add takes in what other searches found for the same queries.
+func (d *drawing) add(other drawing) {
+	for query, neighbours := range other.Truth {
+		for id, upper := range neighbours {
+			d.Truth.note(query, id, upper)
+		}
+	}
+	d.CPU += other.CPU
 }
 
 // prepare draws the queries, and runs the reference search for each.
