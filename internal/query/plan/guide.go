@@ -81,7 +81,11 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 		return nil
 	}
 	worth, size, budget := worthSolving, g.scaled(guidedOpen), g.scaled(g.screenBudget())
-	for range rounds {
+	racing := false
+	for round := range rounds {
+		if racing = round == 1 && !s.Study && g.beyondProof(); racing {
+			break
+		}
 		worth, budget = worth*worthGrowth, budget*halvingGrowth
 		open := g.solved
 		g.solved = nil
@@ -96,6 +100,9 @@ func (s *search) guided(ctx context.Context, c *calibration.Calibration) *guide 
 	}
 	if g.err == nil {
 		g.source.screenIsomorphs(ctx, g.topK)
+	}
+	if racing {
+		g.race(ctx)
 	}
 	g.prove(ctx)
 	g.conclude()
@@ -153,7 +160,7 @@ func (g *guide) take(cursor cursor, n, depth int) []*prospect {
 	all, list := make([]prospect, len(window)), make([]*prospect, len(window))
 	for i, near := range window {
 		p := &all[i]
-		p.near, p.depth, p.Upper = near.Candidate, near.Depth, measure.Unknown
+		p.near, p.depth, p.place, p.Upper = near.Candidate, near.Depth, g.entered+i, measure.Unknown
 		p.evidence = calibration.Evidence{Nodes: g.probe.Nodes, Gap: g.ranker.gap(near), Rank: float64(g.entered+i) / float64(g.K)}
 		list[i] = p
 	}
