@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
+	"example.com/simdb/graph"
 	"example.com/simdb/internal/graph/flat"
 	"example.com/simdb/internal/index/scan"
 	"example.com/simdb/internal/index/segment"
@@ -13,6 +16,27 @@ import (
 	"example.com/simdb/internal/similarity/measure"
 	"example.com/simdb/internal/testing/graphtest"
 )
+
+// A ledger is a measure that notes each budget. It serves one query, on one core.
+type ledger struct {
+	measure.Measure
+	measure.Query
+	measure.Solver
+	budgets []int
+}
+
+func (l *ledger) From(query *graph.Graph) measure.Query {
+	l.Query = l.Measure.From(query)
+	l.Solver = l.Query.NewSolver()
+	return l
+}
+
+func (l *ledger) NewSolver() measure.Solver { return l }
+
+func (l *ledger) Narrow(ctx context.Context, g *flat.Graph, known *measure.Bounds, below, budget int) int {
+	l.budgets = append(l.budgets, budget)
+	return l.Solver.Narrow(ctx, g, known, below, budget)
+}
 
 func TestFarNeighboursAreThoseThatALargeBudgetForEachFinds(t *testing.T) {
 	const stored, nodes, budget = 120, 30, 3000
@@ -27,9 +51,15 @@ func TestFarNeighboursAreThoseThatALargeBudgetForEachFinds(t *testing.T) {
 		solver.Narrow(t.Context(), flat.Of(g), &known, measure.Unknown, budget)
 		uppers[id] = known.Upper
 	}
-	e := Engine{Index: scan.InMemory(new(segment.Tail).With(&run)), Measure: ged.Unit{}}
-	alone, err := e.Search(t.Context(), query, Options{})
+	given := &ledger{Measure: ged.Unit{}}
+	e := Engine{Index: scan.InMemory(new(segment.Tail).With(&run)), Measure: given}
+	alone, err := e.Search(t.Context(), query, Options{Workers: 1})
 	check(t, err)
+	firstRound := halvingGrowth * slices.Min(given.budgets)
+	if later := slices.DeleteFunc(given.budgets, func(b int) bool { return b <= firstRound }); len(later) < stored/2 {
+		t.Errorf("there was no race: the budgets after the first round were %v", later)
+	}
+	e.Measure = ged.Unit{}
 	shared, err := e.Search(t.Context(), query, Options{Workers: 3})
 	check(t, err)
 	if !reflect.DeepEqual(alone.Hits, shared.Hits) {
