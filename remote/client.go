@@ -69,7 +69,8 @@ func (c *Client) Do(ctx context.Context, request simdb.Request) iter.Seq2[simdb.
 		watched, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
 		if _, effect := (&wire.Request{Request: request}).Kind(); effect != "job" {
-			defer time.AfterFunc(c.patience, func() { c.watch(watched, cancel) }).Stop()
+			leave := func() { cancel(fmt.Errorf("%s has stopped answering%s", c.server, doubtOf(request))) }
+			defer time.AfterFunc(c.patience, func() { c.watch(watched, leave) }).Stop()
 		}
 		if err := c.do(watched, request, func(row simdb.Row) bool { return yield(row, nil) }); err != nil {
 			yield(simdb.Row{}, cmp.Or(ctx.Err(), context.Cause(watched), err))
