@@ -15,6 +15,7 @@ from ._decode import Json
 from ._http import Part
 
 _BROKEN = (OSError, http.client.HTTPException)
+_JOBS = frozenset(("load", "load_pairs", "label", "train", "import_model", "remove_model", "retire", "check"))  # if they write
 
 
 class Client:
@@ -38,13 +39,16 @@ class Client:
         _hang_up(self._idle)
 
     def do(self, request: Json, upload: Iterable[Part] | None = None, *, write: bool = False) -> Generator[Json, None, None]:
-        """Yields the rows of an answer, and raises its error. Leaving the loop cancels the work."""
-        return self.rows("POST", "/v1/do", encode(request), upload, write=write)
+        """Yields the rows of an answer, and raises its error. Leaving the loop cancels the work.
+
+        Unless the request is a job, a server that answers nothing for 20 s is an error.
+        """
+        return self.rows("POST", "/v1/do", encode(request), upload, write=write, job=write and not _JOBS.isdisjoint(request))
 
     def rows(
-        self, method: str, path: str, body: bytes = b"", upload: Iterable[Part] | None = None, *, write: bool = False
+        self, method: str, path: str, body: bytes = b"", upload: Iterable[Part] | None = None, *, write: bool = False, job: bool = False
     ) -> Generator[Json, None, None]:
-        with self._exchange(method, path, body, upload, write) as response:
+        with self._exchange(method, path, body, upload, write=write, job=job) as response:
             while True:
                 row = self._next_row(response)
                 if "end" in row or "error" in row:
@@ -59,7 +63,7 @@ class Client:
         return self.content("POST", "/v1/do", encode(request))
 
     def content(self, method: str, path: str, body: bytes = b"") -> Iterator[bytes]:
-        with self._exchange(method, path, body, None, False) as response:
+        with self._exchange(method, path, body, None) as response:
             if response.status != 200:
                 raise errors.error_of(self._next_row(response)["error"])
             try:
@@ -80,7 +84,9 @@ class Client:
         return row
 
     @contextlib.contextmanager
-    def _exchange(self, method: str, path: str, body: bytes, upload: Iterable[Part] | None, write: bool) -> Iterator[_http.Response]:
+    def _exchange(
+        self, method: str, path: str, body: bytes, upload: Iterable[Part] | None, *, write: bool = False, job: bool = False
+    ) -> Iterator[_http.Response]:
         """Sends a request. Unless its response is read to the end, as after Ctrl-C, the connection is cut.
 
         The server may have closed an idle connection, and then the request is sent again. So
@@ -90,19 +96,22 @@ class Client:
             raise errors.ClosedError("the database is closed")
         connection: socket.socket | None = None
         response, process = None, os.getpid()
+        at_silence = (lambda: None) if job else self._probe
         try:
             if not write and upload is None:
                 with contextlib.suppress(IndexError, errors.UnreachableError):
                     connection = self._idle.pop()
-                    response = self._send(connection, method, path, body, None)
+                    response = self._send(_http.Channel(connection, at_silence), method, path, body, None)
             if response is None:
                 _cut(connection)
                 connection = self._connect()
-                response = self._send(connection, method, path, body, upload)
+                response = self._send(_http.Channel(connection, at_silence), method, path, body, upload)
             yield response
             if connection and response.isclosed() and not (response.will_close or write or upload or self.closed):
                 idle, connection = connection, None
                 self._idle.append(idle)
+        except _http.SilenceError as cause:
+            raise self._unreachable("has stopped answering") from cause
         finally:
             if os.getpid() == process:  # and not one that was forked in the middle of the answer
                 _cut(connection)
@@ -115,14 +124,17 @@ class Client:
         except _BROKEN as cause:
             raise self._unreachable(f"cannot be reached: {cause}") from cause
 
-    def _send(self, connection: socket.socket, method: str, path: str, body: bytes, upload: Iterable[Part] | None) -> _http.Response:
+    def _probe(self) -> None:
+        _http.probe(self._address, self._prefix + "/healthz")
+
+    def _send(self, channel: _http.Channel, method: str, path: str, body: bytes, upload: Iterable[Part] | None) -> _http.Response:
         head = f"{method} {self._prefix}{path} HTTP/1.1\r\n{self._headers}"
         for piece in _http.request(head, body, upload):
             try:
-                connection.sendall(piece)
+                channel.sendall(piece)
             except OSError:
                 break  # a server that refuses a body does not read it, but says why
-        response = _http.Response(connection)
+        response = _http.Response(channel)
         try:
             response.begin()
         except _BROKEN as cause:

@@ -5,14 +5,17 @@ one as an e-mail, which together take as long as all the rest of a call.
 """
 
 import http.client
+import io
 import os
 import secrets
 import socket
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, cast
 from urllib.parse import SplitResult, quote
 
 _CONNECT_SECONDS = 30
+_PATIENCE = 7.0  # the seconds of silence after which a server is asked whether it is still there
 _LONGEST_LINE, _MOST_HEADERS = 65536, 100
 
 
@@ -24,17 +27,70 @@ class Part(NamedTuple):
     content: Iterable[bytes]
 
 
-def connect(address: SplitResult) -> socket.socket:
+def _connection(address: SplitResult, timeout: float) -> http.client.HTTPConnection:
     kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
-    connection = kind(address.netloc, timeout=_CONNECT_SECONDS)
+    return kind(address.netloc, timeout=timeout)
+
+
+def connect(address: SplitResult) -> socket.socket:
+    connection = _connection(address, _CONNECT_SECONDS)
     try:
         connection.connect()
     except BaseException:
         connection.close()
         raise
     opened: socket.socket = connection.sock
-    opened.settimeout(None)  # work may take any time
+    opened.settimeout(_PATIENCE)
     return opened
+
+
+class SilenceError(Exception):
+    """The server answers nothing, as one that is paused or cut off: its connections stay open."""
+
+
+def probe(address: SplitResult, path: str) -> None:
+    """Raises SilenceError if a server neither answers a GET nor refuses it."""
+    connection = _connection(address, 2 * _PATIENCE)
+    try:
+        connection.request("GET", path)
+        connection.getresponse().close()
+    except TimeoutError as cause:
+        raise SilenceError from cause
+    except (OSError, http.client.HTTPException):
+        pass
+    finally:
+        connection.close()
+
+
+class Channel(io.RawIOBase):
+    """A connection during one exchange. Work may take any time, so at each silence it calls a function, and then waits on."""
+
+    def __init__(self, connection: socket.socket, at_silence: Callable[[], None]) -> None:
+        self._connection, self._at_silence = connection, at_silence
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        return self._await(self._connection.recv_into, buffer)
+
+    def sendall(self, piece: bytes) -> None:
+        rest = memoryview(piece)
+        while rest:
+            rest = rest[self._await(self._connection.send, rest) :]
+
+    def makefile(self, _mode: str) -> io.BufferedReader:
+        return io.BufferedReader(self)
+
+    def _await(self, transfer: Callable[[memoryview], int], buffer: memoryview) -> int:
+        while True:
+            start = time.monotonic()
+            try:
+                return transfer(buffer)
+            except TimeoutError:
+                if time.monotonic() - start < 0.99 * _PATIENCE:
+                    raise  # it is that of the caller's own alarm
+            self._at_silence()
 
 
 def request(head: str, body: bytes, upload: Iterable[Part] | None) -> Iterator[bytes]:
@@ -60,6 +116,9 @@ def _multipart(boundary: str, body: bytes, upload: Iterable[Part]) -> Iterator[b
 
 class Response(http.client.HTTPResponse):
     """A response that keeps of its headers only the type and the framing of its body."""
+
+    def __init__(self, channel: Channel) -> None:
+        super().__init__(cast(socket.socket, channel))  # of which it needs only makefile
 
     def begin(self) -> None:
         first = self.fp.readline(_LONGEST_LINE).decode("latin-1").strip()

@@ -3,6 +3,7 @@
 import http.server
 import io
 import pickle
+import socket
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from support import TOKEN, serving
 
 import simdb
-from simdb import Database
+from simdb import Database, _http
 
 
 @pytest.mark.parametrize(
@@ -108,6 +109,39 @@ def test_an_answer_without_its_end(kind: str, body: bytes) -> None:
         threading.Thread(target=server.handle_request).start()
         with pytest.raises(simdb.UnreachableError):
             simdb.open(f"http://127.0.0.1:{server.server_port}").ids()
+
+
+def test_a_server_that_has_stopped_is_left(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(_http, "_PATIENCE", 0.02)
+    with socket.create_server(("127.0.0.1", 0)) as paused:
+        db = simdb.open(f"http://127.0.0.1:{paused.getsockname()[1]}")
+        with pytest.raises(simdb.UnreachableError, match="has stopped answering"):
+            db.stats()
+        with pytest.raises(simdb.UnreachableError, match="has stopped answering"):
+            db.delete("x" * (32 << 20))  # more than a connection holds
+
+
+def test_a_server_that_is_only_busy_is_waited_for(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(_http, "_PATIENCE", 0.5)
+    probed = threading.Event()
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            self.wfile.write(b"HTTP/1.0 503 Service Unavailable\r\n\r\n")
+            probed.set()
+
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.wfile.write(b'HTTP/1.0 200 OK\r\nContent-Type: application/x-ndjson\r\n\r\n{"name":')
+            if probed.wait(60):
+                self.wfile.write(b'"a"}\n{"end":true}\n')
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            assert simdb.open(f"http://127.0.0.1:{server.server_port}").ids() == ["a"]
+        finally:
+            server.shutdown()
 
 
 @pytest.mark.parametrize(
