@@ -58,7 +58,7 @@ func (statsCommand) Run(j *job) error {
 			described += "; searches rank by it, in --mode fast"
 		}
 		if model.Unembedded {
-			described += "; " + unembeddedText
+			described += "; " + j.unembeddedText()
 		}
 	}
 	cells := []table.Cell{

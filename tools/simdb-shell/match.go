@@ -178,6 +178,7 @@ func (c matchCommand) conclude(j *job, out *table.Writer, patterns []simdb.Patte
 	switch {
 	case len(late) > 0 && c.Partial:
 		j.notef("incomplete: a shard was lacking or time ran out, and more graphs may match")
+		j.mentionLacking()
 	case len(late) > 0 && len(late) == len(tallies):
 		j.notef("incomplete: time ran out after %v, and more graphs may match", c.Timeout)
 	case len(late) > 0:

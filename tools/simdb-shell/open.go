@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"example.com/simdb"
@@ -49,7 +50,7 @@ func (j *job) open(a access) (_ simdb.Searcher, err error) {
 	return j.db, err
 }
 
-// openFolder is [simdb.Open], with advice for those who want a server, or have an old database.
+// openFolder is [simdb.Open], with advice for those who want a server, or have an old database or a cluster's backup.
 func (j *job) openFolder(path string, o *simdb.Options) (*simdb.DB, error) {
 	if _, absent := os.Stat(path); absent != nil && isAddress(path) {
 		return nil, usagef("there is no folder %s: did you mean http://%[1]s? Write ./%[1]s for a folder", path)
@@ -57,10 +58,18 @@ func (j *job) openFolder(path string, o *simdb.Options) (*simdb.DB, error) {
 	db, err := simdb.Open(path, o)
 	if errors.Is(err, simdb.ErrLocked) {
 		err = fmt.Errorf("%w, or if it is a server, use its URL in place of the folder", err)
+	} else if errors.Is(err, simdb.ErrNotDatabase) && isBackupOfCluster(path) {
+		err = fmt.Errorf("open %s: %w, but the backup of a cluster: open one shard, such as %s, or restore it all with `simdb-node import URL %[1]s`",
+			path, simdb.ErrNotDatabase, filepath.Join(path, "shard-0"))
 	} else if err == nil && store.IsOutdated(path) {
 		j.mentionUpgrade(db, path)
 	}
 	return db, err
+}
+
+func isBackupOfCluster(path string) bool {
+	_, err := os.Stat(filepath.Join(path, "catalogue", "SHARDS"))
+	return err == nil
 }
 
 // slowUnlessUpgraded is the number of graphs from which a user notices that a reader

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/simdb"
@@ -38,6 +39,22 @@ func (shards replicas) cells() (cells []table.Cell) {
 		}
 	}
 	return append([]table.Cell{table.Int("shards", len(shards)-1), table.Int("lag", lag), table.Rows("replicas", rows)}, cells...) // the catalogue is none
+}
+
+// mentionLacking names the shards that cannot serve, after an incomplete answer to --partial.
+func (j *job) mentionLacking() {
+	if j.server == nil {
+		return
+	}
+	serves := func(r simdb.ReplicaStats) bool { return r.State == "serving" || r.State == "read-only" }
+	for row := range j.server.Do(j.ctx, simdb.Request{Stats: true}) { // whose first row needs no shard to answer
+		for _, shard := range replicas(nil).with(row.Replicas) {
+			if shard[0].Shard != "catalogue" && !slices.ContainsFunc(shard, serves) {
+				j.notef("%s cannot serve: %s", shard[0].Shard, describeReplicas(shard))
+			}
+		}
+		return
+	}
 }
 
 func describeReplicas(shard []simdb.ReplicaStats) string {

@@ -100,7 +100,7 @@ func (c searchCommand) Run(j *job) error {
 	if err != nil {
 		return err
 	}
-	out, done := j.table(), 0
+	out, done, incomplete := j.table(), 0, false
 	defer out.Flush()
 	var kept []simdb.Row
 	for row, err := range db.search(all, options) {
@@ -122,6 +122,7 @@ func (c searchCommand) Run(j *job) error {
 				j.mentionBuiltin(db, row.Result)
 			}
 			grid.addHits(row.Result)
+			incomplete = incomplete || row.Result.Incomplete
 			if c.HTML != "" || c.Export != "" {
 				kept = append(kept, row)
 			}
@@ -132,6 +133,9 @@ func (c searchCommand) Run(j *job) error {
 	}
 	if err := cmp.Or(out.Flush(), source.err, j.ctx.Err()); err != nil {
 		return err
+	}
+	if incomplete && c.Partial {
+		j.mentionLacking()
 	}
 	if done == 0 && source.rejections == 0 {
 		return fmt.Errorf("%s holds no query", cmp.Or(valueOf(c.File), valueOf(c.IDs)))

@@ -168,7 +168,7 @@ func (c trainCommand) Run(j *job) error {
 	}
 	err = printTraining(j, &r, time.Since(start))
 	if r.Unembedded {
-		j.notef("the budget was too short for so much data: %s", unembeddedText)
+		j.notef("the budget was too short for so much data: %s", j.unembeddedText())
 	}
 	if hadBuiltin {
 		j.notef("the new model has replaced the built-in one, which `model builtin` brings back")

@@ -16,7 +16,13 @@ var unjudgedReasons = map[string]string{
 	"error":  "that failed",
 }
 
-const unembeddedText = "the graphs are not embedded, so --mode fast is slower until `check --rebuild`"
+func (j *job) unembeddedText() string {
+	const text = "the graphs are not embedded, so --mode fast is slower until `check --rebuild`"
+	if isURL(j.path) {
+		return text + "; a cluster embeds them by itself"
+	}
+	return text
+}
 
 // verdictText says whether a new model helps the default search.
 func verdictText(r *simdb.TrainReport) string {
