@@ -31,7 +31,7 @@ type runCommand struct {
 	Replicas  int      `placeholder:"R" help:"The copies of each shard, fixed likewise; 3 by default."`
 	Name      string   `placeholder:"NAME" help:"By default its --cluster address, or with --nats a random one. A node that lost its disk takes its old place under its old name."`
 	TLSCA     string   `name:"tls-ca" placeholder:"FILE" help:"Use TLS between nodes too, and trust the certificates of this authority."`
-	Cache     uint32   `placeholder:"MIB" help:"The cache of each replica's indexes; 72 by default."`
+	Cache     uint32   `placeholder:"MIB" help:"The cache of each replica's indexes; 72 by default, 288 with a model."`
 
 	serving.Flags
 }
