@@ -308,7 +308,11 @@ func sideBySide[T any](items []T, do func(i int, item T) error) []error {
 	errs := make([]error, len(items))
 	var wg sync.WaitGroup
 	for i, item := range items {
-		wg.Go(func() { errs[i] = do(i, item) })
+		if i < len(items)-1 {
+			wg.Go(func() { errs[i] = do(i, item) })
+		} else {
+			errs[i] = do(i, item)
+		}
 	}
 	wg.Wait()
 	return errs

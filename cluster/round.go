@@ -87,8 +87,9 @@ func (v *leadersView) askNode(ctx context.Context, o simdb.SearchOptions, demand
 
 // answerRound is the other end of [leadersView.askNode]. It is given the replica of the first shard.
 func (n *Node) answerRound(ctx context.Context, first *replica.Replica, r *round, search *simdb.SearchRequest, send sender) error {
+	const perCore = 4 // shards, since fewer do not repay a cold core
 	answers := make([][]simdb.Row, len(r.Demands))
-	err := parallel.For(ctx, len(r.Demands), func(_, i int) (err error) {
+	err := parallel.ForWorkers(ctx, min(parallel.Workers(), (len(r.Demands)+perCore-1)/perCore), len(r.Demands), func(_, i int) (err error) {
 		if d := &r.Demands[i]; i == 0 {
 			answers[i], err = n.supply(ctx, first, r.Model, d, search)
 		} else if local := n.atFloor(d.Shard, d.Floor); local != nil {

@@ -40,14 +40,19 @@ func (v *view) searchAll(ctx context.Context, r *simdb.SearchRequest, stored map
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for a := range parallel.MapWorkers(parallel.Workers()*max(len(v.peers.known()), 1), slices.Values(r.Queries), func(q graph.Record) answer {
+	one := func(q graph.Record) answer {
 		s := search{view: v, query: q, options: r.Options, start: time.Now()}
 		if q.Graph == nil {
 			s.query, s.options.Exclude = stored[q.ID], append(slices.Clip(r.Options.Exclude), q.ID)
 		}
 		result, err := s.run(ctx)
 		return answer{result, err}
-	}) {
+	}
+	answers := parallel.MapWorkers(parallel.Workers()*max(len(v.peers.known()), 1), slices.Values(r.Queries), one)
+	if len(r.Queries) == 1 { // for which other goroutines would only add delay
+		answers = func(yield func(answer) bool) { yield(one(r.Queries[0])) }
+	}
+	for a := range answers {
 		if a.err == nil {
 			a.err = send(simdb.Row{Result: a.result})
 		}

@@ -7,3 +7,6 @@ import "unsafe"
 func Prefetch[T ~byte | ~uint32](s []T) {
 	prefetch(unsafe.Pointer(unsafe.SliceData(s)), min(len(s)*int(unsafe.Sizeof(T(0))), 1024))
 }
+
+// PrefetchText is [Prefetch] for a string.
+func PrefetchText(s string) { Prefetch(unsafe.Slice(unsafe.StringData(s), len(s))) }

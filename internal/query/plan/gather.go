@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"example.com/simdb/graph"
@@ -104,7 +105,9 @@ func (g *gatherer) round(ctx context.Context, whole Demand) ([][]scan.Near, erro
 		}
 		deeper := math.Pow(g.fraction(shard), -nearestPower)
 		for i, part := range parts[:min(len(parts), len(lists))] {
-			lists[i] = slices.Grow(lists[i], len(part)*(len(supplies)-shard))
+			if lists[i] == nil { // the other shards have about as many
+				lists[i] = make([]scan.Near, 0, len(part)*len(supplies))
+			}
 			for at := range part {
 				row := &part[at]
 				row.Serial = row.Serial*uint64(len(supplies)) + uint64(shard)
@@ -116,6 +119,20 @@ func (g *gatherer) round(ctx context.Context, whole Demand) ([][]scan.Near, erro
 		lists[i] = nearestFirst(lists[i])
 	}
 	return lists, nil
+}
+
+// nearestFirst returns some rows in that order, and ties as they came. The result is not nil.
+func nearestFirst(rows []scan.Near) []scan.Near {
+	keys, placeBits := make([]uint64, len(rows)), bits.Len(uint(len(rows)))
+	for place, row := range rows {
+		keys[place] = min(uint64(row.Distance), math.MaxUint64>>placeBits)<<placeBits | uint64(place)
+	}
+	slices.Sort(keys)
+	sorted := make([]scan.Near, len(rows))
+	for i, key := range keys {
+		sorted[i] = rows[key&(1<<placeBits-1)]
+	}
+	return sorted
 }
 
 // A mergedCursor hands out the nearest rows of all the shards.

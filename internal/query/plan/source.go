@@ -57,25 +57,6 @@ func lowestBounds(ctx context.Context, x *scan.Index, p *scan.Probe, reach, n in
 		}
 		return nil
 	})
-	return nearestFirst(rows)[:min(len(rows), n)], err
-}
-
-// nearestFirst returns some rows in that order, and ties as they came. The result is not nil.
-func nearestFirst(rows []scan.Near) []scan.Near {
-	type key struct{ distance, place int }
-	keys := make([]key, len(rows))
-	for i, row := range rows {
-		keys[i] = key{row.Distance, i}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.distance != b.distance {
-			return a.distance - b.distance
-		}
-		return a.place - b.place
-	})
-	sorted := make([]scan.Near, len(rows))
-	for i, k := range keys {
-		sorted[i] = rows[k.place]
-	}
-	return sorted
+	slices.SortStableFunc(rows, func(a, b scan.Near) int { return a.Distance - b.Distance })
+	return rows[:min(len(rows), n)], err
 }

@@ -46,23 +46,14 @@ func (e *Engine) Supply(ctx context.Context, g *graph.Graph, selection scan.Sele
 		s.skip[serial] = true
 	}
 	var supply []byte
-	for i, sc := range d.Scans {
+	for _, sc := range d.Scans {
 		list, err := s.scan(ctx, sc)
 		if err != nil {
 			return nil, err
 		}
 		supply = binary.AppendUvarint(supply, uint64(len(list)))
-		for at, near := range list {
-			row := supplied{scan.Copy{Bound: s.probe.Bound(near.Candidate)}, near.Distance, near.Depth}
-			if row.Row, err = e.Index.Row(near.Candidate); err == nil && d.Embeddings {
-				row.Embedding, err = e.Index.Embedding(near.Candidate)
-			}
-			if err != nil {
-				return nil, err
-			} else if i == 0 && at == 0 { // the others are of much the same size
-				supply = slices.Grow(supply, len(list)*len(d.Scans)*(len(row.ID)+len(row.Packed)+len(row.Embedding)+16))
-			}
-			supply = row.append(supply)
+		if supply, err = s.appendRows(supply, list, d.Embeddings); err != nil {
+			return nil, err
 		}
 	}
 	return supply, ctx.Err()
@@ -104,6 +95,38 @@ func (s *supplier) scan(ctx context.Context, sc Scan) (list []scan.Near, err err
 	return cursor.Take(sc.Rows, sc.Depth)
 }
 
+// appendRows takes a few at a time, so that it waits for their memory together.
+func (s *supplier) appendRows(supply []byte, list []scan.Near, embeddings bool) (_ []byte, err error) {
+	var room [32]supplied
+	left := len(list)
+	for batch := range slices.Chunk(list, len(room)) {
+		rows, size := room[:len(batch)], 0
+		for i, near := range batch {
+			row := &rows[i]
+			if row.Row, err = s.Index.Row(near.Candidate); err == nil && embeddings {
+				row.Embedding, err = s.Index.Embedding(near.Candidate)
+			}
+			if err != nil {
+				return nil, err
+			}
+			vec.PrefetchText(row.ID)
+			vec.PrefetchText(row.Packed)
+			size += len(row.ID) + len(row.Packed) + len(row.Embedding) + 16
+		}
+		for i, near := range batch {
+			rows[i].Bound, rows[i].distance, rows[i].depth = s.probe.Bound(near.Candidate), near.Distance, near.Depth
+		}
+		if cap(supply)-len(supply) < size { // the rest are of much the same size
+			supply = slices.Grow(supply, size*left/len(batch))
+		}
+		for i := range rows {
+			supply = rows[i].append(supply)
+		}
+		left -= len(batch)
+	}
+	return supply, nil
+}
+
 // A supplied row has the distance and the depth at which its scan found it.
 type supplied struct {
 	scan.Copy
@@ -121,7 +144,12 @@ func (s *supplied) append(b []byte) []byte {
 // readSupply returns the rows of each scan.
 func readSupply(supply []byte) (lists [][]supplied, _ error) {
 	r, whole := wire.NewReader(supply), string(supply)
-	number := func() int { return int(r.UpTo(math.MaxInt)) }
+	number := func() int {
+		if n, ok := r.Small(); ok {
+			return int(n)
+		}
+		return int(r.UpTo(math.MaxInt))
+	}
 	text := func(n int) string {
 		n = len(r.Bytes(n))
 		return whole[len(whole)-r.Len()-n:][:n]

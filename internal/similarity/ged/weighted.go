@@ -1,6 +1,8 @@
 package ged
 
 import (
+	"reflect"
+
 	"slices"
 
 	"example.com/simdb/graph"
@@ -12,6 +14,9 @@ import (
 // New returns the edit distance under some costs, for a collection of directed or
 // of undirected graphs. It fails if the costs are not valid.
 func New(costs cost.Table, directed bool) (measure.Measure, error) {
+	if !directed && reflect.ValueOf(costs).IsZero() { // as in most calls, which need no model
+		return Unit{}, nil
+	}
 	model, err := costs.Model()
 	switch {
 	case err != nil:
