@@ -2,7 +2,6 @@ package ged
 
 import (
 	"reflect"
-
 	"slices"
 
 	"example.com/simdb/graph"
