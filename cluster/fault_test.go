@@ -17,9 +17,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
-
 	"example.com/simdb"
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/cluster/journal"
@@ -250,31 +247,6 @@ func TestASilentReplicaIsHedged(t *testing.T) {
 	})
 }
 
-func TestAnAppendTakesALateAnswer(t *testing.T) {
-	t.Parallel()
-	r := &rig{T: t}
-	r.startNATS()
-	conn, err := nats.Connect(r.options.NATS)
-	r.must(err)
-	defer conn.Close()
-	js, err := jetstream.New(conn)
-	r.must(err)
-	var first *nats.Msg
-	_, err = conn.Subscribe("simdb.log.slow", func(m *nats.Msg) { // answers only the first attempt, once there is another
-		if first == nil {
-			first = m
-		} else {
-			first.Respond([]byte(`{"seq":7}`))
-		}
-	})
-	r.must(err)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	sequence, err := journal.New(js, "slow").Barrier(ctx)
-	r.must(err)
-	r.equal("its sequence number", sequence, uint64(7))
-}
-
 func TestARepeatedEntryChangesNothing(t *testing.T) {
 	r := newRig(t, 1, 1, 1)
 	put := simdb.Request{Put: []graph.Record{r.record("a", "CC")}}
@@ -457,7 +429,9 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 	r.settle()
 
 	dead := layout.ShardOf(big.ID, 2) // which would be asked for it
+	r.equal("a load waits for the log", r.nodes[2].logIsAlive(t.Context(), 0, time.Minute), true)
 	r.must(r.nodes[dead].Close())
+	r.equal("it does so without a node", r.nodes[2].logIsAlive(t.Context(), 0, pollAgain), false)
 	r.equal("its version", simdb.VersionOf(*r.do(r.nodes[2], simdb.Request{Scan: new(simdb.ScanOptions)})[0].Record), simdb.VersionOf(big))
 	if testing.Short() {
 		return

@@ -109,6 +109,7 @@ type Node struct {
 	peers  peers
 	nearby atomic.Int32                    // the quick calls that its own replicas are answering in place
 	schema atomic.Pointer[graphio.Options] // once it is fixed and known
+	layout atomic.Pointer[layout.Layout]   // the last that the steward has read
 
 	// These do not change once joined is closed.
 	shards  int

@@ -25,6 +25,7 @@ func (n *Node) steward(l *layout.Layout) {
 		ctx, cancel := context.WithTimeout(n.life, time.Second)
 		l, _ = n.layouts.Get(ctx, l) // the last one serves until JetStream is back
 		cancel()
+		n.layout.Store(l)
 		c, trim := n.takeCensus(n.life), time.Since(lastTrim) >= n.timing.trim
 		if trim {
 			lastTrim = time.Now()

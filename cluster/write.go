@@ -41,14 +41,47 @@ func (n *Node) inDoubt(group int, why error) error {
 // append returns the call that asks a replica for the receipt of an entry.
 func (n *Node) append(ctx context.Context, group int, e *replica.Entry) (call, error) {
 	e.After = n.peers.known().roll(group).Furthest().Position
-	limited, cancel := context.WithTimeout(ctx, n.timing.write)
+	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if e.Load == nil {
+		defer time.AfterFunc(n.timing.write, cancel).Stop()
+	} else {
+		go func() { n.bearWithLog(limited, group); cancel() }()
+	}
 	id := journal.NewID()
 	sequence, err := n.logs[group].Append(limited, id, replica.Encode(e))
 	if err != nil && err != journal.ErrTooLarge {
 		err = cmp.Or(ctx.Err(), n.inDoubt(group, err))
 	}
 	return call{Group: group, Floor: sequence, Receipt: &id}, err
+}
+
+// bearWithLog returns when a load should give up on an append. A load can itself keep a log busy for
+// longer than other writes wait. So it waits up to ten times as long, while the log is only slow.
+func (n *Node) bearWithLog(ctx context.Context, group int) {
+	ctx, cancel := context.WithTimeout(ctx, 10*n.timing.write)
+	defer cancel()
+	for half := n.timing.write / 2; sleep(ctx, half) && n.logIsAlive(ctx, group, half); {
+	}
+}
+
+// logIsAlive reports whether all the servers that may hold a group's log are heard of within some time.
+func (n *Node) logIsAlive(ctx context.Context, group int, within time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, within)
+	defer cancel()
+	if l := n.layout.Load(); l != nil && n.broker != nil { // the nodes answer also while the log elects a leader
+		p := n.startPoll()
+		defer p.stop()
+		for !p.census.hasAll(l.Nodes) && p.next(ctx, nil) {
+		}
+		return p.census.hasAll(l.Nodes)
+	}
+	for ; ctx.Err() == nil; sleep(ctx, pollAgain) {
+		if extent, err := n.logs[group].Extent(ctx); err == nil && extent.Absent == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *Node) askReceipt(ctx context.Context, peer *status, c call) (receipt *replica.Receipt, err error) {

@@ -5,9 +5,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -86,14 +84,8 @@ func (c *comparison) loadInto(ctx context.Context, s subject) (time.Duration, er
 			return 0, err
 		}
 	}
-	return s.cpu(func() (err error) {
-		for range 3 { // a busy machine may starve a log; then all the tries count
-			_, err = ask(ctx, s, simdb.Request{Load: &simdb.LoadRequest{Name: "molecules.smi"}, Upload: bytes.NewReader(c.molecules)})
-			if !errors.Is(err, simdb.ErrUnavailable) {
-				break
-			}
-			log.Print("the load broke off: ", err)
-		}
+	return s.cpu(func() error {
+		_, err := ask(ctx, s, simdb.Request{Load: &simdb.LoadRequest{Name: "molecules.smi"}, Upload: bytes.NewReader(c.molecules)})
 		return err
 	})
 }

@@ -43,6 +43,7 @@ const (
 	mostPieces = 1000 // that JetStream commits at once
 
 	attemptTime = time.Second
+	largeEntry  = 64 << 10 // bytes
 )
 
 var (
@@ -193,6 +194,9 @@ func pieceOf(sequence uint64, data []byte) Piece {
 
 // Append returns the sequence number of an entry's last piece, once most copies of the log have it
 // on disk. It tries until ctx ends, so the entry may be there several times, and also if it fails.
+//
+// Copies of a large entry would make a slow log slower. So while an attempt is unanswered, the next
+// waits for an empty entry to get through. The log answers in order, so the first is then lost.
 func (l *Log) Append(ctx context.Context, id ID, entry []byte) (uint64, error) {
 	const room = 1024 // for headers
 	pieces := slices.Collect(slices.Chunk(entry, max(int(l.js.Conn().MaxPayload())-room, room)))
@@ -214,11 +218,18 @@ func (l *Log) Append(ctx context.Context, id ID, entry []byte) (uint64, error) {
 		select {
 		case <-again.C: // an earlier attempt goes on, since its log may only be slow
 			again.Reset(patience + patience*time.Duration(running)/10)
+			probe := running > 0 && len(entry) >= largeEntry
 			running++
 			go func() {
-				sequence, err := l.publish(ctx, id, pieces)
+				var o outcome
+				if probe {
+					_, o.err = l.publish(ctx, NewID(), [][]byte{nil})
+				}
+				if o.err == nil {
+					o.sequence, o.err = l.publish(ctx, id, pieces)
+				}
 				select {
-				case outcomes <- outcome{sequence, err}:
+				case outcomes <- o:
 				case <-ctx.Done():
 				}
 			}()
