@@ -15,7 +15,6 @@ import (
 	"example.com/simdb/internal/base/parallel"
 	"example.com/simdb/internal/cluster/bus"
 	"example.com/simdb/internal/cluster/replica"
-	"example.com/simdb/internal/remote/wire"
 )
 
 // A sender takes the rows of an answer. Its error says that no more are wanted.
@@ -70,13 +69,15 @@ func (v *view) askNearby(ctx context.Context, c *call, r simdb.Request, send sen
 		return false, nil
 	} else if !c.light {
 		defer v.nearby.Add(-1)
-		if int(v.nearby.Add(1)) > max(parallel.Workers()/2, 1) {
+		if int(v.nearby.Add(1)) > mostNearby() {
 			return false, nil
 		}
 	}
 	err := v.dispatch(ctx, local, c, r, send)
 	return !replica.IsLocal(err), err
 }
+
+func mostNearby() int { return max(parallel.Workers()/2, 1) }
 
 // atFloor returns the node's replica of a group if that is ready and has reached a floor, and otherwise nil.
 func (n *Node) atFloor(group int, floor uint64) *replica.Replica {
@@ -172,7 +173,7 @@ type attempt struct {
 	node   string
 	start  time.Time
 	stream *bus.Stream
-	rows   *wire.RowDecoder
+	rows   *rowReader
 
 	row   simdb.Row // the last that was read, unless it has ended
 	ended bool
@@ -181,11 +182,11 @@ type attempt struct {
 
 func (n *Node) dial(ctx context.Context, peer *status, message []byte) *attempt {
 	stream := n.bus.Call(ctx, peer.Address, message)
-	return &attempt{node: peer.Node, start: time.Now(), stream: stream, rows: wire.NewRowDecoder(stream)}
+	return &attempt{node: peer.Node, start: time.Now(), stream: stream, rows: newRowReader(stream)}
 }
 
 func (a *attempt) advance() {
-	row, err := a.rows.Next()
+	row, err := a.rows.read()
 	switch a.row, a.ended = row.Row, err != nil || row.End || row.Error != nil; {
 	case err != nil:
 		a.err = fmt.Errorf("%w: %v", errBroken, cmp.Or(a.stream.Err(), err))

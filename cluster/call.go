@@ -15,7 +15,7 @@ import (
 	"example.com/simdb/internal/remote/wire"
 )
 
-// A call is what a coordinator asks of a replica. The answer is rows, as package wire has them.
+// A call is what a coordinator asks of a replica. The answer is rows, as a [rowWriter] has them.
 type call struct {
 	Group   int
 	Floor   uint64 // the position that the replica must first reach
@@ -44,26 +44,20 @@ func (c *call) encode(r simdb.Request) (_ []byte, err error) {
 
 // answerCall is the other end of [Node.dial].
 func (n *Node) answerCall(ctx context.Context, message []byte, answer io.Writer) {
-	var line []byte
-	write := func(row wire.Row) (err error) {
-		if line, err = wire.AppendRow(line[:0], &row, &wire.Show{Packed: true}); err == nil {
-			_, err = answer.Write(line)
-		}
-		return err
-	}
+	rows := rowWriter{answer: answer}
 	last := wire.Row{End: true}
 	err := n.call(ctx, func(ctx context.Context) error {
 		return n.serve(ctx, message, func(row simdb.Row) error {
 			if row.Progress != nil {
 				return ctx.Err()
 			}
-			return write(wire.Row{Row: row})
+			return rows.write(wire.Row{Row: row})
 		})
 	})
 	if err != nil {
 		last = wire.Row{Error: &wire.Error{Failure: *simdb.FailureOf(err)}}
 	}
-	_ = write(last) // without it, the caller knows that the answer broke off
+	_ = rows.write(last) // without it, the caller knows that the answer broke off
 }
 
 func (n *Node) serve(ctx context.Context, message []byte, send sender) error {

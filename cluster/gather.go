@@ -21,9 +21,9 @@ type lead struct {
 	Student bool // every replica has the embeddings of one model
 }
 
-// gather has one replica lead the search. Its shard depends on the query alone, which spreads the
-// solver's work. There is no result if the mode turns out not to be refined, or if the search meets
-// a shard that cannot serve or a write to one of its hits.
+// gather has one replica lead the search: one of the node's own if it has cores to spare, and otherwise
+// one that the query picks, which spreads the solver's work. There is no result if the mode turns
+// out not to be refined, or if the search meets a shard that cannot serve or a write to one of its hits.
 func (s *search) gather(ctx context.Context, o simdb.SearchOptions) (result *simdb.Result, _ error) {
 	sizes, _ := s.sizes()
 	able := slices.DeleteFunc(upTo(s.shards), func(shard int) bool { return sizes[shard] == 0 })
@@ -32,7 +32,13 @@ func (s *search) gather(ctx context.Context, o simdb.SearchOptions) (result *sim
 	}
 	packed, _ := s.query.Graph.MarshalBinary() // never fails
 	c := call{Lead: &lead{Floors: s.floors, Sizes: sizes, Student: s.embedded()}, quick: isQuick(o) && !plan.IsLarge(s.query.Graph)}
-	err := s.ask(ctx, able[xxh3.Hash(packed)%uint64(len(able))], c, searchOf(s.query.Graph, o), func(row simdb.Row) error { result = row.Result; return nil })
+	leader := able[xxh3.Hash(packed)%uint64(len(able))]
+	if c.quick && int(s.nearby.Load()) < mostNearby() {
+		if i := slices.IndexFunc(able, func(shard int) bool { return s.atFloor(shard, s.floors[shard]) != nil }); i >= 0 {
+			leader = able[i]
+		}
+	}
+	err := s.ask(ctx, leader, c, searchOf(s.query.Graph, o), func(row simdb.Row) error { result = row.Result; return nil })
 	if errors.Is(err, simdb.ErrUnavailable) {
 		return nil, nil
 	}

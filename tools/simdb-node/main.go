@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -43,6 +44,7 @@ type process struct {
 }
 
 func main() {
+	runtime.MemProfileRate = 0 // NATS links the profiler, whose samples nothing here reads
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so a second signal ends it at once
 	os.Exit((&process{ctx, os.Stdin, os.Stdout, os.Stderr}).run(os.Args[1:]))

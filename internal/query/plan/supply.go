@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"unsafe"
 
 	"example.com/simdb/graph"
 	"example.com/simdb/internal/base/vec"
@@ -141,9 +142,9 @@ func (s *supplied) append(b []byte) []byte {
 	return append(append(append(b, s.ID...), s.Packed...), s.Embedding...)
 }
 
-// readSupply returns the rows of each scan.
+// readSupply returns the rows of each scan. They share the memory of the supply, which must not change.
 func readSupply(supply []byte) (lists [][]supplied, _ error) {
-	r, whole := wire.NewReader(supply), string(supply)
+	r, whole := wire.NewReader(supply), unsafe.String(unsafe.SliceData(supply), len(supply))
 	number := func() int {
 		if n, ok := r.Small(); ok {
 			return int(n)
