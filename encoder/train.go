@@ -161,7 +161,7 @@ func (d Dataset) labels() ([]training.Label, error) {
 		return nil, fmt.Errorf("a model learns one kind of graph, but one is %v and another %v", first, shape.Of(used[i]))
 	}
 	if len(labels) < minPairs {
-		return nil, fmt.Errorf("%w: it takes at least %d, and has %d", ErrTooFewPairs, minPairs, len(labels))
+		return nil, fmt.Errorf("%w: there are %d, and it takes at least %d", ErrTooFewPairs, len(labels), minPairs)
 	}
 	return labels, nil
 }
