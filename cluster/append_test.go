@@ -64,7 +64,8 @@ func TestALargeEntryIsSentAgainOnlyOnceTheLogAnswers(t *testing.T) {
 func TestALoadWaitsForALogThatIsOnlySlow(t *testing.T) {
 	const patience = time.Second
 	ctx, r, js, log := newSlowLog(t, func(m *nats.Msg) { time.AfterFunc(2*patience, func() { acknowledge(m) }) })
-	n, batch := &Node{timing: timing{write: patience}, shards: 1, logs: []*journal.Log{log}}, &replica.Entry{Load: new(replica.Load)}
+	n := &Node{timing: timing{write: patience}, shards: 1, logs: []*journal.Log{log}, loading: make(chan struct{}, 1)}
+	batch := &replica.Entry{Load: new(replica.Load)}
 	if _, err := n.append(ctx, 0, batch); !errors.Is(err, simdb.ErrUnavailable) {
 		t.Errorf("with no leader, a load got %v", err)
 	}

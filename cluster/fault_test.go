@@ -429,9 +429,12 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 	r.settle()
 
 	dead := layout.ShardOf(big.ID, 2) // which would be asked for it
-	r.equal("a load waits for the log", r.nodes[2].logIsAlive(t.Context(), 0, time.Minute), true)
+	before := time.Now()
+	r.eventually("all the log's servers are heard of", func() bool { return r.nodes[2].logSeenWhole(t.Context(), 0).After(before) })
 	r.must(r.nodes[dead].Close())
-	r.equal("it does so without a node", r.nodes[2].logIsAlive(t.Context(), 0, pollAgain), false)
+	r.eventually("one is missed", func() bool { // for longer than any census takes
+		return time.Since(r.nodes[2].logSeenWhole(t.Context(), 0)) > 2*testTiming.census
+	})
 	r.equal("its version", simdb.VersionOf(*r.do(r.nodes[2], simdb.Request{Scan: new(simdb.ScanOptions)})[0].Record), simdb.VersionOf(big))
 	if testing.Short() {
 		return

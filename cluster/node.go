@@ -111,6 +111,8 @@ type Node struct {
 	schema atomic.Pointer[graphio.Options] // once it is fixed and known
 	layout atomic.Pointer[layout.Layout]   // the last that the steward has read
 
+	loading chan struct{} // has an item for each batch of a load that is being appended
+
 	// These do not change once joined is closed.
 	shards  int
 	logs    []*journal.Log // by group
@@ -141,6 +143,7 @@ func start(o Options, t timing) (*Node, error) {
 	n := &Node{
 		options: o, timing: t, log: cmp.Or(o.Logger, slog.New(slog.DiscardHandler)), folder: folder, name: folder.Name,
 		joined: make(chan struct{}), ready: make(chan struct{}), keepers: make(map[int]*keeper),
+		peers: peers{heardAt: make(map[string]time.Time)}, loading: make(chan struct{}, mostLoading),
 	}
 	n.life, n.end = context.WithCancelCause(context.Background())
 	n.close = sync.OnceValue(n.stop)

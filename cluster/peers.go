@@ -65,8 +65,9 @@ type peers struct {
 	mu       sync.Mutex
 	latest   census // is replaced, and never changed
 	polls    map[uint64]chan *status
-	number   uint64    // of the last poll
-	stranger time.Time // when a node with another token last answered
+	number   uint64               // of the last poll
+	stranger time.Time            // when a node with another token last answered
+	heardAt  map[string]time.Time // when each node last did
 }
 
 // known returns the last status of each node that has not been silent since. It guides choices,
@@ -84,6 +85,19 @@ func (p *peers) change(body func(census)) {
 	maps.Copy(next, p.latest)
 	body(next)
 	p.latest = next
+}
+
+// allHeardSince returns the earliest of the times at which some nodes last answered a poll, however late.
+func (p *peers) allHeardSince(nodes []string) time.Time {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	since := time.Now()
+	for _, node := range nodes {
+		if at := p.heardAt[node]; at.Before(since) {
+			since = at
+		}
+	}
+	return since
 }
 
 // forget keeps calls from a node until it answers a poll.
@@ -126,7 +140,7 @@ func (n *Node) heard(poll uint64, data []byte) {
 		}
 	}
 	n.peers.change(func(c census) {
-		c[s.Node] = s
+		c[s.Node], n.peers.heardAt[s.Node] = s, time.Now()
 		select {
 		case n.peers.polls[poll] <- s:
 		default:

@@ -47,6 +47,12 @@ func (n *Node) append(ctx context.Context, group int, e *replica.Entry) (call, e
 		defer time.AfterFunc(n.timing.write, cancel).Stop()
 	} else {
 		go func() { n.bearWithLog(limited, group); cancel() }()
+		select {
+		case n.loading <- struct{}{}:
+			defer func() { <-n.loading }()
+		case <-limited.Done():
+			return call{}, cmp.Or(ctx.Err(), n.unavailable(group, errors.New("the logs do not take the batches before this one")))
+		}
 	}
 	id := journal.NewID()
 	sequence, err := n.logs[group].Append(limited, id, replica.Encode(e))
@@ -56,32 +62,32 @@ func (n *Node) append(ctx context.Context, group int, e *replica.Entry) (call, e
 	return call{Group: group, Floor: sequence, Receipt: &id}, err
 }
 
+// mostLoading limits the batches of loads that a node is appending. More would only queue in NATS,
+// ahead of its votes and of the nodes' polls.
+const mostLoading = 4
+
 // bearWithLog returns when a load should give up on an append. A load can itself keep a log busy for
 // longer than other writes wait. So it waits up to ten times as long, while the log is only slow.
 func (n *Node) bearWithLog(ctx context.Context, group int) {
 	ctx, cancel := context.WithTimeout(ctx, 10*n.timing.write)
 	defer cancel()
-	for half := n.timing.write / 2; sleep(ctx, half) && n.logIsAlive(ctx, group, half); {
+	for alive := time.Now(); sleep(ctx, n.timing.write/10); {
+		if seen := n.logSeenWhole(ctx, group); seen.After(alive) {
+			alive = seen
+		} else if time.Since(alive) >= n.timing.write {
+			return
+		}
 	}
 }
 
-// logIsAlive reports whether all the servers that may hold a group's log are heard of within some time.
-func (n *Node) logIsAlive(ctx context.Context, group int, within time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, within)
-	defer cancel()
+// logSeenWhole returns a time since which every server that may hold a group's log has been heard of, or zero.
+func (n *Node) logSeenWhole(ctx context.Context, group int) time.Time {
 	if l := n.layout.Load(); l != nil && n.broker != nil { // the nodes answer also while the log elects a leader
-		p := n.startPoll()
-		defer p.stop()
-		for !p.census.hasAll(l.Nodes) && p.next(ctx, nil) {
-		}
-		return p.census.hasAll(l.Nodes)
+		return n.peers.allHeardSince(l.Nodes)
+	} else if extent, err := n.logs[group].Extent(ctx); err == nil && extent.Absent == 0 {
+		return time.Now()
 	}
-	for ; ctx.Err() == nil; sleep(ctx, pollAgain) {
-		if extent, err := n.logs[group].Extent(ctx); err == nil && extent.Absent == 0 {
-			return true
-		}
-	}
-	return false
+	return time.Time{}
 }
 
 func (n *Node) askReceipt(ctx context.Context, peer *status, c call) (receipt *replica.Receipt, err error) {
