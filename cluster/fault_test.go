@@ -440,7 +440,17 @@ func TestThreeNodesWithTheirOwnNATS(t *testing.T) {
 		return
 	}
 
-	r.must(errors.Join(r.nodes[1-dead].Close(), r.nodes[2].Close())) // and so they forget its name
+	r.must(r.nodes[1-dead].Close())
+	appends, err := r.nodes[2].conn.SubscribeSync("simdb.log.>")
+	r.must(err)
+	if err := (&view{Node: r.nodes[2]}).findFloors(t.Context(), 5*pollAgain, []int{0}); !errors.Is(err, simdb.ErrUnavailable) {
+		t.Errorf("a read at a node that is cut off: got %v", err)
+	}
+	sent, _, err := appends.Pending()
+	r.must(err)
+	r.equal("the barriers that it sent", sent, 0)
+
+	r.must(r.nodes[2].Close()) // and so they forget the dead one's name
 	for _, i := range []int{1 - dead, 2, 3} {
 		r.start(i)
 	}

@@ -71,7 +71,7 @@ func (v *view) findFloors(parent context.Context, patience time.Duration, groups
 			v.floors[group] = floor
 			return true
 		}
-		if !asked[group] && len(readyIn(roll)) > 0 && (p.census.hasAll(expected) || time.Since(start) >= pollAgain) {
+		if !asked[group] && len(readyIn(roll)) > 0 && !v.isCutOff(p.census) && (p.census.hasAll(expected) || time.Since(start) >= pollAgain) {
 			asked[group] = true
 			barriers.Go(func() {
 				if floor, err := v.logs[group].Barrier(ctx); err == nil {
@@ -95,6 +95,14 @@ func (v *view) findFloors(parent context.Context, patience time.Duration, groups
 		return v.unavailable(groups[0], errNoReplica)
 	}
 	return nil
+}
+
+// isCutOff reports whether no other server of the logs has answered, so that no barrier can commit.
+// To try does harm: a log's leader keeps each attempt, and once it is back, NATS takes about two
+// seconds to undo each. Until then that log has a copy less.
+func (n *Node) isCutOff(c census) bool {
+	_, copies := n.founders()
+	return n.broker != nil && copies > 1 && len(c) == 1
 }
 
 // readyIn returns the nodes whose replicas are ready, in order.
