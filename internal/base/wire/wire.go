@@ -7,6 +7,11 @@ package wire
 
 import "encoding/binary"
 
+// AppendText appends a text after its length, as [Reader.Text] reads it.
+func AppendText[T string | []byte](b []byte, text T) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
+}
+
 // A Reader reads unsigned varints and runs of bytes. A copy reads on by itself.
 type Reader struct {
 	data   []byte

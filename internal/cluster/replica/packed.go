@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"example.com/simdb"
@@ -20,15 +19,11 @@ type Packed struct {
 // Pack takes a record that has a graph.
 func Pack(r graph.Record) Packed {
 	g, _ := r.Graph.MarshalBinary() // never fails
-	content := appendText(appendText(make([]byte, 0, len(g)+len(r.Source)+8), g), r.Source)
+	content := wire.AppendText(wire.AppendText(make([]byte, 0, len(g)+len(r.Source)+8), g), r.Source)
 	for name, value := range r.Props {
-		content = appendText(appendText(content, name), value)
+		content = wire.AppendText(wire.AppendText(content, name), value)
 	}
 	return Packed{ID: r.ID, Content: content}
-}
-
-func appendText[T string | []byte](b []byte, text T) []byte {
-	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
 }
 
 // PackAll packs each of some records.

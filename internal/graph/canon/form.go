@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/simdb/graph"
+	"example.com/simdb/internal/base/wire"
 )
 
 // A Form is the canonical form of a labelled graph, directed or not.
@@ -75,7 +76,7 @@ func newForm(ctx context.Context, g *graph.Graph, dim int, steps int64) (Form, e
 	for _, list := range names {
 		key = binary.AppendUvarint(key, uint64(len(list)))
 		for _, name := range list {
-			key = append(binary.AppendUvarint(key, uint64(len(name))), name...)
+			key = wire.AppendText(key, name)
 		}
 	}
 	key = binary.AppendUvarint(key, uint64(len(s.order)))

@@ -45,7 +45,7 @@ func (n Network) Encode() []byte {
 	default:
 		b = append(b, 0)
 		for _, id := range n.IDs {
-			b = appendText(b, id)
+			b = wire.AppendText(b, id)
 		}
 	}
 	b = binary.AppendUvarint(b, uint64(len(n.Edges)))
@@ -54,7 +54,7 @@ func (n Network) Encode() []byte {
 		if e.Directed {
 			v |= 1
 		}
-		b = appendText(binary.AppendUvarint(binary.AppendUvarint(b, uint64(e.U)), v), e.Label)
+		b = wire.AppendText(binary.AppendUvarint(binary.AppendUvarint(b, uint64(e.U)), v), e.Label)
 	}
 	if n.Folded {
 		b = append(b, 1)

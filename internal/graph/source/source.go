@@ -39,7 +39,6 @@
 package source
 
 import (
-	"encoding/binary"
 	"errors"
 
 	"example.com/simdb/internal/base/wire"
@@ -61,10 +60,6 @@ func IsMolecule(data []byte) bool {
 
 func zigzag(x int64) uint64   { return uint64(x<<1 ^ x>>63) }
 func unzigzag(x uint64) int64 { return int64(x>>1) ^ -int64(x&1) }
-
-func appendText(b []byte, text string) []byte {
-	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
-}
 
 func finish(r *wire.Reader) error {
 	if !r.Done() {
