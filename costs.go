@@ -85,6 +85,11 @@ func (s *state) hasComputedPairs() bool {
 // others, it returns their name instead. Both are empty if there is none, or a damaged one.
 func (s *state) modelFor(costs similarity.Costs) (_ *encoder.Model, otherCosts string) {
 	model, _ := s.model()
+	return modelIfFor(model, costs)
+}
+
+// modelIfFor returns a model, which may be nil, if it was trained for some costs, and otherwise the name of its own.
+func modelIfFor(model *encoder.Model, costs similarity.Costs) (_ *encoder.Model, otherCosts string) {
 	if model != nil && model.Costs() != costs.String() {
 		return nil, costsName(model.Costs())
 	}

@@ -83,16 +83,14 @@ func (d *DB) recall(ctx context.Context, o RecallOptions) (report *RecallReport,
 // complete checks o and gives it its defaults, for a model that may be nil.
 func (o *RecallOptions) complete(model *encoder.Model) (options learn.RecallOptions, err error) {
 	const negative = "the numbers of queries and of neighbours cannot be negative"
+	model, other := modelIfFor(model, o.Costs)
 	switch {
 	case o.K < 0:
 		return options, badOption("K", negative)
 	case o.Queries < 0:
 		return options, badOption("Queries", negative)
-	case model == nil || model.Costs() == o.Costs.String():
-	case slices.Contains(o.Modes, Fast):
-		return options, errOtherCosts(costsName(model.Costs()), o.Costs)
-	default:
-		model = nil
+	case other != "" && slices.Contains(o.Modes, Fast):
+		return options, errOtherCosts(other, o.Costs)
 	}
 	options = learn.RecallOptions{IDs: o.IDs, Queries: cmp.Or(o.Queries, 50), Seed: o.Seed, K: cmp.Or(o.K, 10), Progress: learnReporter(o.Progress)}
 	options.Settings, err = o.settings(model)

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simdb/internal/base/parallel"
-	"example.com/simdb/internal/base/vec"
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/simdb/internal/base/parallel"
+	"example.com/simdb/internal/base/vec"
 	"example.com/simdb/internal/encoder/network"
 	"example.com/simdb/internal/encoder/nn"
 	"example.com/simdb/similarity"

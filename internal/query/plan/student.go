@@ -62,8 +62,11 @@ func (r *ranker) embedding(row *scan.Scored) ([]byte, error) {
 }
 
 // probeOfEmbedding returns the probe that scans the embeddings of a binned student.
-func (r *ranker) probeOfEmbedding() *scan.Probe {
-	return r.probe.WithEmbedding((*[vec.SADWidth]byte)(r.query), r.parts().Student.Quantiser.Weights())
+func (r *ranker) probeOfEmbedding() *scan.Probe { return r.withEmbedding(r.probe, r.query) }
+
+// withEmbedding returns a probe that scans for an embedding of such a student.
+func (e *Engine) withEmbedding(p *scan.Probe, embedding []byte) *scan.Probe {
+	return p.WithEmbedding((*[vec.SADWidth]byte)(embedding), e.parts().Student.Quantiser.Weights())
 }
 
 // gap returns the distance of a row from that probe, in typical edits.

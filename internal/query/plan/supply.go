@@ -86,7 +86,7 @@ func (s *supplier) scan(ctx context.Context, sc Scan) (list []scan.Near, err err
 		if !s.ScansEmbeddings() || len(sc.Embedding) != vec.SADWidth {
 			return nil, ErrNoModel
 		}
-		p = *p.WithEmbedding((*[vec.SADWidth]byte)(sc.Embedding), s.parts().Student.Quantiser.Weights())
+		p = *s.withEmbedding(&p, sc.Embedding)
 	}
 	if len(s.skip) > 0 {
 		p.Accept = func(serial uint64) bool { return !s.skip[serial] && (s.probe.Accept == nil || s.probe.Accept(serial)) }
