@@ -25,7 +25,7 @@ type lead struct {
 // one that the query picks, which spreads the solver's work. There is no result if the mode turns
 // out not to be refined, or if the search meets a shard that cannot serve or a write to one of its hits.
 func (s *search) gather(ctx context.Context, o simdb.SearchOptions) (result *simdb.Result, _ error) {
-	sizes, _ := s.sizes()
+	sizes := s.sizes()
 	able := slices.DeleteFunc(upTo(s.shards), func(shard int) bool { return sizes[shard] == 0 })
 	if len(able) < 2 {
 		return nil, nil

@@ -46,7 +46,7 @@ func (n *Node) label(ctx context.Context, r simdb.LabelRequest, send sender) err
 	}); err != nil {
 		return err
 	}
-	sizes, _ := v.sizes()
+	sizes := v.sizes()
 	for before := -1; before < report.Total && report.Total < r.N && err == nil; {
 		before = report.Total
 		found := make([][]graph.Pair, n.shards)
@@ -148,11 +148,12 @@ func (n *Node) train(ctx context.Context, r simdb.Request, send sender) error {
 	if err := n.switchModel(ctx, model.Bytes(), heldOut); err != nil {
 		return err
 	}
-	limited, cancel := context.WithCancel(ctx)
+	limited := ctx
 	if budget > 0 {
+		var cancel context.CancelFunc
 		limited, cancel = context.WithDeadline(ctx, start.Add(budget+budget/5+2*time.Second))
+		defer cancel()
 	}
-	defer cancel()
 	err = n.awaitEmbeddings(limited, send)
 	if report.Train.Unembedded = err != nil; err != nil && (ctx.Err() != nil || limited.Err() == nil) {
 		return err

@@ -71,7 +71,7 @@ func (v *view) findFloors(parent context.Context, patience time.Duration, groups
 			v.floors[group] = floor
 			return true
 		}
-		if !asked[group] && len(readyIn(roll)) > 0 && !v.isCutOff(p.census) && (p.census.hasAll(expected) || time.Since(start) >= pollAgain) {
+		if !asked[group] && len(readyIn(roll)) > 0 && (p.census.hasAll(expected) || time.Since(start) >= pollAgain) && !v.isCutOff(p.census) {
 			asked[group] = true
 			barriers.Go(func() {
 				if floor, err := v.logs[group].Barrier(ctx); err == nil {
@@ -113,22 +113,17 @@ func readyIn(roll replica.Roll) []string {
 // state returns that of the furthest replica of a group, at the poll.
 func (v *view) state(group int) replica.State { return v.census.roll(group).Furthest() }
 
-// sizes returns the number of graphs in each shard at the poll, and their sum.
-func (v *view) sizes() (each []int, total int) {
+// sizes returns the number of graphs in each shard at the poll.
+func (v *view) sizes() (each []int) {
 	for shard := range v.shards {
 		each = append(each, v.state(shard).Graphs)
-		total += each[shard]
 	}
-	return each, total
+	return each
 }
 
 // apportion returns the shares of n, in proportion to some sizes. They add up to n, unless all the sizes are 0.
 func apportion(n int, sizes []int) []int {
-	total := 0
-	for _, size := range sizes {
-		total += size
-	}
-	shares := make([]int, len(sizes))
+	total, shares := sum(sizes), make([]int, len(sizes))
 	for i, size := range sizes {
 		if size > 0 {
 			shares[i] = int(float64(n)*float64(size)/float64(total) + 0.5)
