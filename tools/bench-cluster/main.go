@@ -39,8 +39,8 @@ func main() {
 	flag.IntVar(&b.blackouts, "blackouts", 3, "the number of blackouts of each seed")
 	b.Main([]measure.Experiment{
 		{Name: "compare", Help: "rows, recall and CPU time of three nodes, beside one database", Run: b.compare},
-		{Name: "load", Help: "how evenly three nodes share the CPU time of a load", Run: b.loadShares},
 		{Name: "search", Help: "of those, only the load and the default search", Run: b.search},
+		{Name: "load", Help: "how evenly three nodes share the CPU time of a load", Run: b.loadShares},
 		{Name: "faults", Help: "kills, pauses, partitions and wiped disks, one node at a time, under writes and reads", Run: b.oneAtATime},
 		{Name: "blackouts", Help: "all nodes killed at once, under the same", Run: b.allAtOnce},
 	})
